@@ -1,0 +1,24 @@
+const RESERVED: ReadonlySet<string> = new Set(
+  "as break const continue else false for function if import in let loop namespace null package return true var void while".split(
+    " ",
+  ),
+);
+
+/** A string literal that holds any text as text. */
+export function celString(text: string): string {
+  const escaped = text.replace(/["\\]/g, "\\$&").replace(/[\p{C}\p{Zl}\p{Zp}]/gu, (character) => {
+    const code = /\p{Cs}/u.test(character) ? 0xfffd : (character.codePointAt(0) ?? 0);
+    return code > 0xffff
+      ? `\\U${code.toString(16).padStart(8, "0")}`
+      : `\\u${code.toString(16).padStart(4, "0")}`;
+  });
+  return `"${escaped}"`;
+}
+
+export function isReserved(word: string): boolean {
+  return RESERVED.has(word);
+}
+
+export function isIdentifier(word: string): boolean {
+  return /^[A-Za-z_]\w*$/.test(word) && !isReserved(word);
+}

@@ -1,0 +1,83 @@
+import type { Fingerprints } from "../validator/fingerprints.js";
+import { classify, itemsOf, MISTYPED, normalize, readShallow } from "../validator/read.js";
+import type { Check, Values } from "../validator/rule.js";
+import type { ListSelector, Selector } from "../validator/selector.js";
+
+/** A check with its reads listed once, as the hot path wants them. */
+export interface Reader {
+  readonly check: Check;
+  readonly reads: readonly (readonly [name: string, selector: Selector])[];
+}
+
+/** Walks the items of nested lists in one object, and reads fields at the current item. */
+export class Cursor {
+  readonly indexes: number[] = [];
+  /** The object, then the current item of each list. */
+  readonly #bases: unknown[];
+  readonly #lists: readonly ListSelector[];
+  /** What was derived from each outer base. Without it, reading a list beside each item is quadratic. */
+  readonly #memos: (Map<object, unknown> | undefined)[] = [];
+
+  constructor(object: unknown, lists: readonly ListSelector[]) {
+    this.#bases = [object];
+    this.#lists = lists;
+  }
+
+  /** Calls `visit` at every item of the innermost list, or once if there are no lists. */
+  forEach(visit: () => void, depth = 0): void {
+    const list = this.#lists[depth];
+    if (list === undefined) {
+      visit();
+      return;
+    }
+    const items = itemsOf(readShallow(this.#bases[depth], list));
+    for (let index = 0; index < items.length; index++) {
+      const item = classify(items[index], list.shape.item, "item");
+      if (item === MISTYPED) continue;
+      this.indexes[depth] = index;
+      this.#bases[depth + 1] = item;
+      this.#memos[depth + 1] = undefined;
+      this.forEach(visit, depth + 1);
+    }
+  }
+
+  /** The values for a check, or nothing if it must be skipped for a wrong type. */
+  values({ check, reads }: Reader): Values | undefined {
+    const values: Record<string, unknown> = {};
+    for (const [name, selector] of reads) {
+      const value = this.#read(selector, check.shallow === true);
+      if (value === MISTYPED) return undefined;
+      values[name] = value;
+    }
+    return values;
+  }
+
+  /** Gives a function that names the values behind a violation at the current item. */
+  identifier({ reads }: Reader, fingerprints: Fingerprints): () => string {
+    const parts = [
+      ...this.#lists.map((list, depth) => ({
+        depth: depth + 1,
+        of: fingerprints.pairing(list.shape, depth === this.#lists.length - 1),
+      })),
+      ...reads.map(([, selector]) => ({
+        depth: selector.lists.length,
+        of: (base: unknown): number => fingerprints.read(base, selector),
+      })),
+    ];
+    return () => parts.map((part) => this.#derive<unknown>(part, part.depth, part.of)).join();
+  }
+
+  #read(selector: Selector, shallow: boolean): unknown {
+    const depth = selector.lists.length;
+    if (shallow || selector.shape.kind === "scalar") return readShallow(this.#bases[depth], selector);
+    return this.#derive(selector, depth, (base) => normalize(readShallow(base, selector), selector.shape));
+  }
+
+  #derive<T>(key: object, depth: number, derive: (base: unknown) => T): T {
+    if (depth === this.#lists.length) return derive(this.#bases[depth]);
+    this.#memos[depth] ??= new Map();
+    const memo = this.#memos[depth];
+    if (!memo.has(key)) memo.set(key, derive(this.#bases[depth]));
+    return memo.get(key) as T;
+  }
+}

@@ -1,0 +1,120 @@
+import { InputError } from "../field/input-error.js";
+import { qualifiedKind } from "../field/status.js";
+import type { GroupVersionKind } from "../formats/identity.js";
+import type { Validator } from "../validator/define.js";
+import { fieldsRead, type Rule } from "../validator/rule.js";
+import { type Mode, Modes, strongest } from "./modes.js";
+import { type Pass, planRule } from "./plan.js";
+import { type TypeNode, typeTree } from "./type-tree.js";
+
+export interface EnforcedRule {
+  readonly id: string;
+  readonly rule: Rule;
+  readonly mode: Mode;
+  readonly passes: readonly Pass[];
+}
+
+export interface EnforcedValidator {
+  readonly validator: Validator;
+  readonly rules: readonly EnforcedRule[];
+  readonly types: TypeNode;
+  readonly typeMode: Mode;
+  readonly mode: Mode;
+}
+
+/** All the validators of one kind, under the modes in force. */
+export interface Kind {
+  readonly group: string;
+  readonly kind: string;
+  readonly resource: string;
+  readonly scope: "Namespaced" | "Cluster";
+  readonly versions: readonly string[];
+  /** The strongest mode of any of its rules. */
+  readonly mode: Mode;
+  readonly failurePolicy: "Fail" | "Ignore";
+  readonly validators: readonly EnforcedValidator[];
+}
+
+function enforce(validator: Validator, modes: Modes): EnforcedValidator {
+  const rules = [...validator.rules].map(
+    ([id, rule]): EnforcedRule => ({
+      id,
+      rule,
+      mode: modes.ofRule(validator, id, rule),
+      passes: planRule(rule),
+    }),
+  );
+  const ruleModes = rules.map(({ mode }) => mode);
+  const typeMode = modes.ofFieldType(validator, ruleModes);
+  // What only a rule that is off reads is as good as unknown.
+  const reading = rules.filter(({ mode }) => mode !== "off" || strongest(ruleModes) === "off");
+  const types = typeTree(
+    validator.shape,
+    reading.flatMap(({ rule }) => fieldsRead(rule)),
+  );
+  return { validator, rules, types, typeMode, mode: strongest([...ruleModes, typeMode]) };
+}
+
+function agreed<T>(validators: readonly Validator[], what: string, pick: (one: Validator) => T): T {
+  const [value, other] = new Set(validators.map(pick).filter((one) => one !== undefined));
+  if (other !== undefined) {
+    const name = qualifiedKind(validators[0] as Validator);
+    throw new InputError(`the validators of ${name} disagree on its ${what}: ${value} and ${other}`);
+  }
+  return value as T;
+}
+
+function refuseDuplicateIds(validators: readonly Validator[]): void {
+  const seen = new Set<string>();
+  for (const validator of validators) {
+    for (const id of validator.rules.keys()) {
+      if (seen.has(id)) throw new InputError(`${qualifiedKind(validator)} has two rules with the id "${id}"`);
+      seen.add(id);
+    }
+  }
+}
+
+function combine(validators: readonly Validator[], modes: Modes): Kind {
+  refuseDuplicateIds(validators);
+  const { group, kind } = validators[0] as Validator;
+  const enforced = validators.map((validator) => enforce(validator, modes));
+  const mode = strongest(enforced.map((one) => one.mode));
+  // A later validator may say otherwise than a built-in one; if it says nothing, it inherits.
+  const declared = validators.findLast(({ failurePolicy }) => failurePolicy !== undefined)?.failurePolicy;
+  return {
+    group,
+    kind,
+    resource: agreed(validators, "resource", ({ resource }) => resource),
+    scope: agreed(validators, "scope", ({ scope }) => scope) ?? "Namespaced",
+    versions: [...new Set(validators.flatMap(({ versions }) => versions))],
+    mode,
+    failurePolicy: mode === "deny" ? (declared ?? "Fail") : "Ignore",
+    validators: enforced,
+  };
+}
+
+/** The one list of kinds and rules, which every command reads. */
+export class Registry {
+  readonly kinds: readonly Kind[];
+
+  constructor(validators: readonly Validator[], modeSettings: readonly string[] = []) {
+    const distinct = [...new Set(validators)];
+    const modes = new Modes(modeSettings, distinct);
+    this.kinds = [...new Set(distinct.map(qualifiedKind))].map((name) =>
+      combine(
+        distinct.filter((validator) => qualifiedKind(validator) === name),
+        modes,
+      ),
+    );
+  }
+
+  find({ group, version, kind }: GroupVersionKind): Kind | undefined {
+    return this.kinds.find(
+      (one) => one.kind === kind && one.group === group && one.versions.includes(version),
+    );
+  }
+}
+
+export function validatorsFor(kind: Kind, version: string): EnforcedValidator[] {
+  return kind.validators.filter(({ validator }) => validator.versions.includes(version));
+}

@@ -1,0 +1,54 @@
+import type { Segment } from "../field/path.js";
+import type { Selector, Slot } from "../validator/selector.js";
+import type { Shape } from "../validator/shape.js";
+
+/** The part of a schema that rules read. The rest counts as unknown, whatever its type. */
+export interface TypeNode {
+  readonly shape: Shape;
+  readonly slot: Slot;
+  readonly named: (TypeNode & { readonly name: string })[];
+  /** For every item of a list, or every value of a map that is read whole. */
+  every: TypeNode | undefined;
+}
+
+function namedChild(node: TypeNode, name: string): TypeNode {
+  const { shape, named } = node;
+  const existing = named.find((child) => child.name === name);
+  if (existing !== undefined) return existing;
+  const inner = shape.kind === "object" ? shape.fields.get(name) : shape.kind === "map" && shape.value;
+  if (!inner) throw new Error(`a rule reads "${name}", which is a field of another validator's schema`);
+  const slot: Slot = shape.kind === "map" ? "key" : "property";
+  const child = { shape: inner, slot, named: [], every: undefined, name };
+  named.push(child);
+  return child;
+}
+
+function everyChild(node: TypeNode): TypeNode {
+  const { shape } = node;
+  if (shape.kind !== "list" && shape.kind !== "map") {
+    throw new Error("a rule reads a list of another validator's schema");
+  }
+  node.every ??=
+    shape.kind === "list"
+      ? { shape: shape.item, slot: "item", named: [], every: undefined }
+      : { shape: shape.value, slot: "key", named: [], every: undefined };
+  return node.every;
+}
+
+function descend(node: TypeNode, segment: Segment): TypeNode {
+  return "name" in segment ? namedChild(node, segment.name) : everyChild(node);
+}
+
+function includeAll(node: TypeNode): void {
+  if (node.shape.kind === "object") {
+    for (const name of node.shape.fields.keys()) includeAll(namedChild(node, name));
+  } else if (node.shape.kind !== "scalar") {
+    includeAll(everyChild(node));
+  }
+}
+
+export function typeTree(shape: Shape, reads: readonly Selector[]): TypeNode {
+  const root: TypeNode = { shape, slot: "property", named: [], every: undefined };
+  for (const { path } of reads) includeAll(path.segments.reduce(descend, root));
+  return root;
+}

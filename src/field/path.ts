@@ -1,0 +1,75 @@
+import { printable, shorten } from "./text.js";
+
+/** A DNS subdomain, a slash and a name: the longest label or annotation key. */
+const MAX_KEY_LENGTH = 317;
+
+export type Segment =
+  | { readonly type: "property" | "key"; readonly name: string }
+  | { readonly type: "index"; readonly index: number }
+  | { readonly type: "each" };
+
+/** The place of a field, such as `spec.ports[0].name`. Immutable, and rendered only on demand. */
+export class Path {
+  static readonly root: Path = new Path([]);
+
+  readonly segments: readonly Segment[];
+
+  constructor(segments: readonly Segment[]) {
+    this.segments = segments;
+  }
+
+  child(name: string): Path {
+    return new Path([...this.segments, { type: "property", name }]);
+  }
+
+  key(name: string): Path {
+    return new Path([...this.segments, { type: "key", name }]);
+  }
+
+  index(index: number): Path {
+    return new Path([...this.segments, { type: "index", index }]);
+  }
+
+  /** Every item of a list, shown as `[*]` until `bind` says which. */
+  each(): Path {
+    return new Path([...this.segments, { type: "each" }]);
+  }
+
+  parent(): Path {
+    return new Path(this.segments.slice(0, -1));
+  }
+
+  /** Replaces each `[*]`, from the left, with one of `indexes`. */
+  bind(indexes: readonly number[]): Path {
+    let next = 0;
+    return new Path(
+      this.segments.map((segment): Segment => {
+        const index = segment.type === "each" ? indexes[next++] : undefined;
+        return index === undefined ? segment : { type: "index", index };
+      }),
+    );
+  }
+
+  toString(): string {
+    return this.segments.map(render).join("").replace(/^\./, "");
+  }
+}
+
+function render(segment: Segment): string {
+  switch (segment.type) {
+    case "property":
+      return `.${segment.name}`;
+    case "key":
+      return `[${printable(shorten(segment.name, MAX_KEY_LENGTH))}]`;
+    case "index":
+      return `[${segment.index}]`;
+    case "each":
+      return "[*]";
+  }
+}
+
+export function jsonPathOf({ segments }: Path): (string | number)[] {
+  return segments.map((segment) =>
+    "name" in segment ? segment.name : "index" in segment ? segment.index : "*",
+  );
+}

@@ -1,0 +1,64 @@
+const MAX_VALUE_LENGTH = 120;
+
+const UNPRINTABLE = /[\p{C}\p{Zl}\p{Zp}]|(?! )\p{Zs}/gu;
+const SHORT_ESCAPES: ReadonlyMap<string, string> = new Map([
+  ["\x07", "\\a"],
+  ["\b", "\\b"],
+  ["\f", "\\f"],
+  ["\n", "\\n"],
+  ["\r", "\\r"],
+  ["\t", "\\t"],
+  ["\v", "\\v"],
+]);
+
+function escapeCharacter(character: string): string {
+  const code = character.codePointAt(0) ?? 0;
+  const [prefix, digits] = code < 0x80 ? ["\\x", 2] : code <= 0xffff ? ["\\u", 4] : ["\\U", 8];
+  return SHORT_ESCAPES.get(character) ?? prefix + code.toString(16).padStart(digits, "0");
+}
+
+/** One line that a terminal shows as it is: what is not printable is escaped as Go escapes it. */
+export function printable(text: string): string {
+  return text.replace(UNPRINTABLE, escapeCharacter);
+}
+
+export function shorten(text: string, maxLength: number): string {
+  if (text.length <= maxLength) return text;
+  // Half a surrogate pair is not text.
+  return `${text.slice(0, maxLength - 3).replace(/[\ud800-\udbff]$/, "")}...`;
+}
+
+/** Go's `%q`, shortened. */
+export function quote(text: string, maxLength: number = MAX_VALUE_LENGTH): string {
+  return `"${printable(shorten(text, maxLength).replace(/["\\]/g, "\\$&"))}"`;
+}
+
+/** Stops once `room` is used up, so neither the depth nor the size of a value matters. */
+function jsonStart(value: unknown, room: number): string {
+  if (typeof value === "string") return JSON.stringify(value.slice(0, Math.max(room, 0)));
+  if (typeof value !== "object" || value === null) return String(value);
+  const isList = Array.isArray(value);
+  let text = "";
+  for (const [key, member] of isList ? value.entries() : Object.entries(value)) {
+    if (text.length >= room) break;
+    if (text !== "") text += ",";
+    if (!isList) text += `${jsonStart(key, room)}:`;
+    text += jsonStart(member, room - text.length - 1);
+  }
+  return isList ? `[${text}]` : `{${text}}`;
+}
+
+/** A value as Kubernetes shows it in an error: strings quoted, the rest as JSON. */
+export function showValue(value: unknown): string {
+  if (typeof value === "string") return quote(value);
+  return printable(shorten(jsonStart(value, MAX_VALUE_LENGTH), MAX_VALUE_LENGTH));
+}
+
+export function messageOf(thrown: unknown): string {
+  if (thrown instanceof Error) return thrown.message;
+  return typeof thrown === "string" ? thrown : showValue(thrown);
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
