@@ -1,0 +1,84 @@
+import { evaluate } from "../engine/evaluate.js";
+import { findingMessage } from "../engine/messages.js";
+import type { Kind, Registry } from "../engine/registry.js";
+import { withRuleId } from "../field/error.js";
+import { type Cause, type DenyCode, failureStatus, MAX_NAME_LENGTH, type Status } from "../field/status.js";
+import { counted, printable, shorten } from "../field/text.js";
+import { apiVersionOf } from "../formats/identity.js";
+import { textAt } from "../formats/json.js";
+import type { AdmissionRequest, AdmissionResponse } from "./review.js";
+import { type Sample, Tally } from "./tally.js";
+import { fitWarning, warningsOf } from "./warnings.js";
+import { isJudged, writeOf } from "./write.js";
+
+export interface Decision {
+  readonly request: AdmissionRequest;
+  readonly response: AdmissionResponse;
+  /** Nothing when no validator is registered for the request's kind and version. */
+  readonly kind: Kind | undefined;
+  readonly name: string;
+  readonly tally: Tally;
+}
+
+export interface AdmissionSettings {
+  readonly registry: Registry;
+  readonly denyCode: DenyCode;
+}
+
+/** `request.name` is empty for a generated name and for a deletecollection. */
+function nameOf({ object, oldObject, name }: AdmissionRequest): string {
+  return shorten(textAt(object ?? oldObject, ["metadata", "name"]) || (name ?? ""), MAX_NAME_LENGTH);
+}
+
+function causesOf({ first, total }: Sample): Cause[] {
+  const hidden = total - first.length;
+  return first.map((finding, at) => {
+    // kubectl prints causes and nothing else, so the count rides on the last one.
+    const more = hidden > 0 && at === first.length - 1 ? ` (and ${counted(hidden, "more error")})` : "";
+    const message = withRuleId(findingMessage(finding) + more, finding.rule);
+    return { reason: finding.error.reason, field: `${finding.error.path}`, message };
+  });
+}
+
+function statusOf({ group, kind }: Kind, name: string, tally: Tally, denyCode: DenyCode): Status {
+  const code = tally.crashes.some(({ denies }) => denies) ? 500 : denyCode;
+  return failureStatus(code, { group, kind, name }, causesOf(tally.denials));
+}
+
+function auditAnnotationsOf({ counts }: Tally): Record<string, string> {
+  const annotations: Record<string, string> = {};
+  for (const { rule, outcome } of counts) {
+    const key = `${outcome}-rules`;
+    annotations[key] = annotations[key] === undefined ? rule : `${annotations[key]},${rule}`;
+  }
+  return annotations;
+}
+
+function unknownKindWarning({ kind }: AdmissionRequest): string {
+  const name = printable(shorten(`${apiVersionOf(kind)} ${kind.kind}`, 160));
+  return fitWarning(`fieldgate has no validator for ${name}, so the object was not checked`);
+}
+
+/** Answers one request. Throws only an `InputError`, for a request that lacks its objects. */
+export function decide(request: AdmissionRequest, { registry, denyCode }: AdmissionSettings): Decision {
+  const { uid } = request;
+  const kind = registry.find(request.kind);
+  const name = nameOf(request);
+  const tally = new Tally();
+  const decision = (response: AdmissionResponse): Decision => ({ request, response, kind, name, tally });
+
+  if (!isJudged(request)) return decision({ uid, allowed: true });
+  if (kind === undefined) return decision({ uid, allowed: true, warnings: [unknownKindWarning(request)] });
+
+  evaluate(kind, request.kind.version, writeOf(request), (finding) => tally.add(finding));
+  if (tally.counts.length === 0) return decision({ uid, allowed: true });
+
+  const allowed = tally.denials.total === 0;
+  return decision({
+    uid,
+    allowed,
+    status: allowed ? undefined : statusOf(kind, name, tally, denyCode),
+    warnings: tally.warnings.total === 0 ? undefined : warningsOf(tally.warnings),
+    auditAnnotations: auditAnnotationsOf(tally),
+  });
+}

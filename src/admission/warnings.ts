@@ -1,0 +1,33 @@
+import type { Finding } from "../engine/evaluate.js";
+import { findingMessage } from "../engine/messages.js";
+import { withRuleId } from "../field/error.js";
+import { counted, shorten } from "../field/text.js";
+import type { Sample } from "./tally.js";
+
+// The API server's limits: past the budget it cuts every warning short and drops the rest.
+const MAX_WARNING_LENGTH = 256;
+const WARNING_BUDGET = 4096;
+
+const ROOM_FOR_COUNT = 64;
+
+export function fitWarning(text: string, rule?: string): string {
+  const suffix = rule === undefined ? "" : withRuleId("", rule);
+  return shorten(text, MAX_WARNING_LENGTH - suffix.length) + suffix;
+}
+
+function warningOf(finding: Finding): string {
+  return fitWarning(`${finding.error.path}: ${findingMessage(finding)}`, finding.rule);
+}
+
+export function warningsOf({ first, total }: Sample): string[] {
+  const warnings: string[] = [];
+  let room = WARNING_BUDGET - ROOM_FOR_COUNT;
+  for (const finding of first) {
+    const warning = warningOf(finding);
+    room -= Buffer.byteLength(warning);
+    if (room < 0) break;
+    warnings.push(warning);
+  }
+  const hidden = total - warnings.length;
+  return hidden === 0 ? warnings : [...warnings, `and ${counted(hidden, "more warning")}`];
+}

@@ -1,0 +1,98 @@
+import { X509Certificate } from "node:crypto";
+import { certificatesIn, expiryOf, faultOf, type KeyPair } from "./key-pair.js";
+
+/** Certificates start this much in the past, for API servers whose clocks are behind. */
+export const BACKDATE_MS = 60 * 60 * 1000;
+
+const RENEW_AT_SHARE_OF_LIFE = 2 / 3;
+
+export interface Issued extends KeyPair {
+  readonly ca: string;
+}
+
+/** What the Secret holds. */
+export interface Stored {
+  readonly current?: Issued | undefined;
+  /** Issued, and not served until every API server can be trusted to know its CA. */
+  readonly next?: Issued | undefined;
+  /** When the CA of `next` was first seen in the bundle. */
+  readonly publishedAt?: number | undefined;
+}
+
+export interface Situation {
+  readonly stored: Stored;
+  /** The `caBundle` of each registered webhook, as PEM. Empty while nothing is registered. */
+  readonly bundles: readonly string[];
+  readonly now: number;
+  readonly serviceName: string;
+  readonly settleMs: number;
+}
+
+export type Step =
+  | { readonly action: "issue" }
+  | { readonly action: "publish"; readonly bundle: string }
+  | { readonly action: "store"; readonly stored: Stored; readonly why: string }
+  | { readonly action: "wait"; readonly until: number };
+
+/** The pair, if it is whole, unexpired, for this name and signed by its CA. */
+export function usable(issued: Issued | undefined, name: string, now: number): Issued | undefined {
+  if (issued === undefined || faultOf(issued) !== undefined) return undefined;
+  const cert = new X509Certificate(issued.cert);
+  const isSigned = unexpired(issued.ca, now).some((ca) => cert.verify(ca.publicKey));
+  return isSigned && expiryOf(issued.cert) > now && cert.checkHost(name) !== undefined ? issued : undefined;
+}
+
+function unexpired(pem: string, now: number): X509Certificate[] {
+  return certificatesIn(pem).filter((ca) => Date.parse(ca.validTo) > now);
+}
+
+function distinct(certificates: readonly X509Certificate[]): string[] {
+  return [...new Set(certificates.map(String))];
+}
+
+export function renewalTime({ cert }: KeyPair): number {
+  const issuedAt = Date.parse(new X509Certificate(cert).validFrom) + BACKDATE_MS;
+  return issuedAt + (expiryOf(cert) - issuedAt) * RENEW_AT_SHARE_OF_LIFE;
+}
+
+function holds(bundle: string, cas: readonly string[]): boolean {
+  const present = distinct(certificatesIn(bundle));
+  return cas.every((ca) => present.includes(ca));
+}
+
+function advance(next: Issued, isOnlyCa: boolean, { stored, bundles, now, settleMs }: Situation): Step {
+  const promote: Step = { action: "store", stored: { current: next }, why: "serving the new certificate" };
+  // With nobody calling, or nothing else that callers could trust, waiting protects no one.
+  if (bundles.length === 0 || isOnlyCa) return promote;
+  if (stored.publishedAt === undefined) {
+    return { action: "store", stored: { ...stored, publishedAt: now }, why: "letting the new CA settle" };
+  }
+  const until = stored.publishedAt + settleMs;
+  return now >= until ? promote : { action: "wait", until };
+}
+
+/** Start-up, renewal and every repair are this one function of the Secret, the bundles and the time. */
+export function nextStep(situation: Situation): Step {
+  const { stored, bundles, now, serviceName } = situation;
+  const current = usable(stored.current, serviceName, now);
+  const next = usable(stored.next, serviceName, now);
+
+  const nextCas = distinct(unexpired(next?.ca ?? "", now));
+  if (stored.publishedAt !== undefined && !bundles.every((bundle) => holds(bundle, nextCas))) {
+    return {
+      action: "store",
+      stored: { ...stored, publishedAt: undefined },
+      why: "the new CA left the bundle",
+    };
+  }
+
+  // Live CAs stay: a replica may still be serving a certificate that the Secret has lost.
+  const wanted = distinct(unexpired([...bundles, current?.ca, next?.ca].join("\n"), now));
+  const isExact = (bundle: string): boolean =>
+    holds(bundle, wanted) && certificatesIn(bundle).length === wanted.length;
+  if (wanted.length > 0 && !bundles.every(isExact)) return { action: "publish", bundle: wanted.join("") };
+
+  if (next !== undefined) return advance(next, wanted.length === nextCas.length, situation);
+  if (current === undefined || now >= renewalTime(current)) return { action: "issue" };
+  return { action: "wait", until: renewalTime(current) };
+}

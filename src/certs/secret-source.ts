@@ -1,0 +1,106 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Logger } from "pino";
+import { ApiError } from "../cluster/api-client.js";
+import type { CertificateObjects } from "../cluster/certificate-objects.js";
+import { messageOf } from "../field/text.js";
+import { issueCertificate } from "./issue.js";
+import type { CertificateSource, KeyPair } from "./key-pair.js";
+import { nextStep, type Stored, usable } from "./rotation.js";
+import { assertKnownFormat, decodeSecret, encodeSecret } from "./secret-format.js";
+
+/** Watches bring changes at once; this covers a watch that has silently died. */
+const RESYNC_MS = 30_000;
+const MAX_RETRY_MS = 8000;
+/** Keeps a fight with another writer of the bundle from flooding the API server. */
+const WRITES_BEFORE_PAUSE = 8;
+
+export interface SecretSourceOptions {
+  readonly objects: CertificateObjects;
+  /** The name that the API server calls: `SERVICE.NAMESPACE.svc`. */
+  readonly serviceName: string;
+  readonly lifetimeMs: number;
+  readonly settleMs: number;
+  readonly log: Logger;
+}
+
+/** Takes one step, and says how long to wait before the next. */
+async function reconcile(options: SecretSourceOptions, serve: (pair: KeyPair) => void): Promise<number> {
+  const { objects, serviceName, lifetimeMs, settleMs, log } = options;
+  const secret = await objects.readSecret();
+  const data = secret.data ?? {};
+  const stored = decodeSecret(data);
+  const current = usable(stored.current, serviceName, Date.now());
+  if (current !== undefined) serve(current);
+  assertKnownFormat(data);
+
+  const registration = await objects.readRegistration();
+  const now = Date.now();
+  const step = nextStep({ stored, bundles: registration.bundles, now, serviceName, settleMs });
+  const store = (changed: Stored): Promise<void> => objects.writeSecret(secret, encodeSecret(changed, data));
+
+  switch (step.action) {
+    case "wait":
+      return Math.min(step.until - now, RESYNC_MS);
+    case "issue":
+      await store({
+        current: stored.current,
+        next: await issueCertificate({ names: [serviceName], now, lifetimeMs }),
+      });
+      log.info("issued a new CA and certificate");
+      return 0;
+    case "publish":
+      await objects.writeBundle(registration, step.bundle);
+      log.info("published the CA bundle");
+      return 0;
+    case "store":
+      await store(step.stored);
+      log.info(step.why);
+      return 0;
+  }
+}
+
+/** Keeps a certificate in a Secret, and its CA in a webhook configuration. Every replica runs it. */
+export function secretSource(options: SecretSourceOptions): CertificateSource {
+  return (serve) => {
+    const stopped = new AbortController();
+    let changed = new AbortController();
+    let served: string | undefined;
+    let failures = 0;
+    let writes = 0;
+
+    function serveIfNew(pair: KeyPair): void {
+      if (pair.cert !== served) serve(pair);
+      served = pair.cert;
+    }
+
+    async function attempt(): Promise<number> {
+      try {
+        const delay = await reconcile(options, serveIfNew);
+        failures = 0;
+        return delay;
+      } catch (error) {
+        // Another replica wrote first: the next round reads what it chose.
+        if (error instanceof ApiError && error.code === 409) return 0;
+        options.log.warn({ error: messageOf(error) }, "cannot maintain the certificate; retrying");
+        return Math.min(250 * 2 ** failures++, MAX_RETRY_MS);
+      }
+    }
+
+    async function run(): Promise<void> {
+      while (!stopped.signal.aborted) {
+        changed = new AbortController();
+        const delay = await attempt();
+        writes = delay === 0 ? writes + 1 : 0;
+        if (writes > WRITES_BEFORE_PAUSE) await sleep(1000);
+        else await sleep(delay, undefined, { signal: changed.signal }).catch(() => {});
+      }
+    }
+
+    options.objects.watch(() => changed.abort(), stopped.signal);
+    void run();
+    return () => {
+      stopped.abort();
+      changed.abort();
+    };
+  };
+}

@@ -1,0 +1,82 @@
+import { listAt, textAt } from "../formats/json.js";
+import type { ApiClient } from "./api-client.js";
+
+const REGISTRATIONS = "/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations";
+
+export interface Secret {
+  readonly data?: Readonly<Record<string, string>>;
+}
+
+export interface Registration {
+  readonly resourceVersion: string;
+  readonly webhookNames: readonly string[];
+  /** Each webhook's `caBundle`, as PEM. */
+  readonly bundles: readonly string[];
+}
+
+export interface ObjectNames {
+  readonly namespace: string;
+  readonly secret: string;
+  readonly registration: string;
+}
+
+/** The two objects that the pod may touch. Every write carries a resourceVersion, so one replica wins. */
+export class CertificateObjects {
+  readonly #api: ApiClient;
+  readonly #names: ObjectNames;
+  readonly #secrets: string;
+
+  constructor(api: ApiClient, names: ObjectNames) {
+    this.#api = api;
+    this.#names = names;
+    this.#secrets = `/api/v1/namespaces/${names.namespace}/secrets`;
+  }
+
+  /** Brings a deleted Secret back, empty. With server-side apply, since RBAC cannot limit a POST by name. */
+  async readSecret(): Promise<Secret> {
+    const { namespace, secret: name } = this.#names;
+    const path = `${this.#secrets}/${name}`;
+    const secret =
+      (await this.#api.find(path)) ??
+      (await this.#api.call(`${path}?fieldManager=fieldgate-restore`, {
+        method: "PATCH",
+        contentType: "application/apply-patch+yaml",
+        body: { apiVersion: "v1", kind: "Secret", metadata: { name, namespace } },
+      }));
+    return secret as Secret;
+  }
+
+  async writeSecret(asRead: Secret, data: Secret["data"]): Promise<void> {
+    await this.#api.call(`${this.#secrets}/${this.#names.secret}`, {
+      method: "PUT",
+      body: { ...asRead, data },
+    });
+  }
+
+  /** A configuration that does not exist reads as one with no webhooks. */
+  async readRegistration(): Promise<Registration> {
+    const object = await this.#api.find(`${REGISTRATIONS}/${this.#names.registration}`);
+    const webhooks = listAt(object, ["webhooks"]);
+    return {
+      resourceVersion: textAt(object, ["metadata", "resourceVersion"]),
+      webhookNames: webhooks.map((webhook) => textAt(webhook, ["name"])),
+      bundles: webhooks.map((webhook) =>
+        Buffer.from(textAt(webhook, ["clientConfig", "caBundle"]), "base64").toString(),
+      ),
+    };
+  }
+
+  async writeBundle({ resourceVersion, webhookNames }: Registration, bundle: string): Promise<void> {
+    const clientConfig = { caBundle: Buffer.from(bundle).toString("base64") };
+    await this.#api.call(`${REGISTRATIONS}/${this.#names.registration}`, {
+      method: "PATCH",
+      contentType: "application/strategic-merge-patch+json",
+      body: { metadata: { resourceVersion }, webhooks: webhookNames.map((name) => ({ name, clientConfig })) },
+    });
+  }
+
+  watch(onChange: () => void, signal: AbortSignal): void {
+    void this.#api.watch(this.#secrets, this.#names.secret, onChange, signal);
+    void this.#api.watch(REGISTRATIONS, this.#names.registration, onChange, signal);
+  }
+}
