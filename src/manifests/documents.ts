@@ -1,0 +1,39 @@
+import { isMap, isSeq, type Node } from "yaml";
+import type { JsonObject, JsonPath } from "../formats/json.js";
+import { parseSpan } from "./parse.js";
+import type { Span } from "./spans.js";
+import { startOf, ValueReader } from "./values.js";
+
+export interface Document {
+  /** `null` for an empty document. */
+  readonly value: unknown;
+  /** Where the value at a path starts or, if it is missing, its nearest parent. */
+  offsetOf(path: JsonPath): number;
+}
+
+export interface EditableDocument extends Document {
+  readonly node: Node | null;
+}
+
+function documentOf(reader: ValueReader, value: unknown, start: number): Document {
+  return { value, offsetOf: (path) => reader.offsetOf(value, path) ?? start };
+}
+
+/** Reads a document to judge it. Throws a `ManifestError`. */
+export function readDocument(text: string, span: Span): Document {
+  const reader = new ValueReader(false);
+  const items: unknown[] = [];
+  const node = parseSpan(text, span, (nodes) => reader.append(items, nodes));
+  const rest = items.length > 0 && isMap(node) ? node.get("items", true) : undefined;
+  const last = isSeq(rest) ? rest.items.splice(0) : undefined;
+  const value = reader.read(node);
+  if (last !== undefined) (value as JsonObject).items = reader.append(items, last);
+  return documentOf(reader, value, startOf(node));
+}
+
+/** Reads a document to change it: the syntax tree stays, and big integers keep their digits. */
+export function readEditableDocument(text: string, span: Span): EditableDocument {
+  const reader = new ValueReader(true);
+  const node = parseSpan(text, span);
+  return { ...documentOf(reader, reader.read(node), startOf(node)), node };
+}

@@ -1,0 +1,68 @@
+import { Composer, type CST, type Node, Parser, type YAMLError, type YAMLSeq } from "yaml";
+import { printable, shorten } from "../field/text.js";
+import { KubectlLexer } from "./lexer.js";
+import { ManifestError } from "./manifest-error.js";
+import type { Span } from "./spans.js";
+
+const MAX_DEPTH = 500;
+const BATCH = 64;
+
+/** Takes the nodes of some finished entries of a List's `items`. The rest come with the document. */
+export type OnListItems = (nodes: readonly unknown[]) => void;
+
+/** kubectl accepts `"text"#comment`. */
+const isFatal = ({ message }: YAMLError): boolean => !message.startsWith("Comments must be separated");
+
+function compose(tokens: Iterable<CST.Token>): Node | null {
+  // Failsafe leaves every scalar as text, for `resolvePlain` to read as kubectl would.
+  const composer = new Composer({ schema: "failsafe", uniqueKeys: false, resolveKnownTags: false });
+  const documents = [...composer.compose(tokens, true)];
+  const error = documents.flatMap(({ errors }) => errors).find(isFatal);
+  if (error !== undefined) throw new ManifestError(error.pos[0], printable(shorten(error.message, 200)));
+  const [first, second] = documents.filter(({ contents }) => contents?.range?.[0] !== contents?.range?.[1]);
+  if (second !== undefined) throw new ManifestError(second.range[0], "a second document must start with ---");
+  return first?.contents ?? null;
+}
+
+function openItems([, root, list]: readonly CST.Token[]): CST.BlockSequence | CST.FlowCollection | undefined {
+  if (list?.type !== "block-seq" && !(list?.type === "flow-collection" && list.start.source === "["))
+    return undefined;
+  if (list.items.length <= BATCH || (root?.type !== "block-map" && root?.type !== "flow-collection"))
+    return undefined;
+  const key = root.items.at(-1)?.key;
+  return key && "source" in key && ["items", '"items"'].includes(key.source) ? list : undefined;
+}
+
+/** A syntax tree takes a hundred times its text, so that of a long List is never held whole. */
+function detachItems(list: CST.BlockSequence | CST.FlowCollection): readonly unknown[] {
+  const items = list.items.splice(0, list.items.length - 2);
+  let value = { ...list, items } as CST.Token;
+  if (list.type === "flow-collection") {
+    const first = list.items[0] as CST.CollectionItem;
+    const comma = first.start.findIndex(({ type }) => type === "comma");
+    if (comma < 0)
+      throw new ManifestError(first.value?.offset ?? list.offset, "a comma is missing between items");
+    first.start.splice(comma, 1);
+    value = { ...list, items, end: [{ type: "flow-seq-end", source: "]", offset: list.offset, indent: 0 }] };
+  }
+  return (compose([{ type: "document", offset: list.offset, start: [], value }]) as YAMLSeq).items;
+}
+
+/** Parses one document. Offsets count from the start of `text`. */
+export function parseSpan(text: string, { start, end }: Span, onListItems?: OnListItems): Node | null {
+  const parser = new Parser();
+  parser.offset = start;
+  const tokens: CST.Token[] = [];
+  let hasAnchors = false;
+  // A lone CR ends a line for kubectl.
+  for (const lexeme of new KubectlLexer().lex(text.slice(start, end).replace(/\r(?!\n)/g, "\n"))) {
+    for (const token of parser.next(lexeme)) tokens.push(token);
+    if (parser.stack.length > MAX_DEPTH)
+      throw new ManifestError(parser.offset, `nested more than ${MAX_DEPTH} deep`);
+    // An alias must be read after its anchor, which detaching would not ensure.
+    hasAnchors ||= lexeme.startsWith("&");
+    const list = onListItems && !hasAnchors && openItems(parser.stack);
+    if (list) onListItems(detachItems(list));
+  }
+  return compose([...tokens, ...parser.end()]);
+}

@@ -1,0 +1,131 @@
+import { type Alias, isAlias, isMap, isScalar, isSeq, type Node, type Scalar, type YAMLMap } from "yaml";
+import { quote } from "../field/text.js";
+import { isObject, type JsonObject, type JsonPath, valueAt } from "../formats/json.js";
+import { ManifestError } from "./manifest-error.js";
+import { NOT_IN_JSON, resolvePlain } from "./scalars.js";
+
+const MAX_ALIASED_VALUES = 1_000_000;
+/** go-yaml's own limit: past 1,000 values, at most 99% may come from aliases. */
+const FREE_ALIASED_VALUES = 1000;
+const MAX_ALIASED_PER_WRITTEN = 100;
+
+const TAG = "tag:yaml.org,2002:";
+const RESOLVED_TAGS: readonly string[] = ["int", "float", "bool", "null"].map((name) => TAG + name);
+
+export const startOf = (node: unknown): number => (node as Node | null)?.range?.[0] ?? 0;
+
+/** Turns the nodes of one document into the JSON that kubectl would send, and notes where each value was. */
+export class ValueReader {
+  readonly #keepsBigIntegers: boolean;
+  readonly #anchors = new Map<string, { value: unknown; size: number }>();
+  readonly #offsets = new Map<unknown, Map<string | number, number>>();
+  #written = 0;
+  #aliased = 0;
+
+  constructor(keepsBigIntegers: boolean) {
+    this.#keepsBigIntegers = keepsBigIntegers;
+  }
+
+  read(node: unknown): unknown {
+    if (isAlias(node)) return this.#alias(node);
+    const before = this.#written++ + this.#aliased;
+    let value: unknown = null;
+    if (isScalar(node)) value = this.#scalar(node);
+    else if (isMap(node)) value = this.#map(node);
+    else if (isSeq(node)) value = this.append([], node.items);
+    const anchor = (node as Scalar | null)?.anchor;
+    if (anchor) this.#anchors.set(anchor, { value, size: this.#written + this.#aliased - before });
+    return value;
+  }
+
+  append(list: unknown[], nodes: readonly unknown[]): unknown[] {
+    const offsets = this.#offsetsOf(list);
+    for (const node of nodes) offsets.set(list.push(this.read(node)) - 1, startOf(node));
+    return list;
+  }
+
+  /** Where the value at `path` below `root` starts or, if it is missing, its nearest parent. */
+  offsetOf(root: unknown, path: JsonPath): number | undefined {
+    let found: number | undefined;
+    let value = root;
+    for (const step of path) {
+      found = this.#offsets.get(value)?.get(step) ?? found;
+      value = valueAt(value, [step]);
+    }
+    return found;
+  }
+
+  #offsetsOf(container: object): Map<string | number, number> {
+    const offsets = this.#offsets.get(container) ?? new Map();
+    this.#offsets.set(container, offsets);
+    return offsets;
+  }
+
+  #scalar(node: Scalar): unknown {
+    const text = node.source ?? "";
+    if (node.tag === `${TAG}binary`) return Buffer.from(text, "base64").toString();
+    if (node.tag === undefined ? node.type !== "PLAIN" : !RESOLVED_TAGS.includes(node.tag)) return text;
+    if (NOT_IN_JSON.test(text))
+      throw new ManifestError(startOf(node), `JSON has no ${text}; quote it if it is text`);
+    const value = resolvePlain(text);
+    return typeof value === "bigint" && !this.#keepsBigIntegers ? Number(value) : value;
+  }
+
+  /** Values are shared, not copied, but every rule would still walk each use. */
+  #alias(node: Alias): unknown {
+    const anchored = this.#anchors.get(node.source);
+    if (anchored === undefined) {
+      throw new ManifestError(
+        startOf(node),
+        `no anchor ${quote(node.source)} stands before this alias; quote it if it is text`,
+      );
+    }
+    this.#aliased += anchored.size;
+    const limit = Math.min(
+      Math.max(FREE_ALIASED_VALUES, this.#written * MAX_ALIASED_PER_WRITTEN),
+      MAX_ALIASED_VALUES,
+    );
+    if (this.#aliased > limit)
+      throw new ManifestError(startOf(node), `aliases expand to more than ${limit} values`);
+    return anchored.value;
+  }
+
+  /** As in kubectl, whatever comes later wins: a repeated key, and a merge after a key. */
+  #map(node: YAMLMap): JsonObject {
+    const object: JsonObject = {};
+    const offsets = this.#offsetsOf(object);
+    for (const { key, value } of node.items) {
+      if (isScalar(key) && key.source === "<<" && key.type === "PLAIN") {
+        this.#merge(object, value ?? key);
+      } else {
+        const name = this.#key(key, node);
+        define(object, name, this.read(value));
+        offsets.set(name, startOf(value ?? key));
+      }
+    }
+    return object;
+  }
+
+  #key(key: unknown, map: YAMLMap): string {
+    const name = this.read(key);
+    if (typeof name !== "object") return String(name);
+    const hint = isMap(key) ? "; render templates before reading them" : "";
+    throw new ManifestError(startOf(key ?? map), `a key must be a string, a number or a boolean${hint}`);
+  }
+
+  #merge(object: JsonObject, node: unknown): void {
+    for (const merged of [this.read(node)].flat().reverse()) {
+      if (!isObject(merged))
+        throw new ManifestError(startOf(node), "<< takes a mapping or a list of mappings");
+      for (const [name, value] of Object.entries(merged)) {
+        define(object, name, value);
+        this.#offsetsOf(object).set(name as string, this.offsetOf(merged, [name]) ?? startOf(node));
+      }
+    }
+  }
+}
+
+function define(object: JsonObject, name: string, value: unknown): void {
+  if (name !== "__proto__") object[name] = value;
+  else Object.defineProperty(object, name, { value, enumerable: true, writable: true, configurable: true });
+}

@@ -1,0 +1,39 @@
+import { findingMessage } from "../engine/messages.js";
+import { apiVersionOf } from "../formats/identity.js";
+import { JsonList, jsonText } from "./json-stream.js";
+import { type Format, type Location, severityOf } from "./report.js";
+
+function placeOf(location: Location | undefined): object {
+  return location ? { file: location.source.name, ...location.source.positionOf(location.offset) } : {};
+}
+
+export function jsonFormat(write: (text: string) => void): Format {
+  const violations = new JsonList(write, '{"violations":');
+  return {
+    violation({ finding, object, location }) {
+      violations.add({
+        ...placeOf(location),
+        object: {
+          apiVersion: apiVersionOf(object),
+          kind: object.kind,
+          namespace: object.namespace,
+          name: object.name,
+        },
+        severity: severityOf(finding),
+        outcome: finding.outcome,
+        rule: finding.rule,
+        field: `${finding.error.path}`,
+        reason: finding.error.reason,
+        message: findingMessage(finding),
+      });
+    },
+    end({ problems, skipped, ...summary }) {
+      const unread = problems.map(({ subject, location, message }) => ({
+        subject,
+        ...placeOf(location),
+        message,
+      }));
+      violations.close(`,\n${jsonText({ problems: unread, skipped: [...skipped], summary }).slice(1)}`);
+    },
+  };
+}

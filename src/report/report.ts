@@ -1,0 +1,79 @@
+import type { Finding } from "../engine/evaluate.js";
+import type { ObjectIdentity } from "../formats/identity.js";
+import type { Source } from "../manifests/source.js";
+
+export interface Location {
+  readonly source: Source;
+  readonly offset: number;
+}
+
+export interface Violation {
+  readonly finding: Finding;
+  readonly object: ObjectIdentity;
+  /** Nothing for an object in a cluster. */
+  readonly location?: Location | undefined;
+}
+
+/** Input that could not be read, so that the run cannot be called clean. */
+export interface Problem {
+  /** A file, or a kind. */
+  readonly subject: string;
+  readonly location?: Location | undefined;
+  readonly message: string;
+}
+
+export interface Summary {
+  checked: number;
+  /** Of the checked objects, those judged against an old one. */
+  updates: number;
+  withoutValidator: number;
+  /** Documents found in folders that are not Kubernetes objects. */
+  ignored: number;
+  errors: number;
+  warnings: number;
+  readonly problems: Problem[];
+  /** Kinds and rules that were left out, each with the reason. */
+  readonly skipped: Set<string>;
+}
+
+/** An output format. Violations are written as they come, so that their number costs no memory. */
+export interface Format {
+  violation(violation: Violation): void;
+  end(summary: Summary): void;
+}
+
+export function severityOf({ denies }: Finding): "error" | "warning" {
+  return denies ? "error" : "warning";
+}
+
+/** What `check` and `audit` write to. */
+export class Report {
+  readonly summary: Summary = {
+    checked: 0,
+    updates: 0,
+    withoutValidator: 0,
+    ignored: 0,
+    errors: 0,
+    warnings: 0,
+    problems: [],
+    skipped: new Set(),
+  };
+  readonly #format: Format;
+
+  constructor(format: Format) {
+    this.#format = format;
+  }
+
+  add(violation: Violation): void {
+    this.summary[violation.finding.denies ? "errors" : "warnings"]++;
+    this.#format.violation(violation);
+  }
+
+  /** Finishes the output, and gives the exit code. */
+  end(failOnWarnings: boolean): 0 | 1 | 2 {
+    const { problems, errors, warnings } = this.summary;
+    this.#format.end(this.summary);
+    if (problems.length > 0) return 2;
+    return errors > 0 || (failOnWarnings && warnings > 0) ? 1 : 0;
+  }
+}
