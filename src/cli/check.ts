@@ -1,0 +1,43 @@
+import type { Command } from "commander";
+import { InputError } from "../field/input-error.js";
+import { loadRegistry } from "./load-registry.js";
+import { namespaceName, repeatable } from "./options.js";
+import { addReportOptions, createReport, type ReportFlags } from "./reporting.js";
+import { print } from "./terminal.js";
+
+interface CheckFlags extends ReportFlags {
+  readonly old: readonly string[];
+  readonly namespace: string;
+}
+
+async function run(paths: readonly string[], flags: CheckFlags): Promise<void> {
+  if (paths.includes("-") && flags.old.includes("-"))
+    throw new InputError("standard input cannot be both old and new");
+  const { check } = await import("../offline/check.js");
+  const registry = await loadRegistry(flags);
+  const report = await createReport(flags, registry, print);
+  // The yaml parser reads a variable for every token, and from the real process.env that is a third of the run.
+  process.env = { ...process.env };
+  await check(
+    { registry, paths, oldPaths: flags.old, namespace: flags.namespace, stdin: process.stdin },
+    report,
+  );
+  process.exitCode = report.end(flags.failOnWarnings === true);
+}
+
+export function addCheck(program: Command): void {
+  const command = program
+    .command("check")
+    .description("judge manifests offline")
+    .argument("<paths...>", "YAML or JSON files, folders, or - for standard input")
+    .addOption(
+      repeatable("--old <path>", "the stored objects, so that their namesakes are judged as updates"),
+    )
+    .option(
+      "-n, --namespace <name>",
+      "for pairing with --old: the namespace of objects that name none",
+      namespaceName,
+      "default",
+    );
+  addReportOptions(command).action(run);
+}

@@ -1,0 +1,54 @@
+import type { Command } from "commander";
+import { InputError } from "../field/input-error.js";
+import { textAt } from "../formats/json.js";
+import { deliver, refuseWritingStdin } from "./edited-output.js";
+import { loadRegistry, type RegistryFlags } from "./load-registry.js";
+import { modeOption, validatorsOption } from "./options.js";
+import { tell } from "./terminal.js";
+
+async function run(path: string, flags: RegistryFlags & { readonly write?: boolean }): Promise<void> {
+  refuseWritingStdin([path], flags.write);
+  const { editFile } = await import("../editing/editable-file.js");
+  const { namedFile } = await import("../manifests/files.js");
+  const { crdsIn } = await import("../crd/definitions.js");
+  const { decorateCrd } = await import("../crd/decorate.js");
+  const { kinds } = await loadRegistry(flags);
+
+  const file = namedFile(path);
+  const notes: string[] = [];
+  const unknown: string[] = [];
+  const decorated = await editFile(file, process.stdin, (document) =>
+    crdsIn(document).flatMap((crd) => {
+      const [group, name] = [
+        textAt(crd.value, ["spec", "group"]),
+        textAt(crd.value, ["spec", "names", "kind"]),
+      ];
+      const kind = kinds.find((one) => one.group === group && one.kind === name);
+      if (kind === undefined) unknown.push(crd.name);
+      const decoration = kind && decorateCrd(crd, kind);
+      notes.push(...(decoration?.notes ?? []));
+      return decoration?.edits ?? [];
+    }),
+  );
+  if (notes.length === 0) {
+    const found =
+      unknown.length === 0
+        ? "no CustomResourceDefinition"
+        : `no CRD with a validator, only ${unknown.join(", ")}`;
+    throw new InputError(`${file.name} holds ${found}`);
+  }
+  await deliver([decorated], flags.write);
+  for (const note of [...notes, ...unknown.map((name) => `${name}: no validator, so left as it is`)])
+    tell(note);
+}
+
+export function addCrdDecorate(crd: Command): void {
+  crd
+    .command("decorate")
+    .description("print a CRD with those of its validator's rules that a CRD can hold")
+    .argument("<file>", "the CRD, or - for standard input")
+    .option("--write", "rewrite the file in place")
+    .addOption(modeOption())
+    .addOption(validatorsOption())
+    .action(run);
+}

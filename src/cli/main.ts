@@ -1,0 +1,29 @@
+#!/usr/bin/env node
+import { CommanderError } from "commander";
+import { InputError } from "../field/input-error.js";
+import { createProgram } from "./program.js";
+import { tell } from "./terminal.js";
+
+const EXIT_BAD_INPUT = 2;
+
+for (const [name, value] of Object.entries(process.env)) {
+  // Kubernetes gives every pod beside a Service named fieldgate FIELDGATE_PORT=tcp://...
+  const isServiceLink = name === "FIELDGATE_PORT" && value?.startsWith("tcp://");
+  if (name.startsWith("FIELDGATE_") && (value === "" || isServiceLink)) delete process.env[name];
+}
+
+// `fieldgate check | head` closes the pipe early. The run goes on, so that its exit code is the verdict.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code === "EPIPE") return;
+  tell(`error: cannot write the output: ${error.message}`);
+  process.exit(EXIT_BAD_INPUT);
+});
+
+try {
+  await createProgram().parseAsync();
+} catch (error) {
+  if (error instanceof InputError) tell(`error: ${error.message}`);
+  else if (!(error instanceof CommanderError)) console.error(error);
+  // Never 1, which means a violation.
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : EXIT_BAD_INPUT;
+}

@@ -1,0 +1,114 @@
+import { type Command, InvalidArgumentError } from "commander";
+import type { DenyCode } from "../field/status.js";
+import type { Exemptions } from "../registration/matching.js";
+import { readCaFile } from "./ca-file.js";
+import { loadRegistry, type RegistryFlags } from "./load-registry.js";
+import {
+  denyCodeOption,
+  integer,
+  modeOption,
+  namespaceName,
+  objectName,
+  repeatable,
+  validatorsOption,
+} from "./options.js";
+import { print, tell } from "./terminal.js";
+
+interface MatchFlags extends RegistryFlags {
+  readonly exemptUser: readonly string[];
+  readonly exemptGroup: readonly string[];
+  readonly exemptNamespace: readonly string[];
+}
+
+interface WebhookFlags extends MatchFlags {
+  readonly name: string;
+  readonly namespace: string;
+  readonly service: string;
+  readonly url?: string;
+  readonly caFile?: string;
+  readonly timeout: number;
+}
+
+function serverUrl(text: string): string {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (url?.protocol === "https:" && !(url.username || url.password || url.search || url.hash)) {
+    return url.origin + url.pathname.replace(/\/(validate)?$/, "");
+  }
+  throw new InvalidArgumentError("Give https://HOST:PORT, with no user, query or fragment.");
+}
+
+function exemptionsOf({ exemptUser, exemptGroup, exemptNamespace }: MatchFlags): Exemptions {
+  return { users: exemptUser, groups: exemptGroup, namespaces: exemptNamespace };
+}
+
+function addMatchOptions(command: Command): Command {
+  return command
+    .addOption(repeatable("--exempt-user <name>", "let this user's writes through unjudged"))
+    .addOption(repeatable("--exempt-group <name>", "let this group's writes through unjudged"))
+    .addOption(
+      repeatable("--exempt-namespace <name>", "let writes in this namespace through unjudged", (text) => [
+        namespaceName(text),
+      ]),
+    )
+    .addOption(modeOption())
+    .addOption(validatorsOption());
+}
+
+async function printAll(manifests: readonly object[]): Promise<void> {
+  const { printManifests } = await import("../manifests/print.js");
+  print(printManifests(manifests));
+}
+
+async function webhook(flags: WebhookFlags): Promise<void> {
+  const { webhookConfiguration } = await import("../registration/webhook-configuration.js");
+  const ca = await readCaFile("--ca-file", flags.caFile);
+  const target = { ...flags, url: flags.url, ca, timeoutSeconds: flags.timeout };
+  await printAll([webhookConfiguration(await loadRegistry(flags), target, exemptionsOf(flags))]);
+}
+
+async function policy(flags: MatchFlags & { readonly denyCode: DenyCode }): Promise<void> {
+  const { compilePolicies } = await import("../policy/policy.js");
+  const options = { exemptions: exemptionsOf(flags), denyCode: flags.denyCode };
+  const { manifests, leftOut } = compilePolicies(await loadRegistry(flags), options);
+  for (const rule of leftOut)
+    tell(`left out: ${rule} has no CEL form; in a cluster, only the webhook runs it`);
+  await printAll(manifests);
+}
+
+async function auditRole(flags: RegistryFlags): Promise<void> {
+  const role = await import("../registration/audit-role.js");
+  await printAll([role.auditRole(await loadRegistry(flags))]);
+}
+
+export function addManifests(program: Command): void {
+  const manifests = program
+    .command("manifests")
+    .description("print Kubernetes objects derived from the validators");
+  const webhookCommand = manifests
+    .command("webhook")
+    .description("the ValidatingWebhookConfiguration")
+    .option("--name <name>", "the configuration's name", objectName, "fieldgate")
+    .option(
+      "--namespace <name>",
+      "the server's namespace, which is always exempt",
+      namespaceName,
+      "fieldgate-system",
+    )
+    .option("--service <name>", "the server's Service", namespaceName, "fieldgate")
+    .option("--url <url>", "https://HOST:PORT of a server outside the cluster", serverUrl)
+    .option("--ca-file <file>", "the CA of the server's certificate")
+    .option("--timeout <seconds>", "how long the API server waits for an answer", integer(1, 30), 5);
+  addMatchOptions(webhookCommand).action(webhook);
+
+  const policyCommand = manifests
+    .command("policy")
+    .description("ValidatingAdmissionPolicies and bindings, for Kubernetes 1.33 and later");
+  addMatchOptions(policyCommand).addOption(denyCodeOption()).action(policy);
+
+  manifests
+    .command("audit-role")
+    .description("the ClusterRole that `fieldgate audit` needs")
+    .addOption(modeOption())
+    .addOption(validatorsOption())
+    .action(auditRole);
+}

@@ -1,0 +1,83 @@
+import { delimiter } from "node:path";
+import { InvalidArgumentError, Option } from "commander";
+import type { DenyCode } from "../field/status.js";
+import { isDnsLabel, isDnsSubdomain } from "../formats/dns-name.js";
+
+const UNIT_MS = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 } as const;
+const MAX_DURATION_MS = 3650 * UNIT_MS.d;
+
+export type Parser<T> = (text: string) => T;
+
+export function integer(min: number, max: number): Parser<number> {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number from ${min} to ${max}.`);
+  };
+}
+
+/** Gives milliseconds. A bare number is seconds. */
+export function duration(min: string, max?: string): Parser<number> {
+  const parse = (text: string): number => {
+    const [, amount, unit] = /^(\d+(?:\.\d+)?)([smhd])?$/.exec(text) ?? [];
+    return Math.round(Number(amount) * UNIT_MS[(unit ?? "s") as keyof typeof UNIT_MS]);
+  };
+  return (text) => {
+    const ms = parse(text);
+    if (ms >= parse(min) && ms <= (max ? parse(max) : MAX_DURATION_MS)) return ms;
+    throw new InvalidArgumentError(
+      `Give a duration from ${min} to ${max ?? "3650d"}: a number, then s, m, h or d.`,
+    );
+  };
+}
+
+export function namespaceName(text: string): string {
+  if (isDnsLabel(text)) return text;
+  throw new InvalidArgumentError('Give a name of at most 63 of a-z, 0-9 and "-".');
+}
+
+export function objectName(text: string): string {
+  if (isDnsSubdomain(text)) return text;
+  throw new InvalidArgumentError('Give a name of a-z, 0-9, "-" and ".".');
+}
+
+/** For a flag that may be given many times. */
+export function repeatable(
+  flags: string,
+  description: string,
+  parse: Parser<readonly string[]> = (text) => [text],
+): Option {
+  return new Option(flags, `${description}; repeatable`)
+    .argParser((text: string, earlier: readonly string[]) => [...earlier, ...parse(text)])
+    .default([], "none");
+}
+
+/** Also read from `FIELDGATE_` and the flag's name. The flag wins. */
+export function withVariable(option: Option): Option {
+  return option.env(`FIELDGATE_${option.name().toUpperCase().replaceAll("-", "_")}`);
+}
+
+const splitAt =
+  (separator: string): Parser<string[]> =>
+  (text) =>
+    text.split(separator).map((part) => part.trim());
+
+export function validatorsOption(): Option {
+  return withVariable(
+    repeatable("--validators <module>", "also load the validators that a module exports", splitAt(delimiter)),
+  );
+}
+
+export function modeOption(): Option {
+  return withVariable(
+    repeatable("--mode <setting>", "[KIND[/RULE]=]deny|warn|off, where the most specific wins", splitAt(",")),
+  );
+}
+
+export function denyCodeOption(): Option {
+  const parse = (text: string): DenyCode => {
+    if (text === "403" || text === "422") return Number(text) as DenyCode;
+    throw new InvalidArgumentError("Give 422 or 403.");
+  };
+  const description = "the status of a denial: 422, or 403 where force-apply would recreate a refused object";
+  return withVariable(new Option("--deny-code <code>", description).argParser(parse).default(422));
+}

@@ -1,0 +1,30 @@
+import { Command } from "commander";
+import { addAudit } from "./audit.js";
+import { addCheck } from "./check.js";
+import { addCrdDecorate } from "./crd-decorate.js";
+import { addCrdMerge } from "./crd-merge.js";
+import { addDev } from "./dev.js";
+import { addManifests } from "./manifests.js";
+import { addMigrate } from "./migrate.js";
+import { addRules } from "./rules.js";
+import { addServe } from "./serve.js";
+import { tell } from "./terminal.js";
+import { VERSION } from "./version.js";
+
+/** Each command imports what it runs only when it runs, so that the server loads nothing it does not use. */
+export function createProgram(): Command {
+  const program = new Command("fieldgate")
+    .description(
+      "Kubernetes validation rules, written once: a webhook, an offline check, an audit, CEL policies and CRD rules.",
+    )
+    .version(VERSION)
+    .exitOverride()
+    .configureOutput({ outputError: (text) => tell(text.trim().replace("\n(", " (")) });
+
+  for (const add of [addServe, addDev, addCheck, addAudit, addRules, addManifests]) add(program);
+  const crd = program.command("crd").description("keep validation in CustomResourceDefinitions");
+  addCrdMerge(crd);
+  addCrdDecorate(crd);
+  addMigrate(program);
+  return program;
+}

@@ -1,0 +1,48 @@
+import { type Command, Option } from "commander";
+import type { Registry } from "../engine/registry.js";
+import type { Format, Report } from "../report/report.js";
+import type { RegistryFlags } from "./load-registry.js";
+import { modeOption, validatorsOption } from "./options.js";
+import { VERSION } from "./version.js";
+
+export interface ReportFlags extends RegistryFlags {
+  readonly output: "text" | "json" | "sarif";
+  readonly failOnWarnings?: boolean;
+}
+
+/** The flags that `check` and `audit` share. */
+export function addReportOptions(command: Command): Command {
+  return command
+    .addOption(
+      new Option("-o, --output <format>", "the format").choices(["text", "json", "sarif"]).default("text"),
+    )
+    .option("--fail-on-warnings", "exit 1 on a warning too")
+    .addOption(modeOption())
+    .addOption(validatorsOption())
+    .addHelpText("after", "\nExit code: 0 when clean, 1 on a violation, 2 when input could not be read.");
+}
+
+async function formatFor(
+  { output }: ReportFlags,
+  registry: Registry,
+  write: (text: string) => void,
+): Promise<Format> {
+  if (output === "json") return (await import("../report/json.js")).jsonFormat(write);
+  if (output === "sarif") return (await import("../report/sarif.js")).sarifFormat(write, registry, VERSION);
+  const isTerminal = process.stdout.isTTY === true;
+  return (await import("../report/text.js")).textFormat({
+    write,
+    writeProblem: (text) => process.stderr.write(text),
+    showsExcerpts: isTerminal,
+    hasColors: isTerminal && process.stdout.hasColors(),
+  });
+}
+
+export async function createReport(
+  flags: ReportFlags,
+  registry: Registry,
+  write: (text: string) => void,
+): Promise<Report> {
+  const { Report } = await import("../report/report.js");
+  return new Report(await formatFor(flags, registry, write));
+}

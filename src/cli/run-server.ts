@@ -1,0 +1,73 @@
+import { type Command, Option } from "commander";
+import type { Logger } from "pino";
+import type { CertificateSource } from "../certs/key-pair.js";
+import type { DenyCode } from "../field/status.js";
+import type { RunningServer } from "../server/server.js";
+import { loadRegistry, type RegistryFlags } from "./load-registry.js";
+import { denyCodeOption, duration, integer, modeOption, validatorsOption, withVariable } from "./options.js";
+
+const LOG_LEVELS = ["info", "warn", "error", "silent"] as const;
+
+export interface ServerFlags extends RegistryFlags {
+  readonly port: number;
+  readonly probePort: number;
+  readonly denyCode: DenyCode;
+  readonly bodyLimit: number;
+  readonly requestTimeout: number;
+  readonly logLevel: (typeof LOG_LEVELS)[number];
+}
+
+export interface ServerSetup {
+  readonly host: string | undefined;
+  readonly clientCa: string | undefined;
+  readonly shutdownDelayMs: number;
+  certificates(log: Logger): Promise<CertificateSource>;
+}
+
+/** The flags that `serve` and `dev` share. */
+export function addServerOptions(command: Command): Command {
+  const options = [
+    new Option("--port <port>", "the HTTPS port for reviews").argParser(integer(0, 65535)).default(9443),
+    new Option("--probe-port <port>", "the HTTP port for /healthz, /readyz and /metrics")
+      .argParser(integer(0, 65535))
+      .default(8081),
+    new Option("--body-limit <MiB>", "the largest review").argParser(integer(1, 256)).default(16),
+    new Option("--request-timeout <duration>", "how long a review may take to arrive")
+      .argParser(duration("1s", "10m"))
+      .default(30_000, "30s"),
+    new Option("--log-level <level>", "decisions are logged at info").choices(LOG_LEVELS).default("info"),
+  ];
+  for (const option of options) command.addOption(withVariable(option));
+  return command.addOption(modeOption()).addOption(denyCodeOption()).addOption(validatorsOption());
+}
+
+/** Starts the server, and ends the process after SIGTERM or SIGINT. */
+export async function runServer(flags: ServerFlags, setup: ServerSetup): Promise<RunningServer> {
+  const [{ createLog }, { startServer }] = await Promise.all([
+    import("../server/log.js"),
+    import("../server/server.js"),
+  ]);
+  const registry = await loadRegistry(flags);
+  const log = createLog(flags.logLevel);
+  const server = await startServer({
+    ...flags,
+    ...setup,
+    registry,
+    log,
+    certificates: await setup.certificates(log),
+    bodyLimit: flags.bodyLimit * 1024 * 1024,
+    requestTimeoutMs: flags.requestTimeout,
+  });
+
+  let isStopping = false;
+  async function stop(delayMs: number): Promise<void> {
+    if (isStopping) return;
+    isStopping = true;
+    await server.stop(delayMs);
+    // A user's module may hold timers or sockets that would keep the process alive.
+    process.exit(0);
+  }
+  process.on("SIGTERM", () => stop(setup.shutdownDelayMs));
+  process.on("SIGINT", () => stop(0));
+  return server;
+}

@@ -1,0 +1,105 @@
+import { type Command, Option } from "commander";
+import type { Logger } from "pino";
+import type { CertificateSource } from "../certs/key-pair.js";
+import { InputError } from "../field/input-error.js";
+import { readCaFile } from "./ca-file.js";
+import { duration, namespaceName, objectName, withVariable } from "./options.js";
+import { addServerOptions, runServer, type ServerFlags } from "./run-server.js";
+
+const API_TIMEOUT_MS = 10_000;
+/** Renewal starts with a third of the lifetime left, which must hold the settle time twice. */
+const MIN_LIFETIME_IN_SETTLES = 6;
+
+interface ServeFlags extends ServerFlags {
+  readonly host?: string;
+  readonly certDir?: string;
+  readonly certSecret?: string;
+  readonly namespace?: string;
+  readonly service: string;
+  readonly webhookConfig: string;
+  readonly kubeconfig?: string;
+  readonly certLifetime: number;
+  readonly certSettle: number;
+  readonly clientCa?: string;
+  readonly shutdownDelay: number;
+}
+
+async function selfManaged(secret: string, flags: ServeFlags, log: Logger): Promise<CertificateSource> {
+  if (flags.certLifetime < MIN_LIFETIME_IN_SETTLES * flags.certSettle) {
+    throw new InputError(`--cert-lifetime must be at least ${MIN_LIFETIME_IN_SETTLES} times --cert-settle`);
+  }
+  if (flags.kubeconfig === undefined && !process.env.KUBERNETES_SERVICE_HOST) {
+    throw new InputError("--cert-secret needs a pod's credentials, or --kubeconfig");
+  }
+  const { loadKubeConfig } = await import("../cluster/kubeconfig.js");
+  const { ApiClient } = await import("../cluster/api-client.js");
+  const { CertificateObjects } = await import("../cluster/certificate-objects.js");
+  const { secretSource } = await import("../certs/secret-source.js");
+
+  const config = loadKubeConfig({ files: flags.kubeconfig === undefined ? [] : [flags.kubeconfig] });
+  const namespace =
+    flags.namespace ?? config.getContextObject(config.currentContext)?.namespace ?? "fieldgate-system";
+  const api = new ApiClient(config, API_TIMEOUT_MS);
+  return secretSource({
+    objects: new CertificateObjects(api, { namespace, secret, registration: flags.webhookConfig }),
+    serviceName: `${flags.service}.${namespace}.svc`,
+    lifetimeMs: flags.certLifetime,
+    settleMs: flags.certSettle,
+    log,
+  });
+}
+
+async function certificatesFor(flags: ServeFlags, log: Logger): Promise<CertificateSource> {
+  if (flags.certSecret !== undefined) return selfManaged(flags.certSecret, flags, log);
+  if (flags.certDir === undefined) {
+    throw new InputError(
+      "give --cert-dir or --cert-secret; `fieldgate dev` makes a certificate for loopback",
+    );
+  }
+  const { directorySource } = await import("../certs/directory.js");
+  return directorySource(flags.certDir, log);
+}
+
+export function addServe(program: Command): void {
+  const command = program.command("serve").description("run the admission webhook");
+  const options = [
+    new Option("--host <address>", "the address to listen on (default: all)"),
+    new Option(
+      "--cert-dir <dir>",
+      "serve tls.crt and tls.key from this folder, and follow their changes",
+    ).conflicts("certSecret"),
+    new Option("--cert-secret <name>", "issue and rotate a certificate, kept in this Secret").argParser(
+      objectName,
+    ),
+    new Option("--namespace <name>", "of the Secret and the Service (default: the pod's)").argParser(
+      namespaceName,
+    ),
+    new Option("--service <name>", "the Service that the certificate is for")
+      .argParser(namespaceName)
+      .default("fieldgate"),
+    new Option("--webhook-config <name>", "the configuration whose caBundle is kept")
+      .argParser(objectName)
+      .default("fieldgate"),
+    new Option("--kubeconfig <file>", "credentials for --cert-secret (default: the pod's)"),
+    new Option("--cert-lifetime <duration>", "of an issued CA and certificate")
+      .argParser(duration("6s"))
+      .default(90 * 86_400_000, "90d"),
+    new Option("--cert-settle <duration>", "how long a new CA is published before it is used")
+      .argParser(duration("0s"))
+      .default(60_000, "60s"),
+    new Option("--client-ca <file>", "demand a client certificate signed by this CA"),
+    new Option("--shutdown-delay <seconds>", "how long to go on answering after SIGTERM")
+      .argParser(duration("0s", "1h"))
+      .default(5000, "5"),
+  ];
+  for (const option of options) command.addOption(withVariable(option));
+
+  addServerOptions(command).action(async (flags: ServeFlags) => {
+    await runServer(flags, {
+      host: flags.host,
+      clientCa: await readCaFile("--client-ca", flags.clientCa),
+      shutdownDelayMs: flags.shutdownDelay,
+      certificates: (log) => certificatesFor(flags, log),
+    });
+  });
+}
