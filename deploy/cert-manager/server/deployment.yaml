@@ -1,0 +1,20 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: fieldgate
+  namespace: fieldgate-system
+spec:
+  template:
+    spec:
+      automountServiceAccountToken: false
+      containers:
+        - name: fieldgate
+          args: [serve, --cert-dir=/certs]
+          volumeMounts:
+            - name: certs
+              mountPath: /certs
+              readOnly: true
+      volumes:
+        - name: certs
+          secret:
+            secretName: fieldgate-serving

@@ -1,0 +1,49 @@
+# A Prometheus rule file. For the Prometheus Operator, put `groups` under a PrometheusRule's `spec`.
+groups:
+  # The API server's own metrics see the calls that never reach fieldgate.
+  - name: fieldgate-api-server
+    rules:
+      - alert: FieldgateCallsFailing
+        expr: sum by (name) (rate(apiserver_admission_webhook_rejection_count{name=~".+\\.fieldgate", error_type="calling_webhook_error"}[5m])) > 0
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: "Writes fail because the API server cannot call {{ $labels.name }}."
+      - alert: FieldgateFailingOpen
+        expr: sum by (name) (rate(apiserver_admission_webhook_fail_open_count{name=~".+\\.fieldgate"}[5m])) > 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "Writes pass unjudged because the API server cannot call {{ $labels.name }}."
+      - alert: FieldgateSlow
+        expr: histogram_quantile(0.99, sum by (name, le) (rate(apiserver_admission_webhook_admission_duration_seconds_bucket{name=~".+\\.fieldgate"}[5m]))) > 1
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: "One write in a hundred waits over a second for {{ $labels.name }}."
+  - name: fieldgate
+    rules:
+      - alert: FieldgateAbsent
+        expr: absent(fieldgate_certificate_expiry_timestamp_seconds)
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: No fieldgate pod is being scraped.
+      - alert: FieldgateCertificateExpiring
+        # The default certificate renews with 30 days left. A pod with none yet reports 0.
+        expr: fieldgate_certificate_expiry_timestamp_seconds - time() < 14 * 86400
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} has no certificate, or one that expires within 14 days. Its log says why."
+      - alert: FieldgateRuleThrows
+        expr: sum by (kind, rule) (increase(fieldgate_violations_total{outcome="error"}[10m])) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: "The rule {{ $labels.kind }}/{{ $labels.rule }} throws. Fix it, or turn it off with --mode."
+      - alert: FieldgateRefusingRequests
+        expr: sum by (code) (rate(fieldgate_refused_requests_total{code=~"413|429|500"}[5m])) > 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "Reviews get HTTP {{ $labels.code }} instead of a verdict."

@@ -1,0 +1,168 @@
+# The output of `fieldgate manifests webhook`. Update it with `npm run generate`.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  name: fieldgate
+  labels:
+    app.kubernetes.io/name: fieldgate
+webhooks:
+  - name: namespacenetworkconfigurations.netoperator.vmware.com.fieldgate
+    admissionReviewVersions:
+      - v1
+      - v1beta1
+    clientConfig:
+      service:
+        name: fieldgate
+        namespace: fieldgate-system
+        path: /validate-netoperator-vmware-com-v1alpha1-namespacenetworkconfiguration
+        port: 443
+    failurePolicy: Fail
+    matchPolicy: Equivalent
+    sideEffects: None
+    timeoutSeconds: 5
+    rules:
+      - apiGroups:
+          - netoperator.vmware.com
+        apiVersions:
+          - v1alpha1
+        resources:
+          - namespacenetworkconfigurations
+        operations:
+          - CREATE
+          - UPDATE
+        scope: Cluster
+    namespaceSelector:
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values:
+            - fieldgate-system
+  - name: tenantcontrolplanes.kamaji.clastix.io.fieldgate
+    admissionReviewVersions:
+      - v1
+      - v1beta1
+    clientConfig:
+      service:
+        name: fieldgate
+        namespace: fieldgate-system
+        path: /validate-kamaji-clastix-io-v1alpha1-tenantcontrolplane
+        port: 443
+    failurePolicy: Fail
+    matchPolicy: Equivalent
+    sideEffects: None
+    timeoutSeconds: 5
+    rules:
+      - apiGroups:
+          - kamaji.clastix.io
+        apiVersions:
+          - v1alpha1
+        resources:
+          - tenantcontrolplanes
+        operations:
+          - CREATE
+          - UPDATE
+        scope: Namespaced
+    namespaceSelector:
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values:
+            - fieldgate-system
+  - name: services.core.fieldgate
+    admissionReviewVersions:
+      - v1
+      - v1beta1
+    clientConfig:
+      service:
+        name: fieldgate
+        namespace: fieldgate-system
+        path: /validate--v1-service
+        port: 443
+    failurePolicy: Ignore
+    matchPolicy: Equivalent
+    sideEffects: None
+    timeoutSeconds: 5
+    rules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - v1
+        resources:
+          - services
+        operations:
+          - CREATE
+          - UPDATE
+        scope: Namespaced
+    namespaceSelector:
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values:
+            - fieldgate-system
+            - kube-system
+    matchConditions:
+      - name: rules-apply
+        expression: size(object.?spec.?loadBalancerSourceRanges.orValue([])) > 0 || object.?metadata.?annotations[?"service.beta.kubernetes.io/load-balancer-source-ranges"].hasValue()
+  - name: cloudstackclusters.infrastructure.cluster.x-k8s.io.fieldgate
+    admissionReviewVersions:
+      - v1
+      - v1beta1
+    clientConfig:
+      service:
+        name: fieldgate
+        namespace: fieldgate-system
+        path: /validate-infrastructure-cluster-x-k8s-io-v1beta3-cloudstackcluster
+        port: 443
+    failurePolicy: Fail
+    matchPolicy: Equivalent
+    sideEffects: None
+    timeoutSeconds: 5
+    rules:
+      - apiGroups:
+          - infrastructure.cluster.x-k8s.io
+        apiVersions:
+          - v1beta2
+          - v1beta3
+        resources:
+          - cloudstackclusters
+        operations:
+          - CREATE
+          - UPDATE
+        scope: Namespaced
+    namespaceSelector:
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values:
+            - fieldgate-system
+  - name: dnsrecordsets.dns.cnrm.cloud.google.com.fieldgate
+    admissionReviewVersions:
+      - v1
+      - v1beta1
+    clientConfig:
+      service:
+        name: fieldgate
+        namespace: fieldgate-system
+        path: /validate-dns-cnrm-cloud-google-com-v1beta1-dnsrecordset
+        port: 443
+    failurePolicy: Fail
+    matchPolicy: Equivalent
+    sideEffects: None
+    timeoutSeconds: 5
+    rules:
+      - apiGroups:
+          - dns.cnrm.cloud.google.com
+        apiVersions:
+          - v1beta1
+        resources:
+          - dnsrecordsets
+        operations:
+          - CREATE
+          - UPDATE
+        scope: Namespaced
+    namespaceSelector:
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values:
+            - fieldgate-system

@@ -1,0 +1,82 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: fieldgate
+  namespace: fieldgate-system
+  labels:
+    app.kubernetes.io/name: fieldgate
+spec:
+  replicas: 2
+  # Every node has heard of a new pod before an old one goes.
+  minReadySeconds: 5
+  strategy:
+    type: RollingUpdate
+    rollingUpdate:
+      maxUnavailable: 0
+      maxSurge: 1
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: fieldgate
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/name: fieldgate
+    spec:
+      serviceAccountName: fieldgate
+      # The Service's own variables would start with FIELDGATE_ too.
+      enableServiceLinks: false
+      # The shutdown delay, then the request timeout, with room to spare.
+      terminationGracePeriodSeconds: 45
+      securityContext:
+        runAsNonRoot: true
+        seccompProfile:
+          type: RuntimeDefault
+      topologySpreadConstraints:
+        - topologyKey: kubernetes.io/hostname
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          matchLabelKeys: [pod-template-hash]
+          labelSelector:
+            matchLabels:
+              app.kubernetes.io/name: fieldgate
+      containers:
+        - name: fieldgate
+          image: fieldgate
+          args: [serve, --cert-secret=fieldgate-tls]
+          env:
+            # The rest of the memory limit is for bodies in flight and the JSON parser's own stack.
+            - name: NODE_OPTIONS
+              value: --max-old-space-size=640
+          ports:
+            - name: https
+              containerPort: 9443
+            - name: probes
+              containerPort: 8081
+          # The timeouts outlast the judging of a largest body, which holds the event loop.
+          startupProbe:
+            httpGet: { path: /healthz, port: probes }
+            periodSeconds: 1
+            timeoutSeconds: 5
+            failureThreshold: 60
+          readinessProbe:
+            httpGet: { path: /readyz, port: probes }
+            periodSeconds: 2
+            timeoutSeconds: 10
+            failureThreshold: 2
+          livenessProbe:
+            httpGet: { path: /healthz, port: probes }
+            periodSeconds: 10
+            timeoutSeconds: 10
+            failureThreshold: 6
+          # No CPU limit: throttling would show in the latency of every write.
+          resources:
+            requests:
+              cpu: 100m
+              memory: 192Mi
+            limits:
+              memory: 1Gi
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities:
+              drop: [ALL]

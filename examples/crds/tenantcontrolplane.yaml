@@ -1,0 +1,21 @@
+# A stand-in for trying fieldgate: it accepts any fields. Never apply it over the real CRD.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: tenantcontrolplanes.kamaji.clastix.io
+spec:
+  group: kamaji.clastix.io
+  names:
+    kind: TenantControlPlane
+    plural: tenantcontrolplanes
+  scope: Namespaced
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      schema:
+        openAPIV3Schema:
+          type: object
+          x-kubernetes-preserve-unknown-fields: true
