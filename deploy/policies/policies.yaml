@@ -139,8 +139,7 @@ spec:
     - name: rule_network_cidr
       expression: |-
         oldObject != null
-        && object.?spec.?vpcConfig.?autoCreateConfig.?privateCIDRs
-          == oldObject.?spec.?vpcConfig.?autoCreateConfig.?privateCIDRs
+        && object.?spec.?vpcConfig.?autoCreateConfig.?privateCIDRs == oldObject.?spec.?vpcConfig.?autoCreateConfig.?privateCIDRs
         && object.?spec.?nsxTier1Config.?namespaceCIDRs == oldObject.?spec.?nsxTier1Config.?namespaceCIDRs
         && object.?spec.?nsxTier1Config.?ingressCIDRs == oldObject.?spec.?nsxTier1Config.?ingressCIDRs
         && object.?spec.?nsxTier1Config.?egressCIDRs == oldObject.?spec.?nsxTier1Config.?egressCIDRs
@@ -342,8 +341,7 @@ spec:
     - name: rule_source_range_cidr
       expression: |-
         oldObject != null
-        && object.?spec.?networkProfile.?loadBalancerSourceRanges
-          == oldObject.?spec.?networkProfile.?loadBalancerSourceRanges
+        && object.?spec.?networkProfile.?loadBalancerSourceRanges == oldObject.?spec.?networkProfile.?loadBalancerSourceRanges
         ? []
         : (
           variables.loadBalancerSourceRangesItems.transformList(i, item,
@@ -369,8 +367,7 @@ spec:
     - name: rule_source_range_service_type
       expression: |-
         oldObject != null
-        && object.?spec.?networkProfile.?loadBalancerSourceRanges
-          == oldObject.?spec.?networkProfile.?loadBalancerSourceRanges
+        && object.?spec.?networkProfile.?loadBalancerSourceRanges == oldObject.?spec.?networkProfile.?loadBalancerSourceRanges
         && object.?spec.?controlPlane.?service.?serviceType == oldObject.?spec.?controlPlane.?service.?serviceType
         ? []
         : (
@@ -472,8 +469,7 @@ spec:
         ).orValue("")
     - name: oldAnnotationRanges
       expression: |-
-        (size(variables.oldLoadBalancerSourceRanges) != 0)
-        || variables.oldLoadBalancerSourceRangesAnnotation.trim() == ""
+        (size(variables.oldLoadBalancerSourceRanges) != 0) || variables.oldLoadBalancerSourceRangesAnnotation.trim() == ""
         ? []
         : variables.oldLoadBalancerSourceRangesAnnotation.split(",").map(range, range.trim())
     - name: loadBalancerSourceRangesAnnotation
@@ -547,8 +543,7 @@ spec:
               variables.type != variables.oldType
               || size(variables.annotationRanges) != size(variables.oldAnnotationRanges)
               || !variables.annotationRanges.all(a,
-                size(variables.annotationRanges.filter(b, a == b))
-                  == size(variables.oldAnnotationRanges.filter(b, a == b))
+                size(variables.annotationRanges.filter(b, a == b)) == size(variables.oldAnnotationRanges.filter(b, a == b))
               )
             )
             ? ["metadata.annotations[service.beta.kubernetes.io/load-balancer-source-ranges]: Forbidden: may be set only when spec.type is \"LoadBalancer\" [source-range-service-type]"]
@@ -753,32 +748,32 @@ spec:
       expression: |-
         optional.ofNonZeroValue(oldObject.?spec.?failureDomains.orValue([])).orValue([]).map(item,
           {
-            "name": optional.ofNonZeroValue(item.?name.orValue("")).orValue(""),
-            "account": optional.ofNonZeroValue(item.?account.orValue("")).orValue(""),
-            "domain": optional.ofNonZeroValue(item.?domain.orValue("")).orValue(""),
-            "acsEndpoint.name": optional.ofNonZeroValue(item.?acsEndpoint.?name.orValue("")).orValue(""),
-            "acsEndpoint.namespace": optional.ofNonZeroValue(item.?acsEndpoint[?"namespace"].orValue("")).orValue(""),
-            "zone.name": optional.ofNonZeroValue(item.?zone.?name.orValue("")).orValue(""),
-            "zone.id": optional.ofNonZeroValue(item.?zone.?id.orValue("")).orValue(""),
-            "zone.network.name": optional.ofNonZeroValue(item.?zone.?network.?name.orValue("")).orValue(""),
-            "zone.network.id": optional.ofNonZeroValue(item.?zone.?network.?id.orValue("")).orValue(""),
-            "zone.network.type": optional.ofNonZeroValue(item.?zone.?network.?type.orValue("")).orValue("")
+            "name": dyn(optional.ofNonZeroValue(item.?name.orValue("")).orValue("")),
+            "account": dyn(optional.ofNonZeroValue(item.?account.orValue("")).orValue("")),
+            "domain": dyn(optional.ofNonZeroValue(item.?domain.orValue("")).orValue("")),
+            "acsEndpoint.name": dyn(optional.ofNonZeroValue(item.?acsEndpoint.?name.orValue("")).orValue("")),
+            "acsEndpoint.namespace": dyn(optional.ofNonZeroValue(item.?acsEndpoint[?"namespace"].orValue("")).orValue("")),
+            "zone.name": dyn(optional.ofNonZeroValue(item.?zone.?name.orValue("")).orValue("")),
+            "zone.id": dyn(optional.ofNonZeroValue(item.?zone.?id.orValue("")).orValue("")),
+            "zone.network.name": dyn(optional.ofNonZeroValue(item.?zone.?network.?name.orValue("")).orValue("")),
+            "zone.network.id": dyn(optional.ofNonZeroValue(item.?zone.?network.?id.orValue("")).orValue("")),
+            "zone.network.type": dyn(optional.ofNonZeroValue(item.?zone.?network.?type.orValue("")).orValue(""))
           }
         )
     - name: failureDomainsItems
       expression: |-
         optional.ofNonZeroValue(object.?spec.?failureDomains.orValue([])).orValue([]).map(item,
           {
-            "name": optional.ofNonZeroValue(item.?name.orValue("")).orValue(""),
-            "account": optional.ofNonZeroValue(item.?account.orValue("")).orValue(""),
-            "domain": optional.ofNonZeroValue(item.?domain.orValue("")).orValue(""),
-            "acsEndpoint.name": optional.ofNonZeroValue(item.?acsEndpoint.?name.orValue("")).orValue(""),
-            "acsEndpoint.namespace": optional.ofNonZeroValue(item.?acsEndpoint[?"namespace"].orValue("")).orValue(""),
-            "zone.name": optional.ofNonZeroValue(item.?zone.?name.orValue("")).orValue(""),
-            "zone.id": optional.ofNonZeroValue(item.?zone.?id.orValue("")).orValue(""),
-            "zone.network.name": optional.ofNonZeroValue(item.?zone.?network.?name.orValue("")).orValue(""),
-            "zone.network.id": optional.ofNonZeroValue(item.?zone.?network.?id.orValue("")).orValue(""),
-            "zone.network.type": optional.ofNonZeroValue(item.?zone.?network.?type.orValue("")).orValue("")
+            "name": dyn(optional.ofNonZeroValue(item.?name.orValue("")).orValue("")),
+            "account": dyn(optional.ofNonZeroValue(item.?account.orValue("")).orValue("")),
+            "domain": dyn(optional.ofNonZeroValue(item.?domain.orValue("")).orValue("")),
+            "acsEndpoint.name": dyn(optional.ofNonZeroValue(item.?acsEndpoint.?name.orValue("")).orValue("")),
+            "acsEndpoint.namespace": dyn(optional.ofNonZeroValue(item.?acsEndpoint[?"namespace"].orValue("")).orValue("")),
+            "zone.name": dyn(optional.ofNonZeroValue(item.?zone.?name.orValue("")).orValue("")),
+            "zone.id": dyn(optional.ofNonZeroValue(item.?zone.?id.orValue("")).orValue("")),
+            "zone.network.name": dyn(optional.ofNonZeroValue(item.?zone.?network.?name.orValue("")).orValue("")),
+            "zone.network.id": dyn(optional.ofNonZeroValue(item.?zone.?network.?id.orValue("")).orValue("")),
+            "zone.network.type": dyn(optional.ofNonZeroValue(item.?zone.?network.?type.orValue("")).orValue(""))
           }
         )
     - name: rule_failure_domain_name
@@ -849,9 +844,7 @@ spec:
             item["acsEndpoint.name"] == ""
             && !(
               variables.oldFailureDomainsItems.exists(old,
-                item.name == old.name
-                && (item.name != "" || item == old)
-                && item["acsEndpoint.name"] == old["acsEndpoint.name"]
+                item.name == old.name && (item.name != "" || item == old) && item["acsEndpoint.name"] == old["acsEndpoint.name"]
               )
             ),
             "spec.failureDomains[" + string(i) + "].acsEndpoint.name: Required value: must be set and not empty [failure-domain-endpoint]"
@@ -896,9 +889,8 @@ spec:
               )
               && item["zone.network.type"] == old["zone.network.type"]
             ),
-            [
-              variables.oldFailureDomainsItems[variables.oldNameOfFailureDomains.indexOf(item.name)]
-            ].map(old,
+            variables.oldFailureDomainsItems.filter(old, item.name == old.name).transformList(n, old,
+              n == 0,
               [
                 item.account == old.account
                 ? ""
@@ -930,7 +922,7 @@ spec:
                 ? ""
                 : "spec.failureDomains[" + string(i) + "].zone.network.type: Forbidden: cannot be changed [failure-domain-immutable]"
               ].join("\n")
-            )[0]
+            ).join("")
           ).join("\n").split("\n").filter(line, line != "")
         )
     - name: rule_failure_domain_kept
@@ -970,8 +962,7 @@ spec:
             : []
           )
           + (
-            variables.oldHost != ""
-            && ((variables.hasPort) != (variables.oldHasPort) || variables.port != variables.oldPort)
+            variables.oldHost != "" && ((variables.hasPort) != (variables.oldHasPort) || variables.port != variables.oldPort)
             ? ["spec.controlPlaneEndpoint.port: Forbidden: cannot be changed [endpoint-immutable]"]
             : []
           )
@@ -1049,10 +1040,7 @@ spec:
     - name: oldRrdatasRefs
       expression: optional.ofNonZeroValue(oldObject.?spec.?rrdatasRefs.orValue([])).orValue([])
     - name: oldRrdatas
-      expression: |-
-        optional.ofNonZeroValue(
-          oldObject.?spec.?rrdatas.orValue([])
-        ).orValue([]).map(one, one == null ? dyn("") : one)
+      expression: 'optional.ofNonZeroValue(oldObject.?spec.?rrdatas.orValue([])).orValue([]).map(one, one == null ? dyn("") : one)'
     - name: oldRoutingPolicy
       expression: optional.ofNonZeroValue(oldObject.?spec.?routingPolicy.orValue({})).orValue({})
     - name: sameRrdatasRefs
@@ -1060,10 +1048,7 @@ spec:
         size(variables.rrdatasRefs) == size(variables.oldRrdatasRefs)
         && variables.rrdatasRefs.all(a,
           [
-            [
-              dyn(variables.rrdatasRefs),
-              dyn(variables.oldRrdatasRefs)
-            ].map(side,
+            [dyn(variables.rrdatasRefs), dyn(variables.oldRrdatasRefs)].map(side,
               size(
                 side.filter(b,
                   optional.ofNonZeroValue(a.?name.orValue("")).orValue("")
@@ -1267,20 +1252,20 @@ spec:
       expression: |-
         optional.ofNonZeroValue(oldObject.?spec.?rrdatasRefs.orValue([])).orValue([]).map(item,
           {
-            "name": optional.ofNonZeroValue(item.?name.orValue("")).orValue(""),
-            "namespace": optional.ofNonZeroValue(item[?"namespace"].orValue("")).orValue(""),
-            "external": optional.ofNonZeroValue(item.?external.orValue("")).orValue(""),
-            "kind": optional.ofNonZeroValue(item.?kind.orValue("")).orValue("")
+            "name": dyn(optional.ofNonZeroValue(item.?name.orValue("")).orValue("")),
+            "namespace": dyn(optional.ofNonZeroValue(item[?"namespace"].orValue("")).orValue("")),
+            "external": dyn(optional.ofNonZeroValue(item.?external.orValue("")).orValue("")),
+            "kind": dyn(optional.ofNonZeroValue(item.?kind.orValue("")).orValue(""))
           }
         )
     - name: rrdatasRefsItems
       expression: |-
         optional.ofNonZeroValue(object.?spec.?rrdatasRefs.orValue([])).orValue([]).map(item,
           {
-            "name": optional.ofNonZeroValue(item.?name.orValue("")).orValue(""),
-            "namespace": optional.ofNonZeroValue(item[?"namespace"].orValue("")).orValue(""),
-            "external": optional.ofNonZeroValue(item.?external.orValue("")).orValue(""),
-            "kind": optional.ofNonZeroValue(item.?kind.orValue("")).orValue("")
+            "name": dyn(optional.ofNonZeroValue(item.?name.orValue("")).orValue("")),
+            "namespace": dyn(optional.ofNonZeroValue(item[?"namespace"].orValue("")).orValue("")),
+            "external": dyn(optional.ofNonZeroValue(item.?external.orValue("")).orValue("")),
+            "kind": dyn(optional.ofNonZeroValue(item.?kind.orValue("")).orValue(""))
           }
         )
     - name: oldGeoItems
@@ -1291,10 +1276,10 @@ spec:
             "rrdatasRefs": dyn(
               optional.ofNonZeroValue(item.?rrdatasRefs.orValue([])).orValue([]).map(item2,
                 {
-                  "name": optional.ofNonZeroValue(item2.?name.orValue("")).orValue(""),
-                  "namespace": optional.ofNonZeroValue(item2[?"namespace"].orValue("")).orValue(""),
-                  "external": optional.ofNonZeroValue(item2.?external.orValue("")).orValue(""),
-                  "kind": optional.ofNonZeroValue(item2.?kind.orValue("")).orValue("")
+                  "name": dyn(optional.ofNonZeroValue(item2.?name.orValue("")).orValue("")),
+                  "namespace": dyn(optional.ofNonZeroValue(item2[?"namespace"].orValue("")).orValue("")),
+                  "external": dyn(optional.ofNonZeroValue(item2.?external.orValue("")).orValue("")),
+                  "kind": dyn(optional.ofNonZeroValue(item2.?kind.orValue("")).orValue(""))
                 }
               )
             )
@@ -1308,10 +1293,10 @@ spec:
             "rrdatasRefs": dyn(
               optional.ofNonZeroValue(item.?rrdatasRefs.orValue([])).orValue([]).map(item2,
                 {
-                  "name": optional.ofNonZeroValue(item2.?name.orValue("")).orValue(""),
-                  "namespace": optional.ofNonZeroValue(item2[?"namespace"].orValue("")).orValue(""),
-                  "external": optional.ofNonZeroValue(item2.?external.orValue("")).orValue(""),
-                  "kind": optional.ofNonZeroValue(item2.?kind.orValue("")).orValue("")
+                  "name": dyn(optional.ofNonZeroValue(item2.?name.orValue("")).orValue("")),
+                  "namespace": dyn(optional.ofNonZeroValue(item2[?"namespace"].orValue("")).orValue("")),
+                  "external": dyn(optional.ofNonZeroValue(item2.?external.orValue("")).orValue("")),
+                  "kind": dyn(optional.ofNonZeroValue(item2.?kind.orValue("")).orValue(""))
                 }
               )
             )
@@ -1326,10 +1311,10 @@ spec:
             "rrdatasRefs": dyn(
               optional.ofNonZeroValue(item.?rrdatasRefs.orValue([])).orValue([]).map(item2,
                 {
-                  "name": optional.ofNonZeroValue(item2.?name.orValue("")).orValue(""),
-                  "namespace": optional.ofNonZeroValue(item2[?"namespace"].orValue("")).orValue(""),
-                  "external": optional.ofNonZeroValue(item2.?external.orValue("")).orValue(""),
-                  "kind": optional.ofNonZeroValue(item2.?kind.orValue("")).orValue("")
+                  "name": dyn(optional.ofNonZeroValue(item2.?name.orValue("")).orValue("")),
+                  "namespace": dyn(optional.ofNonZeroValue(item2[?"namespace"].orValue("")).orValue("")),
+                  "external": dyn(optional.ofNonZeroValue(item2.?external.orValue("")).orValue("")),
+                  "kind": dyn(optional.ofNonZeroValue(item2.?kind.orValue("")).orValue(""))
                 }
               )
             )
@@ -1344,10 +1329,10 @@ spec:
             "rrdatasRefs": dyn(
               optional.ofNonZeroValue(item.?rrdatasRefs.orValue([])).orValue([]).map(item2,
                 {
-                  "name": optional.ofNonZeroValue(item2.?name.orValue("")).orValue(""),
-                  "namespace": optional.ofNonZeroValue(item2[?"namespace"].orValue("")).orValue(""),
-                  "external": optional.ofNonZeroValue(item2.?external.orValue("")).orValue(""),
-                  "kind": optional.ofNonZeroValue(item2.?kind.orValue("")).orValue("")
+                  "name": dyn(optional.ofNonZeroValue(item2.?name.orValue("")).orValue("")),
+                  "namespace": dyn(optional.ofNonZeroValue(item2[?"namespace"].orValue("")).orValue("")),
+                  "external": dyn(optional.ofNonZeroValue(item2.?external.orValue("")).orValue("")),
+                  "kind": dyn(optional.ofNonZeroValue(item2.?kind.orValue("")).orValue(""))
                 }
               )
             )
@@ -1363,10 +1348,10 @@ spec:
             "rrdatasRefs": dyn(
               optional.ofNonZeroValue(item.?rrdatasRefs.orValue([])).orValue([]).map(item2,
                 {
-                  "name": optional.ofNonZeroValue(item2.?name.orValue("")).orValue(""),
-                  "namespace": optional.ofNonZeroValue(item2[?"namespace"].orValue("")).orValue(""),
-                  "external": optional.ofNonZeroValue(item2.?external.orValue("")).orValue(""),
-                  "kind": optional.ofNonZeroValue(item2.?kind.orValue("")).orValue("")
+                  "name": dyn(optional.ofNonZeroValue(item2.?name.orValue("")).orValue("")),
+                  "namespace": dyn(optional.ofNonZeroValue(item2[?"namespace"].orValue("")).orValue("")),
+                  "external": dyn(optional.ofNonZeroValue(item2.?external.orValue("")).orValue("")),
+                  "kind": dyn(optional.ofNonZeroValue(item2.?kind.orValue("")).orValue(""))
                 }
               )
             )
@@ -1382,10 +1367,10 @@ spec:
             "rrdatasRefs": dyn(
               optional.ofNonZeroValue(item.?rrdatasRefs.orValue([])).orValue([]).map(item2,
                 {
-                  "name": optional.ofNonZeroValue(item2.?name.orValue("")).orValue(""),
-                  "namespace": optional.ofNonZeroValue(item2[?"namespace"].orValue("")).orValue(""),
-                  "external": optional.ofNonZeroValue(item2.?external.orValue("")).orValue(""),
-                  "kind": optional.ofNonZeroValue(item2.?kind.orValue("")).orValue("")
+                  "name": dyn(optional.ofNonZeroValue(item2.?name.orValue("")).orValue("")),
+                  "namespace": dyn(optional.ofNonZeroValue(item2[?"namespace"].orValue("")).orValue("")),
+                  "external": dyn(optional.ofNonZeroValue(item2.?external.orValue("")).orValue("")),
+                  "kind": dyn(optional.ofNonZeroValue(item2.?kind.orValue("")).orValue(""))
                 }
               )
             )
@@ -1397,8 +1382,7 @@ spec:
         && object.?spec.?rrdatasRefs == oldObject.?spec.?rrdatasRefs
         && object.?spec.?routingPolicy.?geo == oldObject.?spec.?routingPolicy.?geo
         && object.?spec.?routingPolicy.?wrr == oldObject.?spec.?routingPolicy.?wrr
-        && object.?spec.?routingPolicy.?primaryBackup.?backupGeo
-          == oldObject.?spec.?routingPolicy.?primaryBackup.?backupGeo
+        && object.?spec.?routingPolicy.?primaryBackup.?backupGeo == oldObject.?spec.?routingPolicy.?primaryBackup.?backupGeo
         ? []
         : (
           variables.rrdatasRefsItems.transformList(i, item,
@@ -1406,9 +1390,7 @@ spec:
             "spec.rrdatasRefs[" + string(i) + "]: Required value: set name or external [record-data-reference]"
           )
           + variables.rrdatasRefsItems.transformList(i, item,
-            item.external != ""
-            && (item.name != "" || item["namespace"] != "")
-            && !(item in variables.oldRrdatasRefsItems),
+            item.external != "" && (item.name != "" || item["namespace"] != "") && !(item in variables.oldRrdatasRefsItems),
             "spec.rrdatasRefs[" + string(i) + "].external: Forbidden: may not stand beside name or namespace; use one or the other [record-data-reference]"
           )
           + variables.rrdatasRefsItems.transformList(i, item,
@@ -1417,9 +1399,7 @@ spec:
           )
           + variables.geoItems.transformList(i, item,
             item.rrdatasRefs.transformList(j, item2,
-              item2.name == ""
-              && item2.external == ""
-              && !(variables.oldGeoItems.exists(old, item2 in old.rrdatasRefs)),
+              item2.name == "" && item2.external == "" && !(variables.oldGeoItems.exists(old, item2 in old.rrdatasRefs)),
               "spec.routingPolicy.geo[" + string(i) + "].rrdatasRefs[" + string(j) + "]: Required value: set name or external [record-data-reference]"
             ).join("\n")
           ).join("\n").split("\n").filter(line, line != "")
@@ -1441,9 +1421,7 @@ spec:
           ).join("\n").split("\n").filter(line, line != "")
           + variables.wrrItems.transformList(i, item,
             item.rrdatasRefs.transformList(j, item2,
-              item2.name == ""
-              && item2.external == ""
-              && !(variables.oldWrrItems.exists(old, item2 in old.rrdatasRefs)),
+              item2.name == "" && item2.external == "" && !(variables.oldWrrItems.exists(old, item2 in old.rrdatasRefs)),
               "spec.routingPolicy.wrr[" + string(i) + "].rrdatasRefs[" + string(j) + "]: Required value: set name or external [record-data-reference]"
             ).join("\n")
           ).join("\n").split("\n").filter(line, line != "")
@@ -1465,9 +1443,7 @@ spec:
           ).join("\n").split("\n").filter(line, line != "")
           + variables.backupGeoItems.transformList(i, item,
             item.rrdatasRefs.transformList(j, item2,
-              item2.name == ""
-              && item2.external == ""
-              && !(variables.oldBackupGeoItems.exists(old, item2 in old.rrdatasRefs)),
+              item2.name == "" && item2.external == "" && !(variables.oldBackupGeoItems.exists(old, item2 in old.rrdatasRefs)),
               "spec.routingPolicy.primaryBackup.backupGeo[" + string(i) + "].rrdatasRefs[" + string(j) + "]: Required value: set name or external [record-data-reference]"
             ).join("\n")
           ).join("\n").split("\n").filter(line, line != "")
@@ -1548,10 +1524,10 @@ spec:
       expression: |-
         optional.ofNonZeroValue(object.?spec.?rrdatasRefs.orValue([])).orValue([]).map(item,
           {
-            "name": optional.ofNonZeroValue(item.?name.orValue("")).orValue(""),
-            "namespace": optional.ofNonZeroValue(item[?"namespace"].orValue("")).orValue(""),
-            "external": optional.ofNonZeroValue(item.?external.orValue("")).orValue(""),
-            "kind": optional.ofNonZeroValue(item.?kind.orValue("")).orValue("")
+            "name": dyn(optional.ofNonZeroValue(item.?name.orValue("")).orValue("")),
+            "namespace": dyn(optional.ofNonZeroValue(item[?"namespace"].orValue("")).orValue("")),
+            "external": dyn(optional.ofNonZeroValue(item.?external.orValue("")).orValue("")),
+            "kind": dyn(optional.ofNonZeroValue(item.?kind.orValue("")).orValue(""))
           }
         )
     - name: geoItems
@@ -1562,10 +1538,10 @@ spec:
             "rrdatasRefs": dyn(
               optional.ofNonZeroValue(item.?rrdatasRefs.orValue([])).orValue([]).map(item2,
                 {
-                  "name": optional.ofNonZeroValue(item2.?name.orValue("")).orValue(""),
-                  "namespace": optional.ofNonZeroValue(item2[?"namespace"].orValue("")).orValue(""),
-                  "external": optional.ofNonZeroValue(item2.?external.orValue("")).orValue(""),
-                  "kind": optional.ofNonZeroValue(item2.?kind.orValue("")).orValue("")
+                  "name": dyn(optional.ofNonZeroValue(item2.?name.orValue("")).orValue("")),
+                  "namespace": dyn(optional.ofNonZeroValue(item2[?"namespace"].orValue("")).orValue("")),
+                  "external": dyn(optional.ofNonZeroValue(item2.?external.orValue("")).orValue("")),
+                  "kind": dyn(optional.ofNonZeroValue(item2.?kind.orValue("")).orValue(""))
                 }
               )
             )
@@ -1580,10 +1556,10 @@ spec:
             "rrdatasRefs": dyn(
               optional.ofNonZeroValue(item.?rrdatasRefs.orValue([])).orValue([]).map(item2,
                 {
-                  "name": optional.ofNonZeroValue(item2.?name.orValue("")).orValue(""),
-                  "namespace": optional.ofNonZeroValue(item2[?"namespace"].orValue("")).orValue(""),
-                  "external": optional.ofNonZeroValue(item2.?external.orValue("")).orValue(""),
-                  "kind": optional.ofNonZeroValue(item2.?kind.orValue("")).orValue("")
+                  "name": dyn(optional.ofNonZeroValue(item2.?name.orValue("")).orValue("")),
+                  "namespace": dyn(optional.ofNonZeroValue(item2[?"namespace"].orValue("")).orValue("")),
+                  "external": dyn(optional.ofNonZeroValue(item2.?external.orValue("")).orValue("")),
+                  "kind": dyn(optional.ofNonZeroValue(item2.?kind.orValue("")).orValue(""))
                 }
               )
             )
@@ -1599,10 +1575,10 @@ spec:
             "rrdatasRefs": dyn(
               optional.ofNonZeroValue(item.?rrdatasRefs.orValue([])).orValue([]).map(item2,
                 {
-                  "name": optional.ofNonZeroValue(item2.?name.orValue("")).orValue(""),
-                  "namespace": optional.ofNonZeroValue(item2[?"namespace"].orValue("")).orValue(""),
-                  "external": optional.ofNonZeroValue(item2.?external.orValue("")).orValue(""),
-                  "kind": optional.ofNonZeroValue(item2.?kind.orValue("")).orValue("")
+                  "name": dyn(optional.ofNonZeroValue(item2.?name.orValue("")).orValue("")),
+                  "namespace": dyn(optional.ofNonZeroValue(item2[?"namespace"].orValue("")).orValue("")),
+                  "external": dyn(optional.ofNonZeroValue(item2.?external.orValue("")).orValue("")),
+                  "kind": dyn(optional.ofNonZeroValue(item2.?kind.orValue("")).orValue(""))
                 }
               )
             )
@@ -1614,8 +1590,7 @@ spec:
         && object.?spec.?rrdatasRefs == oldObject.?spec.?rrdatasRefs
         && object.?spec.?routingPolicy.?geo == oldObject.?spec.?routingPolicy.?geo
         && object.?spec.?routingPolicy.?wrr == oldObject.?spec.?routingPolicy.?wrr
-        && object.?spec.?routingPolicy.?primaryBackup.?backupGeo
-          == oldObject.?spec.?routingPolicy.?primaryBackup.?backupGeo
+        && object.?spec.?routingPolicy.?primaryBackup.?backupGeo == oldObject.?spec.?routingPolicy.?primaryBackup.?backupGeo
         ? []
         : (
           variables.rrdatasRefsItems.transformList(i, item,

@@ -1,6 +1,6 @@
 import { flatText, type Part, partsOf, splitAt } from "./parts.js";
 
-const WIDTH = 110;
+const WIDTH = 120;
 const INDENT = "  ";
 
 /** Where a long line is broken, loosest binding first. */

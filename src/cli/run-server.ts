@@ -48,7 +48,7 @@ export async function runServer(flags: ServerFlags, setup: ServerSetup): Promise
     import("../server/server.js"),
   ]);
   const registry = await loadRegistry(flags);
-  const log = createLog(flags.logLevel);
+  const { log, close: closeLog } = createLog(flags.logLevel);
   const server = await startServer({
     ...flags,
     ...setup,
@@ -64,6 +64,7 @@ export async function runServer(flags: ServerFlags, setup: ServerSetup): Promise
     if (isStopping) return;
     isStopping = true;
     await server.stop(delayMs);
+    await closeLog();
     // A user's module may hold timers or sockets that would keep the process alive.
     process.exit(0);
   }

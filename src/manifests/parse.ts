@@ -33,17 +33,21 @@ function openItems([, root, list]: readonly CST.Token[]): CST.BlockSequence | CS
   return key && "source" in key && ["items", '"items"'].includes(key.source) ? list : undefined;
 }
 
+/** The parser holds an item of a flow list as a key, until the list's end shows that no value follows. */
+function asValue(item: CST.CollectionItem): CST.CollectionItem {
+  const isBare = item.key && !item.value && !item.sep?.some(({ type }) => type === "map-value-ind");
+  return isBare ? { start: item.start, value: item.key as CST.Token } : item;
+}
+
 /** A syntax tree takes a hundred times its text, so that of a long List is never held whole. */
 function detachItems(list: CST.BlockSequence | CST.FlowCollection): readonly unknown[] {
   const items = list.items.splice(0, list.items.length - 2);
   let value = { ...list, items } as CST.Token;
   if (list.type === "flow-collection") {
     const first = list.items[0] as CST.CollectionItem;
-    const comma = first.start.findIndex(({ type }) => type === "comma");
-    if (comma < 0)
-      throw new ManifestError(first.value?.offset ?? list.offset, "a comma is missing between items");
-    first.start.splice(comma, 1);
-    value = { ...list, items, end: [{ type: "flow-seq-end", source: "]", offset: list.offset, indent: 0 }] };
+    first.start = first.start.filter(({ type }) => type !== "comma");
+    const end: CST.SourceToken[] = [{ type: "flow-seq-end", source: "]", offset: list.offset, indent: 0 }];
+    value = { ...list, items: items.map(asValue), end };
   }
   return (compose([{ type: "document", offset: list.offset, start: [], value }]) as YAMLSeq).items;
 }

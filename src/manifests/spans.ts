@@ -3,7 +3,7 @@ export interface Span {
   readonly end: number;
 }
 
-const SEPARATOR = /(?<=^\ufeff?|[\n\r]\ufeff?)---(?=\s|#|$)/g;
+const SEPARATOR = /(?<=^|[\n\r])\ufeff?---(?=\s|#|$)/g;
 const JSON_START = /^\ufeff?\s*\{\s*"/;
 const JSON_TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|[{}]/g;
 const NEXT_OBJECT = /\s*\{/y;
@@ -27,9 +27,9 @@ function* jsonSpans(text: string, { start, end }: Span): Generator<Span> {
 /** Cuts a file into documents before parsing, as kubectl does. A broken one cannot swallow the next. */
 export function* documentSpans(text: string): Generator<Span> {
   let start = 0;
-  for (const { index } of text.matchAll(SEPARATOR)) {
+  for (const { 0: separator, index } of text.matchAll(SEPARATOR)) {
     yield* jsonSpans(text, { start, end: index });
-    start = index + "---".length;
+    start = index + separator.length;
   }
   yield* jsonSpans(text, { start, end: text.length });
 }

@@ -1,7 +1,6 @@
 import { celString, isIdentifier } from "../cel/syntax.js";
 import { type CelDialect, zeroIsSet } from "../cel/value.js";
 import { itemOf, propertyOf, type Selector } from "../validator/selector.js";
-import { isStringShape } from "../validator/shape.js";
 import { zeroDefaulted } from "./dialect.js";
 
 const IS_SET = " is set";
@@ -36,12 +35,9 @@ export function recordsOf(base: string, list: Selector, dialect: CelDialect): st
   const item = itemOf(list);
   if (item.shape.kind !== "object") return zeroDefaulted(base, list);
   const name = list.lists.length === 0 ? "item" : `item${list.lists.length + 1}`;
-  const leaves = leavesOf(item);
   // A map literal holds one type.
-  const isUniform = leaves.every(({ shape }) => isStringShape(shape));
-  const cell = (key: string, value: string): string =>
-    `${celString(key)}: ${isUniform ? value : `dyn(${value})`}`;
-  const cells = leaves.flatMap((leaf) => [
+  const cell = (key: string, value: string): string => `${celString(key)}: dyn(${value})`;
+  const cells = leavesOf(item).flatMap((leaf) => [
     cell(
       cellName(leaf),
       leaf.shape.kind === "list" ? recordsOf(name, leaf, dialect) : zeroDefaulted(name, leaf),

@@ -100,8 +100,8 @@ function celChanges({ list, key, fields, fillGroups }: Guarded, scope: CelScope)
   const reports = fields.map(
     (field, at) => `${isKept(field, at)} ? "" : ${scope.report(changeError(field.path), "i")}`,
   );
-  const firstNamesake = `[${oldItems}[${oldKeys}.indexOf(${name})]]`;
-  const lines = `${firstNamesake}.map(old, [${reports.join(", ")}].join("\\n"))[0]`;
+  const namesakes = `${oldItems}.filter(old, ${isSame(key)})`;
+  const lines = `${namesakes}.transformList(n, old, n == 0, [${reports.join(", ")}].join("\\n")).join("")`;
   return linesOf(`${items}.transformList(i, item, ${isChanged}, ${lines})`);
 }
 

@@ -64,7 +64,7 @@ export async function createWebhook(options: WebhookOptions): Promise<Server> {
     // The message may quote the body, so it stays out of the log.
     log.warn({ code, reason: STATUS_CODES[code] }, "request refused");
     // Fastify would hang up on a caller who is still sending.
-    reply.code(code).removeHeader("connection");
+    reply.code(code).header("connection", reply.raw.shouldKeepAlive ? "keep-alive" : "close");
     if (code === 429) reply.header("retry-after", "1");
     if (code === 405) reply.header("allow", "POST");
     send(reply, { apiVersion: "v1", kind: "Status", status: "Failure", code, message });

@@ -1,0 +1,109 @@
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { ROOT } from "../support/files.js";
+import {
+  cloudStack,
+  domain,
+  manyDomains,
+  manyRanges,
+  named,
+  network,
+  record,
+  service,
+  tenant,
+} from "../support/objects.js";
+import { fieldgate } from "../support/processes.js";
+import { startCluster, succeeded } from "./support/cluster.js";
+import { SPECIMENS } from "./support/specimens.js";
+
+const badRanges = (count) => manyRanges(count).map((range) => `0${range}`);
+const tier1 = (namespaceCIDRs, ingressCIDRs) => network({ nsxTier1Config: { namespaceCIDRs, ingressCIDRs } });
+
+/** Stored before the policies, each with the update that must still fit the cost budget. */
+const LONG = [
+  ["ranges", tenant(badRanges(100)), tenant([...badRanges(100).reverse(), "10.0.0.0/8"])],
+  ["misplaced", tenant(manyRanges(100), "NodePort"), tenant(manyRanges(100).reverse(), "NodePort")],
+  ["service", service(badRanges(100)), service(badRanges(100).reverse())],
+  ["annotation", service([], `${manyRanges(100)}`), service([], `${manyRanges(101)}`)],
+  ["overlaps", tier1(manyRanges(100), manyRanges(100)), tier1(manyRanges(100), manyRanges(100).reverse())],
+  ["domains", cloudStack(manyDomains(50)), cloudStack([...manyDomains(50).reverse(), domain("new")])],
+  [
+    "broken",
+    cloudStack(manyDomains(50, { acsEndpoint: {}, zone: {} })),
+    cloudStack(manyDomains(50, { acsEndpoint: { name: "a" }, zone: {} }).reverse()),
+  ],
+];
+const HUGE = named(cloudStack(manyDomains(8000, { acsEndpoint: {} })), "huge", {
+  finalizers: ["example.com/hold"],
+});
+
+let cluster;
+const stored = new Map();
+
+beforeAll(async () => {
+  cluster = await startCluster();
+  await cluster.installExampleCrds();
+  for (const [name, object] of [...LONG, ["huge", HUGE]])
+    stored.set(name, succeeded(await cluster.create(named(object, name))));
+  await cluster.must(["apply", "-k", join(ROOT, "deploy/policies")]);
+  for (const { bad, rule } of SPECIMENS) await cluster.untilRefused(bad, rule);
+});
+afterAll(() => cluster?.stop());
+
+test.each(SPECIMENS)("the shipped policies judge a $kind with no pod", async ({ good, bad, field, rule }) => {
+  expect((await cluster.create(good, { dryRun: true })).status).toBe(201);
+  const { status, json } = await cluster.create(bad, { dryRun: true });
+  expect([
+    status,
+    json.message.includes(`denied request: ${field}: `),
+    json.message.endsWith(`[${rule}]`),
+  ]).toEqual([422, true, true]);
+});
+
+test("a denial lists as many violations as fit, then how many more", async () => {
+  const message = (await cluster.create(tenant(badRanges(300)))).json.message.split("denied request: ")[1];
+  const listed = message.split("; ").slice(0, -1);
+  expect(message.endsWith(`; and ${300 - listed.length} more`)).toBe(true);
+  expect(message.length).toBeLessThanOrEqual(5120);
+  expect(message.length + listed.at(-1).length).toBeGreaterThan(5080);
+});
+
+test.each(LONG)("an update of long lists fits the cost budget: %s", async (name, _, object) => {
+  const { status, json, headers } = await cluster.update(stored.get(name), object, { dryRun: true });
+  expect([status, json.message]).toEqual([200, undefined]);
+  expect(`${headers.warning}`).not.toContain("cost");
+});
+
+test("an object beyond the budget cannot change its list, but can lose its finalizer", async () => {
+  const changed = await cluster.update(
+    stored.get("huge"),
+    cloudStack([...HUGE.spec.failureDomains, domain("new")]),
+  );
+  expect(changed.json.message).toMatch(/cost (limit|budget)/);
+  expect((await cluster.patch(HUGE, { metadata: { finalizers: null } })).status).toBe(200);
+});
+
+test("modes, exemptions and the deny code apply, and pruning takes the old policies away", async () => {
+  const flags = [
+    "--mode=TenantControlPlane=warn",
+    "--mode=CloudStackCluster=off",
+    "--exempt-group=restorers",
+    "--deny-code=403",
+  ];
+  const prune = ["ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding"].map(
+    (kind) => `--prune-allowlist=admissionregistration.k8s.io/v1/${kind}`,
+  );
+  const { stdout } = await fieldgate(["manifests", "policy", ...flags]);
+  await cluster.must(
+    ["apply", "-f", "-", "--prune", "-l", "app.kubernetes.io/name=fieldgate", ...prune],
+    stdout,
+  );
+
+  await cluster.untilAnswers(
+    tenant(["x"]),
+    ({ status, headers }) => status === 201 && `${headers.warning}`.includes("[source-range-cidr]"),
+  );
+  await cluster.untilAnswers(cloudStack([]), ({ status }) => status === 201);
+  await cluster.untilAnswers(record({}), ({ status }) => status === 403);
+  expect((await cluster.create(record({}), { as: "restorer" })).status).toBe(201);
+});

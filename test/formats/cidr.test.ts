@@ -1,0 +1,48 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { isCidr, parseCidr, readingsOf } from "../../src/formats/cidr.js";
+import { CidrIndex } from "../../src/formats/cidr-index.js";
+import { SEED } from "../support/arbitraries.js";
+
+test.each(["0.0.0.0/0", "172.16.5.4/12", "FE80::/10", "::172.16.0.0/108", "a:b:c:d:e:f:1::/112"])(
+  "%s is a CIDR",
+  (text) => expect(isCidr(text)).toBe(true),
+);
+
+test.each([
+  "",
+  "172.16.0.0",
+  "172.16.0.0/33",
+  "172.016.0.0/12",
+  "172.16.0.0/012",
+  "172.16/12",
+  "172.16.0.0/12\n",
+  "::/129",
+  "::FFFF:172.16.0.0/108",
+  "0:0:0:0:0:ffff:1:1/128",
+  "fe80::%1/10",
+])("%j is not", (text) => expect(isCidr(text)).toBe(false));
+
+test.each([
+  ["192.168.1.5/24", "192.168.1.0/24", "192.168.1.5/32"],
+  ["10.255.0.1/9", "10.128.0.0/9", "10.255.0.1/32"],
+  ["2001:DB8::1/64", "2001:db8::/64", "2001:db8::1/128"],
+  ["::10.0.0.1/104", "::a00:0/104", "::a00:1/128"],
+])("%s could mean %s or %s", (text, network, host) =>
+  expect(readingsOf(parseCidr(text))).toEqual({ network, host }),
+);
+
+test("the index finds an overlap exactly when comparing every pair does", () => {
+  const cidr = fc
+    .tuple(fc.boolean(), fc.nat(255), fc.nat(8))
+    .map(([isV4, byte, prefix]) =>
+      parseCidr(isV4 ? `${byte}.0.0.0/${prefix}` : `${byte.toString(16)}00::/${prefix}`),
+    );
+  const overlap = (a, b) =>
+    a.first <= b.last && b.first <= a.last && a.text.includes(":") === b.text.includes(":");
+  const agrees = fc.property(fc.array(cidr), cidr, (entries, one) => {
+    const found = new CidrIndex(entries).overlapping(one);
+    expect(found !== undefined && overlap(found, one)).toBe(entries.some((entry) => overlap(entry, one)));
+  });
+  fc.assert(agrees, { seed: SEED, numRuns: 1000 });
+});

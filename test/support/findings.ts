@@ -1,0 +1,38 @@
+import { expect, test } from "vitest";
+import { evaluate } from "../../src/engine/evaluate.js";
+import { Registry } from "../../src/engine/registry.js";
+import { identityOf } from "../../src/formats/identity.js";
+import { builtIn } from "../../src/index.js";
+
+export const BUILT_IN = new Registry(Object.values(builtIn));
+
+export function findings(object, old, { registry = BUILT_IN, user } = {}) {
+  const found = [];
+  const identity = identityOf(object);
+  evaluate(registry.find(identity), identity.version, { object, old, user }, (finding) =>
+    found.push(finding),
+  );
+  return found;
+}
+
+/** Each finding as `rule field Reason`, with its outcome first unless that is `denied`. */
+export function lines(object, old, options) {
+  return findings(object, old, options).map(
+    ({ outcome, rule, error }) =>
+      `${outcome === "denied" ? "" : `${outcome}: `}${rule} ${error.path} ${error.reason.replace("FieldValue", "")}`,
+  );
+}
+
+/** Rows of `[title, object, expected lines]`. */
+export function creates(rows, options) {
+  test.each(rows)("create: %s", (_, object, expected) =>
+    expect(lines(object, undefined, options)).toEqual(expected),
+  );
+}
+
+/** Rows of `[title, old, object, expected lines]`. */
+export function updates(rows, options) {
+  test.each(rows)("update: %s", (_, old, object, expected) =>
+    expect(lines(object, old, options)).toEqual(expected),
+  );
+}
