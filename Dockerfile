@@ -6,6 +6,7 @@ WORKDIR /app
 COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts
 COPY tsconfig.json ./
+COPY scripts/bundle.js scripts/
 COPY src src
 RUN npm run build && npm prune --omit=dev --ignore-scripts
 

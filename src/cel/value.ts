@@ -1,5 +1,5 @@
+import { zeroValue } from "../validator/classify.js";
 import type { Likeness } from "../validator/fingerprints.js";
-import { zeroValue } from "../validator/read.js";
 import { itemOf, propertyOf, type Selector } from "../validator/selector.js";
 import { and } from "./logic.js";
 

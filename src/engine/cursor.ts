@@ -1,12 +1,13 @@
+import { classify, itemsOf, MISTYPED } from "../validator/classify.js";
 import type { Fingerprints } from "../validator/fingerprints.js";
-import { classify, itemsOf, MISTYPED, normalize, readShallow } from "../validator/read.js";
+import { normalize } from "../validator/normalize.js";
 import type { Check, Values } from "../validator/rule.js";
 import type { ListSelector, Selector } from "../validator/selector.js";
 
 /** A check with its reads listed once, as the hot path wants them. */
 export interface Reader {
   readonly check: Check;
-  readonly reads: readonly (readonly [name: string, selector: Selector])[];
+  readonly reads: readonly { readonly name: string; readonly selector: Selector }[];
 }
 
 /** Walks the items of nested lists in one object, and reads fields at the current item. */
@@ -30,7 +31,7 @@ export class Cursor {
       visit();
       return;
     }
-    const items = itemsOf(readShallow(this.#bases[depth], list));
+    const items = itemsOf(list.read(this.#bases[depth]));
     for (let index = 0; index < items.length; index++) {
       const item = classify(items[index], list.shape.item, "item");
       if (item === MISTYPED) continue;
@@ -44,7 +45,7 @@ export class Cursor {
   /** The values for a check, or nothing if it must be skipped for a wrong type. */
   values({ check, reads }: Reader): Values | undefined {
     const values: Record<string, unknown> = {};
-    for (const [name, selector] of reads) {
+    for (const { name, selector } of reads) {
       const value = this.#read(selector, check.shallow === true);
       if (value === MISTYPED) return undefined;
       values[name] = value;
@@ -57,9 +58,10 @@ export class Cursor {
     const parts = [
       ...this.#lists.map((list, depth) => ({
         depth: depth + 1,
-        of: fingerprints.pairing(list.shape, depth === this.#lists.length - 1),
+        of: (item: unknown): string =>
+          fingerprints.pairing(item, list.shape, depth === this.#lists.length - 1),
       })),
-      ...reads.map(([, selector]) => ({
+      ...reads.map(({ selector }) => ({
         depth: selector.lists.length,
         of: (base: unknown): number => fingerprints.read(base, selector),
       })),
@@ -69,8 +71,8 @@ export class Cursor {
 
   #read(selector: Selector, shallow: boolean): unknown {
     const depth = selector.lists.length;
-    if (shallow || selector.shape.kind === "scalar") return readShallow(this.#bases[depth], selector);
-    return this.#derive(selector, depth, (base) => normalize(readShallow(base, selector), selector.shape));
+    if (shallow || selector.shape.kind === "scalar") return selector.read(this.#bases[depth]);
+    return this.#derive(selector, depth, (base) => normalize(selector.read(base), selector.shape));
   }
 
   #derive<T>(key: object, depth: number, derive: (base: unknown) => T): T {

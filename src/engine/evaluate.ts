@@ -77,7 +77,8 @@ function checkTypes(validators: readonly EnforcedValidator[], write: Write, onFi
 /** Judges a write. Synchronous and pure. Findings come by rule, then by item, and none is held. */
 export function evaluate(kind: Kind, version: string, write: Write, onFinding: OnFinding): void {
   const validators = validatorsFor(kind, version);
-  checkTypes(validators, write, onFinding);
+  if (!validators.every(({ isWellTyped }) => isWellTyped(write.object)))
+    checkTypes(validators, write, onFinding);
   for (const { rules } of validators) {
     for (const enforced of rules) {
       if (enforced.mode === "off") continue;

@@ -1,7 +1,7 @@
 import { Path } from "../field/path.js";
 import { type JsonObject, own } from "../formats/json.js";
+import { classify, MISTYPED } from "../validator/classify.js";
 import { Fingerprints } from "../validator/fingerprints.js";
-import { classify, MISTYPED } from "../validator/read.js";
 import type { Shape } from "../validator/shape.js";
 import type { TypeNode } from "./type-tree.js";
 import type { OnViolation, Write } from "./violations.js";
@@ -59,11 +59,11 @@ function identify(mismatch: Place, fingerprints: Fingerprints): string {
     if (shape.kind !== "list") {
       parts.push(fingerprints.json(place.name));
     } else if (isInnermostList) {
-      place.pairing ??= fingerprints.pairing(shape, true)(place.value);
+      place.pairing ??= fingerprints.pairing(place.value, shape, true);
       parts.push(place.pairing);
       isInnermostList = false;
     } else {
-      parts.push(fingerprints.pairing(shape, false)(place.value));
+      parts.push(fingerprints.pairing(place.value, shape, false));
     }
   }
   return parts.join();

@@ -1,5 +1,4 @@
 import { type FieldError, isFieldError } from "../field/error.js";
-import type { Path } from "../field/path.js";
 import { showValue } from "../field/text.js";
 import { type CheckContext, mapReads, type Rule, type Values } from "../validator/rule.js";
 import { type ListSelector, scopeOf } from "../validator/selector.js";
@@ -7,7 +6,8 @@ import type { Reader } from "./cursor.js";
 
 export interface PlannedCheck extends Reader {
   readonly lists: readonly ListSelector[];
-  readonly at: Readonly<Record<string, Path>>;
+  /** A state rule sees neither an old object nor a user, so its context never changes. */
+  readonly stateContext: CheckContext;
 }
 
 /** Neighbouring checks of the same lists. They share one walk, which also orders errors by item. */
@@ -23,8 +23,8 @@ export function planRule(rule: Rule): Pass[] {
     const planned = {
       check,
       lists,
-      reads: Object.entries(check.reads),
-      at: mapReads(check, ({ path }) => path),
+      reads: Object.entries(check.reads).map(([name, selector]) => ({ name, selector })),
+      stateContext: { at: mapReads(check, ({ path }) => path), old: undefined, user: undefined },
     };
     const previous = passes.at(-1);
     if (previous && `${previous.lists.at(-1)?.path}` === `${lists.at(-1)?.path}`)
@@ -48,16 +48,16 @@ function verified(result: unknown): FieldError {
 
 /** Runs a check and hands over its errors one at a time, so that a million of them are never held. */
 export function runCheck(
-  { check }: PlannedCheck,
+  planned: PlannedCheck,
   values: Values,
   context: CheckContext,
-  onError: (error: FieldError) => void,
+  onError: (error: FieldError, planned: PlannedCheck, values: Values) => void,
 ): void {
-  const result: unknown = check.run(values, context);
+  const result: unknown = planned.check.run(values, context);
   if (result === undefined || result === null) return;
   if (typeof result === "object" && Symbol.iterator in result) {
-    for (const error of result as Iterable<unknown>) onError(verified(error));
+    for (const error of result as Iterable<unknown>) onError(verified(error), planned, values);
   } else {
-    onError(verified(result));
+    onError(verified(result), planned, values);
   }
 }

@@ -12,13 +12,12 @@ function oldViolations(planned: PlannedCheck, old: unknown, fingerprints: Finger
   const found = new Set<string>();
   const cursor = new Cursor(old, planned.lists);
   const identify = cursor.identifier(planned, fingerprints);
-  const context = { at: planned.at, old: undefined, user: undefined };
   cursor.forEach(() => {
     const values = cursor.values(planned);
     if (values === undefined) return;
     let identity: string | undefined;
     try {
-      runCheck(planned, values, context, ({ reason }) => {
+      runCheck(planned, values, planned.stateContext, ({ reason }) => {
         identity ??= identify();
         found.add(`${reason} ${identity}`);
       });

@@ -5,7 +5,7 @@ import type { Validator } from "../validator/define.js";
 import { fieldsRead, type Rule } from "../validator/rule.js";
 import { type Mode, Modes, strongest } from "./modes.js";
 import { type Pass, planRule } from "./plan.js";
-import { type TypeNode, typeTree } from "./type-tree.js";
+import { type TypeNode, typeTree, wellTypedTest } from "./type-tree.js";
 
 export interface EnforcedRule {
   readonly id: string;
@@ -18,6 +18,7 @@ export interface EnforcedValidator {
   readonly validator: Validator;
   readonly rules: readonly EnforcedRule[];
   readonly types: TypeNode;
+  isWellTyped(object: unknown): boolean;
   readonly typeMode: Mode;
   readonly mode: Mode;
 }
@@ -52,7 +53,14 @@ function enforce(validator: Validator, modes: Modes): EnforcedValidator {
     validator.shape,
     reading.flatMap(({ rule }) => fieldsRead(rule)),
   );
-  return { validator, rules, types, typeMode, mode: strongest([...ruleModes, typeMode]) };
+  return {
+    validator,
+    rules,
+    types,
+    isWellTyped: wellTypedTest(types),
+    typeMode,
+    mode: strongest([...ruleModes, typeMode]),
+  };
 }
 
 function agreed<T>(validators: readonly Validator[], what: string, pick: (one: Validator) => T): T {

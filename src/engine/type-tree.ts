@@ -1,6 +1,8 @@
+import { z } from "zod";
 import type { Segment } from "../field/path.js";
-import type { Selector, Slot } from "../validator/selector.js";
-import type { Shape } from "../validator/shape.js";
+import type { Slot } from "../validator/classify.js";
+import type { Selector } from "../validator/selector.js";
+import type { ScalarType, Shape } from "../validator/shape.js";
 
 /** The part of a schema that rules read. The rest counts as unknown, whatever its type. */
 export interface TypeNode {
@@ -51,4 +53,28 @@ export function typeTree(shape: Shape, reads: readonly Selector[]): TypeNode {
   const root: TypeNode = { shape, slot: "property", named: [], every: undefined };
   for (const { path } of reads) includeAll(path.segments.reduce(descend, root));
   return root;
+}
+
+const SCALARS: Readonly<Record<ScalarType, () => z.ZodType>> = {
+  string: z.string,
+  integer: z.int,
+  number: z.number,
+  boolean: z.boolean,
+};
+
+function schemaOf({ shape, named, every }: TypeNode): z.ZodType {
+  if (shape.kind === "scalar") return z.union(shape.types.map((type) => SCALARS[type]()));
+  if (shape.kind === "list") return z.array(every ? schemaOf(every) : z.unknown());
+  // zod passes over a key named `__proto__`, so a map that is read whole is left to the walk.
+  if (every !== undefined) return z.never();
+  return z.object(Object.fromEntries(named.map((child) => [child.name, schemaOf(child).nullish()])));
+}
+
+/** A quick test that says yes to nearly every real object, and never to one with a wrong type. */
+export function wellTypedTest(tree: TypeNode): (object: unknown) => boolean {
+  let schema: z.ZodType | undefined;
+  return (object) => {
+    schema ??= z.compile(schemaOf(tree));
+    return z.validate(schema, object);
+  };
 }

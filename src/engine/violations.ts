@@ -1,6 +1,6 @@
 import type { FieldError } from "../field/error.js";
 import type { JsonObject } from "../formats/json.js";
-import type { CheckContext, Rule, User, Values } from "../validator/rule.js";
+import type { Rule, User, Values } from "../validator/rule.js";
 import { Cursor } from "./cursor.js";
 import { type Pass, type PlannedCheck, runCheck } from "./plan.js";
 import { createRatchet, isUntouched, type Ratchet } from "./ratchet.js";
@@ -22,25 +22,21 @@ export function findStateViolations(
   onViolation: OnViolation,
 ): void {
   const cursor = new Cursor(object, lists);
-  const ratchets: Ratchet[] = [];
-  const visits = checks.map((planned, at) => {
-    const context: CheckContext = { at: planned.at, old: undefined, user: undefined };
-    let values: Values | undefined;
-    const onError = (error: FieldError): void => {
-      if (old !== undefined) ratchets[at] ??= createRatchet(planned, cursor, old);
-      const isForgiven = ratchets[at]?.(error, values as Values) ?? false;
-      onViolation(
-        lists.length === 0 ? error : { ...error, path: error.path.bind(cursor.indexes) },
-        isForgiven,
-      );
-    };
-    return (): void => {
-      values = cursor.values(planned);
-      if (values !== undefined) runCheck(planned, values, context, onError);
-    };
-  });
+  let ratchets: Map<PlannedCheck, Ratchet> | undefined;
+
+  function report(error: FieldError, planned: PlannedCheck, values: Values): void {
+    ratchets ??= new Map();
+    if (old !== undefined && !ratchets.has(planned))
+      ratchets.set(planned, createRatchet(planned, cursor, old));
+    const isForgiven = ratchets.get(planned)?.(error, values) ?? false;
+    onViolation(lists.length === 0 ? error : { ...error, path: error.path.bind(cursor.indexes) }, isForgiven);
+  }
+
   cursor.forEach(() => {
-    for (const visit of visits) visit();
+    for (const planned of checks) {
+      const values = cursor.values(planned);
+      if (values !== undefined) runCheck(planned, values, planned.stateContext, report);
+    }
   });
 }
 
@@ -58,9 +54,10 @@ export function findWriteViolations(
   if (values === undefined) return;
 
   let isNoTransition: boolean | undefined;
-  runCheck(planned, values, { at: planned.at, old, user: write.user }, (error) => {
+  runCheck(planned, values, { at: planned.stateContext.at, old, user: write.user }, (error) => {
     // Whatever a transition rule says, removing a finalizer is not the transition that it guards.
-    isNoTransition ??= isTransition && isUntouched(rule, write.object, write.old);
+    isNoTransition ??=
+      isTransition && !planned.check.needsChange && isUntouched(rule, write.object, write.old);
     if (!isNoTransition) onViolation(error, false);
   });
 }

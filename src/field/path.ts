@@ -51,7 +51,10 @@ export class Path {
   }
 
   toString(): string {
-    return this.segments.map(render).join("").replace(/^\./, "");
+    let text = "";
+    for (const segment of this.segments)
+      text += segment.type === "property" && text === "" ? segment.name : render(segment);
+    return text;
   }
 }
 

@@ -19,7 +19,7 @@ function escapeCharacter(character: string): string {
 
 /** One line that a terminal shows as it is: what is not printable is escaped as Go escapes it. */
 export function printable(text: string): string {
-  return text.replace(UNPRINTABLE, escapeCharacter);
+  return /^[ -~]*$/.test(text) ? text : text.replace(UNPRINTABLE, escapeCharacter);
 }
 
 export function shorten(text: string, maxLength: number): string {

@@ -1,16 +1,21 @@
-import { isIPv4, isIPv6 } from "node:net";
+import { isIPv6 } from "node:net";
 import ipaddr from "ipaddr.js";
 
-/** Bounded, so that no long string reaches a parser. 45 characters is the longest IPv6 spelling. */
-const CIDR = /^([0-9a-fA-F:.]{2,45})\/(0|[1-9][0-9]{0,2})$/;
+const OCTET = "(25[0-5]|2[0-4][0-9]|1[0-9]{2}|[1-9]?[0-9])";
+const IPV4_CIDR = new RegExp(`^${OCTET}\\.${OCTET}\\.${OCTET}\\.${OCTET}/(3[0-2]|[12]?[0-9])$`);
+/** Bounded, so that no long string reaches a parser. 45 characters is the longest spelling. */
+const IPV6_CIDR = /^([0-9a-fA-F:.]{2,45})\/(12[0-8]|1[01][0-9]|[1-9]?[0-9])$/;
 
 /** IPv6 is numbered after all of IPv4, so that ranges of different families never meet. */
 const IPV6_START = 1n << 128n;
 
 export interface Cidr {
   readonly text: string;
-  readonly first: bigint;
-  readonly last: bigint;
+  /** Its place in the list that it came from. */
+  readonly index: number;
+  /** Numbers for IPv4 and bigints for IPv6; `<` compares the two. */
+  readonly first: number | bigint;
+  readonly last: number | bigint;
   readonly hasHostBits: boolean;
 }
 
@@ -21,32 +26,45 @@ function parseIPv6(address: string): ipaddr.IPv6 {
 
 /** What CEL's `isCIDR` says in a Kubernetes API server. */
 export function isCidr(text: string): boolean {
-  const [, address, prefix] = CIDR.exec(text) ?? [];
-  if (address === undefined) return false;
-  if (isIPv4(address)) return Number(prefix) <= 32;
-  return isIPv6(address) && Number(prefix) <= 128 && !parseIPv6(address).isIPv4MappedAddress();
+  if (IPV4_CIDR.test(text)) return true;
+  const [, address = ""] = IPV6_CIDR.exec(text) ?? [];
+  return isIPv6(address) && !(/ffff/i.test(address) && parseIPv6(address).isIPv4MappedAddress());
 }
 
-function split(text: string): { bytes: number[]; prefix: number } {
-  const [address = "", prefix] = text.split("/");
-  const bytes = address.includes(":") ? parseIPv6(address).toByteArray() : address.split(".").map(Number);
-  return { bytes, prefix: Number(prefix) };
-}
-
-export function parseCidr(text: string): Cidr | undefined {
+export function parseCidr(text: string, index = 0): Cidr | undefined {
+  const ipv4 = IPV4_CIDR.exec(text);
+  if (ipv4 !== null) {
+    const address =
+      ((Number(ipv4[1]) * 256 + Number(ipv4[2])) * 256 + Number(ipv4[3])) * 256 + Number(ipv4[4]);
+    const size = 2 ** (32 - Number(ipv4[5]));
+    const first = address - (address % size);
+    return { text, index, first, last: first + size - 1, hasHostBits: first !== address };
+  }
   if (!isCidr(text)) return undefined;
-  const { bytes, prefix } = split(text);
-  const start = bytes.length === 16 ? IPV6_START : 0n;
-  const address = start + bytes.reduce((number, byte) => (number << 8n) | BigInt(byte), 0n);
-  const hostMask = (1n << BigInt(bytes.length * 8 - prefix)) - 1n;
+  const [written = "", prefix] = text.split("/");
+  const address =
+    IPV6_START + parseIPv6(written).parts.reduce((sum, part) => (sum << 16n) | BigInt(part), 0n);
+  const hostMask = (1n << BigInt(128 - Number(prefix))) - 1n;
   const first = address & ~hostMask;
-  return { text, first, last: first | hostMask, hasHostBits: first !== address };
+  return { text, index, first, last: first | hostMask, hasHostBits: first !== address };
+}
+
+/** The entries of a list that are CIDRs. Reporting the others is another rule's work. */
+export function* cidrsIn(entries: readonly unknown[]): Generator<Cidr> {
+  for (let index = 0; index < entries.length; index++) {
+    const entry = entries[index];
+    const cidr = typeof entry === "string" ? parseCidr(entry, index) : undefined;
+    if (cidr !== undefined) yield cidr;
+  }
 }
 
 /** The two things that a CIDR with host bits could mean. */
 export function readingsOf({ text }: Cidr): { network: string; host: string } {
-  const { bytes, prefix } = split(text);
-  const masked = bytes.map((byte, at) => byte & (0xff00 >> Math.min(Math.max(prefix - at * 8, 0), 8)));
+  const [address = "", prefix] = text.split("/");
+  const bytes = address.includes(":") ? parseIPv6(address).toByteArray() : address.split(".").map(Number);
+  const masked = bytes.map(
+    (byte, at) => byte & (0xff00 >> Math.min(Math.max(Number(prefix) - at * 8, 0), 8)),
+  );
   return {
     network: `${ipaddr.fromByteArray(masked)}/${prefix}`,
     host: `${ipaddr.fromByteArray(bytes)}/${bytes.length * 8}`,

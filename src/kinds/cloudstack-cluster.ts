@@ -8,9 +8,9 @@ import { dnsSubdomain } from "../rules/format.js";
 import { immutable } from "../rules/immutable.js";
 import { atLeastOneOf, required } from "../rules/required.js";
 import { unique } from "../rules/unique.js";
+import { itemsOf, MISTYPED } from "../validator/classify.js";
 import { defineValidator, type Validator } from "../validator/define.js";
 import { each, type Selected, selectorOf } from "../validator/field.js";
-import { MISTYPED } from "../validator/read.js";
 import type { CelScope, Rule } from "../validator/rule.js";
 import { soleListOf } from "../validator/selector.js";
 import { keyedList } from "../validator/shape.js";
@@ -32,16 +32,19 @@ function keepsOneDomain(domains: Selected, nameField: Selected<string>): Rule {
       description: "An update must keep at least one of the failure domains, by name.",
       reads: { domains },
       check(values, { old }) {
-        const oldNames = column(old.domains, name).filter((one) => typeof one === "string");
-        const names = column(values.domains, name);
-        if (oldNames[0] === undefined || names.includes(oldNames[0]) || names.includes(MISTYPED))
+        const firstNamed = itemsOf(old.domains).find((item) => typeof name.read(item) === "string");
+        const example = name.read(firstNamed);
+        // Nearly always the first one stays. A mistyped name may be meant as any of them.
+        const isKept = (item: unknown): boolean =>
+          name.read(item) === example || name.read(item) === MISTYPED;
+        if (typeof example !== "string" || itemsOf(values.domains).some(isKept)) return undefined;
+        const remaining = new Set(column(values.domains, name));
+        if (column(old.domains, name).some((one) => typeof one === "string" && remaining.has(one)))
           return undefined;
-        const remaining = new Set(names);
-        if (oldNames.some((one) => remaining.has(one))) return undefined;
-        return fieldError.forbidden(list.path, `${advice}, such as ${quote(oldNames[0])}`);
+        return fieldError.forbidden(list.path, `${advice}, such as ${quote(example)}`);
       },
     },
-    { shallow: true, celSearch: { violations } },
+    { shallow: true, needsChange: true, celSearch: { violations } },
   );
 }
 

@@ -1,7 +1,7 @@
 import { errorBody, type FieldError, fieldError } from "../field/error.js";
 import { isObject, type JsonObject, valueAt } from "../formats/json.js";
+import { MISTYPED } from "../validator/classify.js";
 import type { Validator } from "../validator/define.js";
-import { MISTYPED, readShallow } from "../validator/read.js";
 import type { LegacyField } from "../validator/rule.js";
 import type { Selector } from "../validator/selector.js";
 
@@ -31,7 +31,7 @@ export function namesOf({ steps }: Selector): string[] {
 
 /** The legacy values to convert: none if the field is not set. Throws a `LegacyFieldError`. */
 export function legacyValues(object: unknown, { legacy, replacement }: LegacyField): readonly string[] {
-  const values = readShallow(object, legacy);
+  const values = legacy.read(object);
   const written = valueAt(object, namesOf(legacy));
   if (values === undefined || written === undefined) return [];
   if (values === MISTYPED)
@@ -42,7 +42,7 @@ export function legacyValues(object: unknown, { legacy, replacement }: LegacyFie
       ? []
       : fieldError.invalid(legacy.path.index(index), value, "must be a string that is not empty"),
   );
-  if (readShallow(object, replacement) !== undefined) {
+  if (replacement.read(object) !== undefined) {
     errors.unshift(fieldError.forbidden(legacy.path, `may not be set beside ${replacement.path}`));
   }
   if (errors.length > 0) throw new LegacyFieldError(errors);
@@ -86,7 +86,7 @@ export function restoreLegacyFields<T extends object>(
   for (const { legacy, replacement } of legacyFieldsOf(validator)) {
     const written = valueAt(original, namesOf(legacy));
     if (written !== undefined) restored = withField(restored, namesOf(legacy), written);
-    const isUnwritten = readShallow(original, replacement) === undefined;
+    const isUnwritten = replacement.read(original) === undefined;
     if (isUnwritten && valueAt(restored, namesOf(replacement)) !== undefined) {
       restored = withField(restored, namesOf(replacement), valueAt(original, namesOf(replacement)));
     }

@@ -1,4 +1,4 @@
-import { createReadStream, readdirSync, realpathSync, statSync } from "node:fs";
+import { createReadStream, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
 import type { Readable } from "node:stream";
 import { getSystemErrorMap } from "node:util";
@@ -9,7 +9,7 @@ import { Source } from "./source.js";
 
 export const STANDARD_INPUT = "-";
 
-const MAX_FILE_MIB = 128;
+const MAX_FILE_BYTES = 128 * 2 ** 20;
 const MANIFEST_NAME = /\.(ya?ml|json)$/i;
 const SKIPPED_FOLDERS: readonly string[] = [".git", "node_modules"];
 
@@ -39,7 +39,7 @@ function* filesAt(path: string, isNamed: boolean, seen: Set<string>): Generator<
     const isFolder = statSync(path).isDirectory();
     isWanted ||= isFolder;
     // A pipe such as <(git show ...) has no real path.
-    const real = isNamed && !isFolder ? resolve(path) : realpathSync(path);
+    const real = isNamed && !isFolder ? resolve(path) : realpathSync.native(path);
     if (!isWanted || seen.has(real)) return;
     seen.add(real);
     if (!isFolder) yield path;
@@ -72,19 +72,33 @@ export function systemMessage(error: unknown): string {
   return getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? messageOf(error);
 }
 
-async function readBytes({ path }: ManifestFile, stdin: Readable): Promise<Buffer> {
+async function readStream(stream: Readable): Promise<Buffer | undefined> {
   const chunks: Buffer[] = [];
   let size = 0;
+  for await (const chunk of stream) {
+    size += chunk.length;
+    if (size > MAX_FILE_BYTES) return undefined;
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+/** Nothing if it is too large. A pipe has no size to ask for, so it is counted as it comes. */
+function readWithinLimit(path: string, stdin: Readable): Buffer | undefined | Promise<Buffer | undefined> {
+  if (path === STANDARD_INPUT) return readStream(stdin);
+  const stats = statSync(path);
+  if (!stats.isFile()) return readStream(createReadStream(path));
+  return stats.size > MAX_FILE_BYTES ? undefined : readFileSync(path);
+}
+
+async function readBytes({ path }: ManifestFile, stdin: Readable): Promise<Buffer> {
   try {
-    for await (const chunk of path === STANDARD_INPUT ? stdin : createReadStream(path)) {
-      chunks.push(chunk);
-      size += chunk.length;
-      if (size > MAX_FILE_MIB * 1024 * 1024) throw new Error(`larger than the limit of ${MAX_FILE_MIB} MiB`);
-    }
+    const bytes = await readWithinLimit(path, stdin);
+    if (bytes === undefined) throw new Error(`larger than the limit of ${MAX_FILE_BYTES / 2 ** 20} MiB`);
+    return bytes;
   } catch (error) {
     throw new InputError(systemMessage(error));
   }
-  return Buffer.concat(chunks);
 }
 
 /** Decodes as kubectl does: UTF-8, unless a byte-order mark says otherwise. */

@@ -1,10 +1,10 @@
-import { itemsOf, readShallow } from "../validator/read.js";
+import { itemsOf } from "../validator/classify.js";
 import type { CelScope } from "../validator/rule.js";
 import type { ListSelector, Selector } from "../validator/selector.js";
 
-/** One field of every item of a list, each as `readShallow` gives it. */
+/** One field of every item of a list, each as `Selector.read` gives it. */
 export function column(items: unknown, field: Selector): unknown[] {
-  return itemsOf(items).map((item) => readShallow(item, field));
+  return itemsOf(items).map((item) => field.read(item));
 }
 
 /** The same in CEL, as two variables. */

@@ -46,7 +46,7 @@ interface AnyDefinition<R extends Reads> extends Definition<R, never> {
 }
 
 /** What building blocks and built-in kinds may say beyond the public definitions. */
-export interface Refinements extends Pick<Check, "shallow" | "allowedValues"> {
+export interface Refinements extends Pick<Check, "shallow" | "needsChange" | "allowedValues"> {
   /** What a policy or CRD reports, where the description at the first field would not do. */
   readonly celError?: FieldError;
   readonly celSearch?: Check["cel"];

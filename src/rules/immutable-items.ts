@@ -1,6 +1,6 @@
 import { and, linesOf, not, or } from "../cel/logic.js";
 import type { FieldError } from "../field/error.js";
-import { itemsOf, MISTYPED, readShallow } from "../validator/read.js";
+import { itemsOf, MISTYPED } from "../validator/classify.js";
 import type { CelScope, Check } from "../validator/rule.js";
 import { isCell, keyOf, type ListSelector, type Selector, soleListOf } from "../validator/selector.js";
 import { changeError } from "./change.js";
@@ -18,13 +18,13 @@ interface Guarded {
 function freeFields({ fields, fillGroups }: Guarded, old: unknown): boolean[] {
   return fields.map((field, at) => {
     const group = fillGroups[at] ?? [];
-    const isMissing = group.length > 0 && group.every((member) => readShallow(old, member) === undefined);
-    return isMissing || readShallow(old, field) === MISTYPED;
+    const isMissing = group.length > 0 && group.every((member) => member.read(old) === undefined);
+    return isMissing || field.read(old) === MISTYPED;
   });
 }
 
 function fixedValues({ fields }: Guarded, item: unknown, free: readonly boolean[]): string {
-  return JSON.stringify(fields.map((field, at) => (free[at] ? null : readShallow(item, field))));
+  return JSON.stringify(fields.map((field, at) => (free[at] ? null : field.read(item))));
 }
 
 /** Tells whether an item equals any of its old namesakes, without comparing it with each. */
@@ -40,41 +40,55 @@ function namesakeTest(guarded: Guarded, namesakes: readonly unknown[]): (item: u
   return (item) => groups.some(({ free, values }) => values.has(fixedValues(guarded, item, free)));
 }
 
-function byKey(items: unknown, key: Selector): Map<unknown, unknown[]> {
-  const groups = new Map<unknown, unknown[]>();
-  for (const item of itemsOf(items)) {
-    const name = readShallow(item, key);
+/** The first item of each key, and all the items of each key that is repeated. */
+function byKey(
+  items: readonly unknown[],
+  key: Selector,
+): { first: Map<unknown, unknown>; repeated: Map<unknown, unknown[]> } {
+  const [first, repeated] = [new Map<unknown, unknown>(), new Map<unknown, unknown[]>()];
+  for (const item of items) {
+    const name = key.read(item);
     if (name === undefined || name === MISTYPED) continue;
-    const group = groups.get(name);
-    if (group === undefined) groups.set(name, [item]);
-    else group.push(item);
+    if (!first.has(name)) first.set(name, item);
+    else if (repeated.has(name)) repeated.get(name)?.push(item);
+    else repeated.set(name, [first.get(name), item]);
   }
-  return groups;
+  return { first, repeated };
 }
 
 function isIdentical({ fields }: Guarded, item: unknown, old: unknown): boolean {
-  for (const field of fields) if (readShallow(item, field) !== readShallow(old, field)) return false;
+  for (const field of fields) if (field.read(item) !== field.read(old)) return false;
   return true;
 }
 
 function* changedFields(guarded: Guarded, item: unknown, index: number, old: unknown): Generator<FieldError> {
   const free = freeFields(guarded, old);
   for (const [at, field] of guarded.fields.entries()) {
-    const [value, oldValue] = [readShallow(item, field), readShallow(old, field)];
+    const [value, oldValue] = [field.read(item), field.read(old)];
     if (!free[at] && value !== oldValue && value !== MISTYPED)
       yield changeError(field.path.bind([index]), oldValue);
   }
 }
 
-function* changes(guarded: Guarded, items: unknown, oldItems: unknown): Generator<FieldError> {
-  const stored = byKey(oldItems, guarded.key);
+function* changes(
+  guarded: Guarded,
+  items: readonly unknown[],
+  oldItems: readonly unknown[],
+): Generator<FieldError> {
+  const { key } = guarded;
+  let stored: ReturnType<typeof byKey> | undefined;
   const tests = new Map<unknown, (item: unknown) => boolean>();
-  for (const [index, item] of itemsOf(items).entries()) {
-    const namesakes = stored.get(readShallow(item, guarded.key));
-    if (namesakes === undefined || isIdentical(guarded, item, namesakes[0])) continue;
-    const equalsAny = tests.get(namesakes) ?? namesakeTest(guarded, namesakes);
-    tests.set(namesakes, equalsAny);
-    if (!equalsAny(item)) yield* changedFields(guarded, item, index, namesakes[0]);
+  for (let index = 0; index < items.length; index++) {
+    const item = items[index];
+    const name = key.read(item);
+    // Most items are where they were, and as they were.
+    if (name === key.read(oldItems[index]) && isIdentical(guarded, item, oldItems[index])) continue;
+
+    stored ??= byKey(oldItems, key);
+    const [old, namesakes] = [stored.first.get(name), stored.repeated.get(name)];
+    if (namesakes && !tests.has(name)) tests.set(name, namesakeTest(guarded, namesakes));
+    if (old === undefined || isIdentical(guarded, item, old) || tests.get(name)?.(item)) continue;
+    yield* changedFields(guarded, item, index, old);
   }
 }
 
@@ -126,7 +140,8 @@ export function immutableInItems(
   return {
     reads: { list },
     shallow: true,
-    run: (values, { old }) => changes(guarded, values.list, old?.list),
+    needsChange: true,
+    run: (values, { old }) => changes(guarded, itemsOf(values.list), itemsOf(old?.list)),
     cel: { violations: (scope) => celChanges(guarded, scope) },
   };
 }

@@ -17,6 +17,7 @@ export interface ImmutableOptions {
 function immutableField(field: Selector, once: Selector | undefined): Check {
   return {
     reads: once === undefined ? { field } : { field, once },
+    needsChange: true,
     run(values, { old }) {
       if (once !== undefined && old?.once === undefined) return undefined;
       return isSameValue(values.field, old?.field) ? undefined : changeError(field.path, old?.field);

@@ -1,8 +1,8 @@
 import { not } from "../cel/logic.js";
 import { fieldError } from "../field/error.js";
 import { quote } from "../field/text.js";
+import { itemsOf } from "../validator/classify.js";
 import { type Selected, selectorOf } from "../validator/field.js";
-import { itemsOf } from "../validator/read.js";
 import type { Rule } from "../validator/rule.js";
 import { itemOf, propertyOf } from "../validator/selector.js";
 import { stateRule } from "./custom.js";

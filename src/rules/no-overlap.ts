@@ -1,51 +1,41 @@
 import { and, not, or } from "../cel/logic.js";
 import { type FieldError, fieldError } from "../field/error.js";
-import type { Path } from "../field/path.js";
-import { type Cidr, parseCidr } from "../formats/cidr.js";
+import { type Cidr, cidrsIn, parseCidr } from "../formats/cidr.js";
 import { CidrIndex } from "../formats/cidr-index.js";
+import { itemsOf } from "../validator/classify.js";
 import { type Selected, selectorOf } from "../validator/field.js";
-import { itemsOf } from "../validator/read.js";
 import type { CelScope, Check, Rule, Values } from "../validator/rule.js";
 import type { Selector } from "../validator/selector.js";
 import { mention } from "./wording.js";
 
-export interface RangeEntry extends Cidr {
-  readonly list: Path;
-  readonly index: number;
-}
-
-/** The entries that are CIDRs. Reporting the others is another rule's work. */
-export function parseRanges(items: unknown, list: Path): RangeEntry[] {
-  return itemsOf(items).flatMap((item, index) => {
-    const cidr = typeof item === "string" ? parseCidr(item) : undefined;
-    return cidr === undefined ? [] : { ...cidr, list, index };
-  });
-}
-
 function overlapsEarlier(later: Selector, earlier: readonly Selector[]): Check {
-  const earlierRanges = (values: Values): RangeEntry[][] =>
-    earlier.map(({ path }, at) => parseRanges(values[`earlier${at}`], path));
+  const entriesOf = (values: Values, at: number): readonly unknown[] => itemsOf(values[`earlier${at}`]);
 
   function* run(values: Values): Generator<FieldError> {
     if (values.later === undefined) return;
-    const index = new CidrIndex(earlierRanges(values).flat());
-    for (const entry of parseRanges(values.later, later.path)) {
-      const other = index.overlapping(entry);
-      if (other === undefined) continue;
-      const detail = `must not overlap ${other.text} at ${other.list.index(other.index)}`;
-      yield fieldError.invalid(later.path.index(entry.index), entry.text, detail);
+    const lists = earlier.map(({ path }, at) => ({
+      path,
+      index: new CidrIndex(cidrsIn(entriesOf(values, at))),
+    }));
+    for (const entry of cidrsIn(itemsOf(values.later))) {
+      for (const { path, index } of lists) {
+        const other = index.overlapping(entry);
+        if (other === undefined) continue;
+        const detail = `must not overlap ${other.text} at ${path.index(other.index)}`;
+        yield fieldError.invalid(later.path.index(entry.index), entry.text, detail);
+        break;
+      }
     }
   }
 
   /** Forgiven when the entry, and every earlier entry that it overlaps, were already in the same lists. */
   function unchanged(now: Values, old: Values): (error: FieldError) => boolean {
     const oldEntries = new Set(itemsOf(old.later));
-    const added = new CidrIndex(
-      earlierRanges(now).flatMap((ranges, at) => {
-        const stored = new Set(itemsOf(old[`earlier${at}`]));
-        return ranges.filter(({ text }) => !stored.has(text));
-      }),
-    );
+    const addedEntries = earlier.flatMap((_, at) => {
+      const stored = new Set(entriesOf(old, at));
+      return entriesOf(now, at).filter((entry) => !stored.has(entry));
+    });
+    const added = new CidrIndex(cidrsIn(addedEntries));
     return ({ value }) => oldEntries.has(value) && !added.overlapping(parseCidr(value as string) as Cidr);
   }
 

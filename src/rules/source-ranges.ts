@@ -1,13 +1,12 @@
 import { type FieldError, fieldError } from "../field/error.js";
 import type { Path } from "../field/path.js";
-import { isCidr, readingsOf } from "../formats/cidr.js";
+import { cidrsIn, isCidr, readingsOf } from "../formats/cidr.js";
 import { CidrIndex } from "../formats/cidr-index.js";
+import { itemsOf } from "../validator/classify.js";
 import { type Selected, selectorOf } from "../validator/field.js";
-import { itemsOf } from "../validator/read.js";
 import type { CelScope, Check, Rule, Values } from "../validator/rule.js";
 import type { Selector } from "../validator/selector.js";
 import { CIDR_FORMAT } from "./format.js";
-import { parseRanges } from "./no-overlap.js";
 
 /** A place that holds source ranges: a list, or a text that is read as one. */
 export interface RangeSource {
@@ -56,7 +55,7 @@ function* malformed(entries: readonly unknown[], path: Path): Generator<FieldErr
 }
 
 function* withHostBits(entries: readonly unknown[], path: Path): Generator<FieldError> {
-  for (const range of parseRanges(entries, path)) {
+  for (const range of cidrsIn(entries)) {
     if (!range.hasHostBits) continue;
     const { network, host } = readingsOf(range);
     const detail = `has host bits: write ${network} for the network or ${host} for the host`;
@@ -65,11 +64,10 @@ function* withHostBits(entries: readonly unknown[], path: Path): Generator<Field
 }
 
 function* covered(entries: readonly unknown[], path: Path): Generator<FieldError> {
-  const ranges = parseRanges(entries, path);
-  const index = new CidrIndex(ranges);
-  for (const range of ranges) {
+  const index = new CidrIndex(cidrsIn(entries));
+  for (const range of cidrsIn(entries)) {
     const cover = index.overlapping(range);
-    if (cover === undefined || cover === range) continue;
+    if (cover === undefined || cover.index === range.index) continue;
     yield fieldError.invalid(path.bind([range.index]), range.text, `has no effect: ${cover.text} covers it`);
   }
 }

@@ -1,7 +1,7 @@
 import { and } from "../cel/logic.js";
 import { type FieldError, fieldError } from "../field/error.js";
+import { itemsOf, MISTYPED } from "../validator/classify.js";
 import { type Selected, selectorOf } from "../validator/field.js";
-import { itemsOf, MISTYPED, readShallow } from "../validator/read.js";
 import type { CelScope, Rule } from "../validator/rule.js";
 import { isCell, soleListOf } from "../validator/selector.js";
 import { celColumn, column } from "./column.js";
@@ -15,13 +15,14 @@ export function unique(field: Selected<string>): Rule {
     throw new Error(`unique() takes an item or a plain field of one, unlike ${selector.path}`);
   const advice = `each ${nameOf(field)} may be used only once`;
 
-  function* duplicates(items: unknown): Generator<FieldError> {
+  function* duplicates(items: readonly unknown[]): Generator<FieldError> {
     const seen = new Set<unknown>();
-    for (const [index, item] of itemsOf(items).entries()) {
-      const value = readShallow(item, selector);
+    for (let index = 0; index < items.length; index++) {
+      const value = selector.read(items[index]);
       if (value === undefined || value === MISTYPED) continue;
-      if (seen.has(value)) yield fieldError.duplicate(selector.path.bind([index]), value, advice);
-      else seen.add(value);
+      const before = seen.size;
+      if (seen.add(value).size === before)
+        yield fieldError.duplicate(selector.path.bind([index]), value, advice);
     }
   }
 
@@ -54,7 +55,7 @@ export function unique(field: Selected<string>): Rule {
       {
         reads: { list },
         shallow: true,
-        run: (values) => duplicates(values.list),
+        run: (values) => duplicates(itemsOf(values.list)),
         unchanged: (_, old) => withinOldCount(old.list),
         cel: { violations },
       },

@@ -8,10 +8,6 @@ const MAX_FIELDS = 20;
 const brief = (text: string | null | undefined): string | undefined =>
   text ? shorten(text, MAX_NAME_LENGTH) : undefined;
 
-export function verdictOf({ response }: Decision): "allowed" | "denied" {
-  return response.allowed ? "allowed" : "denied";
-}
-
 /** Names and paths only: objects may hold secrets. */
 export function logDecision(log: Logger, decision: Decision, durationMs: number): void {
   const { request, name, tally } = decision;
@@ -20,7 +16,6 @@ export function logDecision(log: Logger, decision: Decision, durationMs: number)
     const error = shorten((thrown instanceof Error && thrown.stack) || messageOf(thrown), 4096);
     log.error({ uid, kind: request.kind.kind, rule, error }, "a rule threw");
   }
-  const findings = [...tally.denials.first, ...tally.warnings.first].slice(0, MAX_FIELDS);
   log.info(
     {
       uid,
@@ -30,9 +25,12 @@ export function logDecision(log: Logger, decision: Decision, durationMs: number)
       operation: request.operation,
       dryRun: request.dryRun === true,
       user: brief(request.userInfo?.username),
-      verdict: verdictOf(decision),
-      rules: [...new Set(tally.counts.map(({ rule }) => rule))],
-      fields: findings.map(({ error }) => `${error.path}`),
+      verdict: decision.response.allowed ? "allowed" : "denied",
+      rules: tally.counts.map(({ rule }) => rule).filter((rule, at, all) => all.indexOf(rule) === at),
+      fields: tally.denials.first
+        .concat(tally.warnings.first)
+        .slice(0, MAX_FIELDS)
+        .map(({ error }) => `${error.path}`),
       durationMs: Math.round(durationMs * 1000) / 1000,
     },
     "decision",

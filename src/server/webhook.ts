@@ -22,6 +22,10 @@ export interface WebhookOptions extends AdmissionSettings {
   isDraining(): boolean;
 }
 
+function noCompiler(): never {
+  throw new Error("routes are validated with zod");
+}
+
 function refusalOf(error: FastifyError): Refusal {
   if (error instanceof Refusal) return error;
   if (error instanceof InputError) return new Refusal(400, error.message);
@@ -45,6 +49,8 @@ export async function createWebhook(options: WebhookOptions): Promise<Server> {
       headersTimeout: requestTimeoutMs,
       connectionsCheckingInterval: 1000,
     },
+    // No route has a JSON schema, so Fastify need not load its two compilers.
+    schemaController: { compilersFactory: { buildValidator: noCompiler, buildSerializer: noCompiler } },
     keepAliveTimeout: KEEP_ALIVE_MS,
     requestTimeout: requestTimeoutMs,
   });
@@ -56,7 +62,7 @@ export async function createWebhook(options: WebhookOptions): Promise<Server> {
 
   function send(reply: FastifyReply, body: object): void {
     if (options.isDraining()) reply.header("connection", "close");
-    reply.type("application/json").send(`${JSON.stringify(body)}\n`);
+    reply.header("content-type", "application/json; charset=utf-8").send(`${JSON.stringify(body)}\n`);
   }
 
   function refuse(reply: FastifyReply, { statusCode: code, message }: Refusal): void {

@@ -1,13 +1,14 @@
-import { classify, MISTYPED, membersOf, readShallow } from "./read.js";
-import { itemOf, keyOf, rootSelector, type Selector } from "./selector.js";
-import type { ListShape, Shape } from "./shape.js";
+import { isObject, type JsonObject, own } from "../formats/json.js";
+import { classify, MISTYPED, type Slot } from "./classify.js";
+import type { Selector } from "./selector.js";
+import type { ListShape, ObjectShape, Shape } from "./shape.js";
 
 /** `loose` is for ratcheting: lists may be in any order, and an object with no known field set is not set. */
 export type Likeness = "exact" | "loose";
 
 const UNSET = -1;
 
-type Member = readonly [name: string | number, id: number];
+const isContainer = (value: unknown): value is object => typeof value === "object" && value !== null;
 
 /** Gives equal values equal numbers, so that comparing many values takes n log n time. */
 export class Fingerprints {
@@ -18,66 +19,84 @@ export class Fingerprints {
     this.#likeness = likeness;
   }
 
-  /** Of what `readShallow` gives. Only the fields that the schema knows count. */
+  /** Of what `Selector.read` gives. Only the fields that the schema knows count. */
   read(base: unknown, selector: Selector): number {
-    const value = readShallow(base, selector);
+    const value = selector.read(base);
     return this.#known(value, selector.shape);
   }
 
   /** Tells which old item an item pairs with: by key or else, if `byValue`, by value. */
-  pairing(shape: ListShape, byValue: boolean): (item: unknown) => string {
-    const list = { ...rootSelector(shape), shape };
-    const key = keyOf(list);
-    const whole = itemOf(list);
-    return (item) => {
-      const name = key && readShallow(item, key);
-      if (name !== undefined && name !== MISTYPED) return `key ${this.json(name)}`;
-      return byValue ? `value ${this.read(item, whole)}` : "";
-    };
+  pairing(item: unknown, { item: shape, key }: ListShape, byValue: boolean): string {
+    const keyShape = key !== undefined && shape.kind === "object" ? shape.fields.get(key) : undefined;
+    const name = keyShape && isObject(item) ? classify(own(item, `${key}`), keyShape, "property") : undefined;
+    if (name !== undefined && name !== MISTYPED) return `key ${this.json(name)}`;
+    return byValue ? `value ${this.#member(item, shape, "item")}` : "";
   }
 
   /** Of any JSON value. No recursion: a mistyped value may nest thousands deep. */
   json(root: unknown): number {
-    const containers: object[] = [];
-    const isContainer = (value: unknown): value is object => typeof value === "object" && value !== null;
-    if (!isContainer(root)) return this.#intern(JSON.stringify(root));
-    containers.push(root);
+    if (!isContainer(root)) return this.#intern(typeof root === "string" ? `"${root}` : String(root));
+    // Breadth first, so that going backwards meets the containers inside each one just before it needs them.
+    const containers = [root];
     for (const container of containers) {
       for (const member of Object.values(container)) if (isContainer(member)) containers.push(member);
     }
-    const done = new Map<unknown, number>();
-    for (const container of containers.reverse()) {
-      const members = Object.entries(container).map(
-        ([name, member]): Member => [name, done.get(member) ?? this.json(member)],
-      );
-      done.set(container, this.#container(members, Array.isArray(container)));
+    const ids = new Int32Array(containers.length);
+    let next = containers.length;
+    for (let at = containers.length - 1; at >= 0; at--) {
+      const container = containers[at] as object;
+      const members = Object.values(container)
+        .reverse()
+        .map((member) => (isContainer(member) ? (ids[--next] as number) : this.json(member)))
+        .reverse();
+      ids[at] = Array.isArray(container) ? this.#list(members) : this.#map(Object.keys(container), members);
     }
-    return done.get(root) as number;
+    return ids[0] as number;
   }
 
   #known(value: unknown, shape: Shape): number {
-    if (value === MISTYPED) return this.#intern("mistyped");
     if (value === undefined) return UNSET;
-    if (shape.kind === "scalar") return this.json(value);
-    const members: Member[] = [];
-    for (const [name, raw, memberShape, slot] of membersOf(value, shape)) {
-      const member = classify(raw, memberShape, slot);
-      const id = member === MISTYPED ? this.json(raw) : this.#known(member, memberShape);
-      if (id !== UNSET || slot === "item") members.push([name, id]);
+    if (value === MISTYPED) return this.#intern("mistyped");
+    switch (shape.kind) {
+      case "scalar":
+        return this.json(value);
+      case "list":
+        return this.#list((value as unknown[]).map((item) => this.#member(item, shape.item, "item")));
+      case "map":
+        return this.#map(
+          Object.keys(value as object),
+          Object.values(value as object).map((one) => this.#member(one, shape.value, "key")),
+        );
+      case "object":
+        return this.#object(value as JsonObject, shape);
     }
-    if (members.length === 0 && this.#likeness === "loose") return UNSET;
-    return this.#container(members, shape.kind === "list");
   }
 
-  #container(members: readonly Member[], isList: boolean): number {
-    if (!isList) return this.#intern(`{${members.map(([name, id]) => `${this.json(name)}:${id}`).sort()}`);
-    const ids = members.map(([, id]) => id);
+  #member(raw: unknown, shape: Shape, slot: Slot): number {
+    const member = classify(raw, shape, slot);
+    return member === MISTYPED ? this.json(raw) : this.#known(member, shape);
+  }
+
+  #object(object: JsonObject, { fields }: ObjectShape): number {
+    let text = "";
+    for (const [name, shape] of fields) {
+      const id = this.#member(own(object, name), shape, "property");
+      if (id !== UNSET) text += `${name}:${id},`;
+    }
+    return text === "" && this.#likeness === "loose" ? UNSET : this.#intern(`(${text}`);
+  }
+
+  #map(keys: readonly string[], ids: readonly number[]): number {
+    return this.#intern(
+      `{${keys.flatMap((key, at) => (ids[at] === UNSET ? [] : `${this.json(key)}:${ids[at]}`)).sort()}`,
+    );
+  }
+
+  #list(ids: number[]): number {
     return this.#intern(`[${this.#likeness === "exact" ? ids : ids.sort((a, b) => a - b)}`);
   }
 
   #intern(text: string): number {
-    const id = this.#ids.get(text) ?? this.#ids.size;
-    this.#ids.set(text, id);
-    return id;
+    return this.#ids.get(text) ?? this.#ids.set(text, this.#ids.size).size - 1;
   }
 }

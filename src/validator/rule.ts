@@ -59,6 +59,8 @@ export interface Check {
   readonly reads: Readonly<Record<string, Selector>>;
   /** Takes containers as they are, uncopied, and still runs when something inside one is mistyped. */
   readonly shallow?: boolean;
+  /** For a transition: finds nothing when nothing changed, so the engine need not compare the objects. */
+  readonly needsChange?: boolean;
   run(values: Values, context: CheckContext): Errors;
   /** Replaces the engine's test of whether the old object had the same violation. */
   readonly unchanged?: ((now: Values, old: Values) => (error: FieldError) => boolean) | undefined;

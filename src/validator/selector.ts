@@ -1,8 +1,7 @@
 import { Path } from "../field/path.js";
+import type { Slot } from "./classify.js";
+import { compileRead, type Read } from "./reader.js";
 import type { ListShape, Shape } from "./shape.js";
-
-/** Where a value sits decides what "not set" means: `""` is set as a list item or a map entry. */
-export type Slot = "property" | "key" | "item";
 
 export interface Step {
   readonly type: "property" | "key";
@@ -19,14 +18,28 @@ export interface Selector {
   readonly lists: readonly ListSelector[];
   /** The way from an item of the last of `lists`, or else from the object. */
   readonly steps: readonly Step[];
+  /** Follows `steps`, and gives `undefined` if the field is not set, `MISTYPED`, or the value as it is. */
+  readonly read: Read;
 }
 
 export interface ListSelector extends Selector {
   readonly shape: ListShape;
 }
 
+function readable(selector: Omit<Selector, "read">): Selector {
+  const { steps, shape, slot } = selector;
+  return {
+    ...selector,
+    read: compileRead(
+      steps.map(({ name }) => name),
+      shape,
+      slot,
+    ),
+  };
+}
+
 export function rootSelector(shape: Shape): Selector {
-  return { path: Path.root, shape, slot: "property", lists: [], steps: [] };
+  return readable({ path: Path.root, shape, slot: "property", lists: [], steps: [] });
 }
 
 export function propertyOf(parent: Selector, name: string): Selector {
@@ -34,19 +47,19 @@ export function propertyOf(parent: Selector, name: string): Selector {
   const shape = parent.shape.kind === "object" ? parent.shape.fields.get(name) : undefined;
   if (shape === undefined) throw new Error(`the schema has no field ${path}`);
   const steps: Step[] = [...parent.steps, { type: "property", name }];
-  return { path, shape, slot: "property", lists: parent.lists, steps };
+  return readable({ path, shape, slot: "property", lists: parent.lists, steps });
 }
 
 export function entryOf(map: Selector, name: string): Selector {
   if (map.shape.kind !== "map") throw new Error(`entry() takes a map, and ${map.path} is not one`);
   const steps: Step[] = [...map.steps, { type: "key", name }];
-  return { path: map.path.key(name), shape: map.shape.value, slot: "key", lists: map.lists, steps };
+  return readable({ path: map.path.key(name), shape: map.shape.value, slot: "key", lists: map.lists, steps });
 }
 
 export function itemOf(list: Selector): Selector {
   if (list.shape.kind !== "list") throw new Error(`each() takes a list, and ${list.path} is not one`);
   const lists = [...list.lists, { ...list, shape: list.shape }];
-  return { path: list.path.each(), shape: list.shape.item, slot: "item", lists, steps: [] };
+  return readable({ path: list.path.each(), shape: list.shape.item, slot: "item", lists, steps: [] });
 }
 
 /** The field by which the items of `list` pair, if it has one. */

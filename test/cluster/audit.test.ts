@@ -10,6 +10,8 @@ import { binary } from "./support/api-server.js";
 import { startCluster, succeeded } from "./support/cluster.js";
 
 const TENANTS = 25;
+/** Three made here, and the Service of the API server itself. */
+const OTHERS = 4;
 
 let cluster;
 
@@ -61,7 +63,7 @@ test("every stored object is judged, across pages, and an absent CRD is skipped"
     found: EVERYTHING,
     skipped: [NO_CRD],
     problems: [],
-    summary: { checked: TENANTS + 3 },
+    summary: { checked: TENANTS + OTHERS },
   });
 });
 

@@ -18,6 +18,9 @@ async function decorated(crd) {
   return { crd: JSON.parse(stdout), held: stderr.match(/[a-z-]+(?= is in the CRD$)/gm) };
 }
 
+/** The API server prunes nulls before any rule, ours included, sees an object. */
+const withoutNulls = (object) => JSON.parse(JSON.stringify(object, (_, value) => value ?? undefined));
+
 const bounded = { maxItems: 16 };
 const CASES = [
   [tenantCrd(), ["source-range-service-type"]],
@@ -47,15 +50,11 @@ test.each(CASES)(
       const { status, json } = await cluster.create(object, { dryRun: true });
       // The plain CRD refuses a null item too.
       fc.pre(!json.message?.includes('"null"'));
-      const denying = findings(object).flatMap(({ denies, rule }) => (denies ? rule : []));
+      const denying = findings(withoutNulls(object)).flatMap(({ denies, rule }) => (denies ? rule : []));
       if (denying.length === 0) expect(json.message).toBeUndefined();
-      // A field that this CRD lacks is pruned, which can only matter to a routing policy.
-      const isPruned = Object.keys(object.spec?.routingPolicy ?? {}).some(
-        (name) => name !== "geo" || !object.spec.routingPolicy.geo,
-      );
-      if (object.spec && !isPruned)
-        for (const rule of denying.filter((one) => held.includes(one)))
-          expect(json.message).toContain(`[${rule}]`);
+      // No rule on spec runs when there is none.
+      const expected = object.spec ? denying.filter((rule) => held.includes(rule)) : [];
+      for (const rule of expected) expect(json.message).toContain(`[${rule}]`);
       seen.add(status);
     });
     await fc.assert(agrees, { seed: SEED, numRuns: 200, includeErrorInReport: true });

@@ -58,9 +58,13 @@ export const cloudStackCrd = (bounds, nameBounds) =>
 /** As a generator that knows neither `rrdatas` nor a reference's `kind` would write it. */
 export const recordCrd = (more, bounds) => {
   const rrdatasRefs = array(object({ name: text(), namespace: text(), external: text() }), bounds);
+  const geo = array(object({ location: text(), rrdatasRefs }), bounds);
+  const wrr = array(object({ weight: { type: "number" }, rrdatasRefs }), bounds);
   const routingPolicy = object({
     healthCheckRef: object({ name: text() }),
-    geo: array(object({ location: text(), rrdatasRefs }), bounds),
+    geo,
+    wrr,
+    primaryBackup: object({ backupGeo: geo }),
   });
   return typed(
     "DNSRecordSet",

@@ -1,0 +1,48 @@
+import { atMost, median, table } from "./figures.js";
+import { load, ROUNDS } from "./load.js";
+import { FIELDGATE, start } from "./servers.js";
+import { clusterUpdate, rangesUpdate } from "./workloads.js";
+
+const LISTS = [
+  ["failure domains", 400, (count) => clusterUpdate(count, true)],
+  ["source ranges", 1000, rangesUpdate],
+];
+const SOAK_REQUESTS = 1_000_000;
+
+export async function growth() {
+  const server = await start(FIELDGATE, clusterUpdate(3, true).body);
+  const [rows, targets] = [[], []];
+  for (const [name, count, workloadOf] of LISTS) {
+    const [short, long] = [[], []];
+    for (let round = 0; round < ROUNDS; round++) {
+      short.push((await load(server, workloadOf(count))).cpuMicros);
+      long.push((await load(server, workloadOf(10 * count))).cpuMicros);
+    }
+    rows.push([`${count} ${name}`, median(short), median(long)]);
+    targets.push(atMost(`CPU time for ten times the ${name}`, median(long) / median(short), 12));
+  }
+  await server.stop();
+  table("Growth", ["List", "CPU µs a request", "With ten times as many"], rows);
+  return targets;
+}
+
+export async function soak() {
+  const server = await start(FIELDGATE, clusterUpdate(3, true).body);
+  const samples = [];
+  for (let requests = 0; requests < SOAK_REQUESTS; ) {
+    requests += (await load(server, clusterUpdate(3, samples.length % 2 === 0))).requests;
+    samples.push([requests, server.usage().mib]);
+  }
+  await server.stop();
+  const quarters = [1, 2, 3, 4].map((quarter) =>
+    samples.find(([requests]) => requests >= (quarter * SOAK_REQUESTS) / 4),
+  );
+  table("Memory over a million requests", ["Requests", "Resident MiB"], quarters);
+  return [
+    atMost(
+      "Memory after a million requests over that after a quarter",
+      quarters[3][1] / quarters[0][1],
+      1.05,
+    ),
+  ];
+}

@@ -1,0 +1,92 @@
+import { pathOf, startCluster, succeeded } from "../test/cluster/support/cluster.js";
+import {
+  cloudStack,
+  manyDomains,
+  manyRanges,
+  named,
+  network,
+  record,
+  service,
+  tenant,
+} from "../test/support/objects.js";
+import { fieldgate } from "../test/support/processes.js";
+import { table } from "./figures.js";
+
+/** Longer lists soon pass etcd's 1.5 MB, or take the API server minutes. */
+const LONGEST_TRIED = 32_768;
+
+const badRanges = (count) => manyRanges(count).map((range) => `0${range}`);
+const otherRanges = (count) => manyRanges(count).map((range) => range.replace("10", "11"));
+const references = (count, more) =>
+  Array.from({ length: count }, (_, at) => ({ external: `host-${at}`, ...more }));
+const tier1 = (ingressCIDRs) =>
+  network({ nsxTier1Config: { namespaceCIDRs: manyRanges(ingressCIDRs.length), ingressCIDRs } });
+
+/** The kind, its list, a valid list, one whose every entry is a stored violation, and the object around it. */
+const LISTS = [
+  ["TenantControlPlane", "source ranges", manyRanges, badRanges, (list) => tenant(list)],
+  ["Service", "source ranges", manyRanges, badRanges, (list) => service(list)],
+  ["NamespaceNetworkConfiguration", "CIDRs in each of two lists", otherRanges, manyRanges, tier1],
+  [
+    "CloudStackCluster",
+    "failure domains",
+    manyDomains,
+    (count) => manyDomains(count, { acsEndpoint: {}, zone: {} }),
+    (list) => cloudStack(list),
+  ],
+  [
+    "DNSRecordSet",
+    "references",
+    references,
+    (count) => references(count, { namespace: "a" }),
+    (rrdatasRefs) => record({ rrdatasRefs }),
+  ],
+];
+
+/** The time of an update that reverses the list, or nothing if that is over the cost budget. */
+async function timeUpdate(cluster, objectOf, list) {
+  const stored = succeeded(await cluster.create(named(objectOf(list), "long"), { as: "seeder" }));
+  const began = performance.now();
+  const { status, json } = await cluster.update(stored, objectOf(list.toReversed()), { dryRun: true });
+  const ms = performance.now() - began;
+  await cluster.api(pathOf(stored), { method: "DELETE" });
+  if (status !== 200 && !/cost (limit|budget)/.test(json.message)) throw new Error(json.message);
+  return status === 200 ? ms : undefined;
+}
+
+/** To within 3%. */
+async function longest(time) {
+  let [fits, fitsMs, tooLong] = [0, 0, Number.POSITIVE_INFINITY];
+  while (fits < LONGEST_TRIED && tooLong > fits * 1.03 + 1) {
+    const count = Number.isFinite(tooLong) ? (fits + tooLong) >> 1 : Math.max(64, fits * 2);
+    const ms = await time(count);
+    if (ms === undefined) tooLong = count;
+    else [fits, fitsMs] = [count, ms];
+  }
+  return [`${fits.toLocaleString("en-US")}${fits >= LONGEST_TRIED ? " or more" : ""}`, fitsMs];
+}
+
+export async function policyLimits() {
+  const cluster = await startCluster();
+  try {
+    await cluster.installExampleCrds();
+    await cluster.must(
+      ["create", "-f", "-"],
+      (await fieldgate(["manifests", "policy", "--exempt-user=seeder"])).stdout,
+    );
+    await cluster.untilRefused(record({}), "record-data-exactly-one");
+    const rows = [];
+    for (const [kind, list, valid, broken, objectOf] of LISTS) {
+      const limitOf = (listOf) => longest((count) => timeUpdate(cluster, objectOf, listOf(count)));
+      rows.push([kind, list, ...(await limitOf(valid)), ...(await limitOf(broken))]);
+    }
+    table(
+      "The longest lists that fit a policy",
+      ["Kind", "List", "All valid", "ms", "All stored violations", "ms"],
+      rows,
+    );
+    return [];
+  } finally {
+    await cluster.stop();
+  }
+}

@@ -1,0 +1,33 @@
+import { isAbsolute } from "node:path";
+import { build } from "rolldown";
+
+const COMMON_JS = ["commander", "fastify", "pino"];
+const REQUIRED = "\0required:";
+
+/** Importing a CommonJS package makes Node scan its source for exports; requiring it does not. */
+const requireCommonJs = {
+  name: "require-common-js",
+  resolveId(id, importer) {
+    if (id.startsWith(".") || isAbsolute(id) || importer === undefined) return null;
+    const isImported = COMMON_JS.includes(id) && !importer.startsWith(REQUIRED);
+    // Dependencies stay in node_modules, where they can be audited and patched.
+    return isImported ? REQUIRED + id : { id, external: true };
+  },
+  load: (id) =>
+    id.startsWith(REQUIRED) ? `module.exports = require("${id.slice(REQUIRED.length)}");` : null,
+};
+
+// Node takes over a millisecond to load a module, so ours are joined for the sake of the server's start-up.
+await build({
+  input: { index: "src/index.ts", "cli/main": "src/cli/main.ts" },
+  platform: "node",
+  plugins: [requireCommonJs],
+  output: {
+    dir: "dist",
+    chunkFileNames: "chunks/[name].js",
+    minifyInternalExports: false,
+    codeSplitting: {
+      groups: [{ name: "rules", test: /src[\\/](field|formats|validator|engine|rules|kinds)[\\/]/ }],
+    },
+  },
+});
