@@ -4,6 +4,9 @@ export function percentile(values, share) {
 
 export const median = (values) => percentile(values, 0.5);
 
+/** Round by round, because a shared machine's speed drifts between rounds. */
+export const medianRatio = (values, others) => median(values.map((value, round) => value / others[round]));
+
 const figure = (value) =>
   typeof value === "number" ? Number(value.toPrecision(3)).toLocaleString("en-US") : value;
 

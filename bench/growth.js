@@ -1,4 +1,4 @@
-import { atMost, median, table } from "./figures.js";
+import { atMost, median, medianRatio, table } from "./figures.js";
 import { load, ROUNDS } from "./load.js";
 import { FIELDGATE, start } from "./servers.js";
 import { clusterUpdate, rangesUpdate } from "./workloads.js";
@@ -19,7 +19,7 @@ export async function growth() {
       long.push((await load(server, workloadOf(10 * count))).cpuMicros);
     }
     rows.push([`${count} ${name}`, median(short), median(long)]);
-    targets.push(atMost(`CPU time for ten times the ${name}`, median(long) / median(short), 12));
+    targets.push(atMost(`CPU time for ten times the ${name}`, medianRatio(long, short), 12));
   }
   await server.stop();
   table("Growth", ["List", "CPU µs a request", "With ten times as many"], rows);

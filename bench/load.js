@@ -4,8 +4,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { run } from "../test/support/processes.js";
 import { inRepository, LOAD_CORE, scratch } from "./servers.js";
 
-export const ROUNDS = Number(process.env.ROUNDS ?? 5);
-export const SECONDS = Number(process.env.SECONDS_PER_ROUND ?? 4);
+export const ROUNDS = Number(process.env.ROUNDS ?? 9);
+export const SECONDS = Number(process.env.SECONDS_PER_ROUND ?? 2);
 
 /** The requests that wrk leaves in flight must not run on into the next server's turn. */
 async function untilIdle(server) {

@@ -1,5 +1,5 @@
 import { startCluster } from "../test/cluster/support/cluster.js";
-import { atLeast, atMost, median, table } from "./figures.js";
+import { atLeast, atMost, median, medianRatio, table } from "./figures.js";
 import { load, ROUNDS, SECONDS } from "./load.js";
 import { FIELDGATE, FLOOR, onLoadCore, opa, pepr, start } from "./servers.js";
 import { clusterUpdate } from "./workloads.js";
@@ -9,7 +9,8 @@ const SIZES = [
   // Longer, because the slowest server answers only a few of these in a second.
   { size: "1 MB", domains: 4000, seconds: 2 * SECONDS, targets: { floor: 0.55, OPA: 4 } },
 ];
-const STARTS = 7;
+const STARTS = 9;
+const WARM_UP_SECONDS = 4;
 
 async function startTimes(definitions, body) {
   const times = definitions.map(() => []);
@@ -20,12 +21,12 @@ async function startTimes(definitions, body) {
       await server.stop();
     }
   }
-  return times.map(median);
+  return times;
 }
 
 async function compare(servers, workload, seconds) {
   const rounds = servers.map(() => []);
-  for (const server of servers) await load(server, workload, 2);
+  for (const server of servers) await load(server, workload, WARM_UP_SECONDS);
   for (let round = 0; round < ROUNDS; round++) {
     for (const [at, server] of servers.entries()) rounds[at].push(await load(server, workload, seconds));
   }
@@ -35,7 +36,7 @@ async function compare(servers, workload, seconds) {
     const spread = `${Math.round((100 * (Math.max(...of("perSecond")) - Math.min(...of("perSecond")))) / perSecond)}%`;
     return {
       name: servers[at].name,
-      perSecond,
+      rates: of("perSecond"),
       row: [perSecond, spread, ...["p50", "p99", "cpuMicros"].map((name) => median(of(name)))],
     };
   });
@@ -54,11 +55,11 @@ async function measure(definitions) {
     for (const verdict of ["allowed", "denied"]) {
       const results = await compare(servers, clusterUpdate(domains, verdict === "allowed"), seconds);
       rows.push(...results.map(({ name, row }) => [`${size}, ${verdict}`, name, ...row]));
-      for (const { name, perSecond } of results.filter((result) => result.name in wanted)) {
+      for (const { name, rates } of results.filter((result) => result.name in wanted)) {
         targets.push(
           atLeast(
             `${size}, ${verdict}: requests a second over ${name}`,
-            results[1].perSecond / perSecond,
+            medianRatio(results[1].rates, rates),
             wanted[name],
           ),
         );
@@ -76,12 +77,12 @@ async function measure(definitions) {
   table(
     "Memory and start-up",
     ["Server", "Peak MiB at 5 KB", "Peak MiB at 1 MB", "First answer, ms"],
-    definitions.map(({ name }, at) => [name, peaks[0][at], peaks[1][at], startMs[at]]),
+    definitions.map(({ name }, at) => [name, peaks[0][at], peaks[1][at], median(startMs[at])]),
   );
   return [
     ...targets,
     atMost("Memory at 5 KB over floor", peaks[0][1] / peaks[0][0], 1.4),
-    atMost("Start to first answer over floor", startMs[1] / startMs[0], 5),
+    atMost("Start to first answer over floor", medianRatio(startMs[1], startMs[0]), 5),
   ];
 }
 

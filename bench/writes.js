@@ -8,7 +8,7 @@ import { certificates, FIELDGATE, start } from "./servers.js";
 import { cluster as cloudStackWith, clusterUpdate } from "./workloads.js";
 
 const DOMAIN_COUNTS = [3, 50];
-const [WARM_UP, WRITES] = [100, 200];
+const [WARM_UP, WRITES] = [50, 100];
 
 /** Stored updates, one after another, each of which renames a failure domain. */
 async function timeWrites(cluster, name, domainCount) {

@@ -45,6 +45,6 @@ export function failureStatus(code: Status["code"], subject: Subject, causes: re
     code,
     reason: statusReason(code),
     message: `${qualifiedKind(subject)} ${quote(subject.name, MAX_NAME_LENGTH)} ${problem}: ${summary}`,
-    details: { ...subject, causes },
+    details: { name: subject.name, group: subject.group, kind: subject.kind, causes },
   };
 }

@@ -30,6 +30,7 @@ export function shorten(text: string, maxLength: number): string {
 
 /** Go's `%q`, shortened. */
 export function quote(text: string, maxLength: number = MAX_VALUE_LENGTH): string {
+  if (text.length <= maxLength && /^[\w ./:-]*$/.test(text)) return `"${text}"`;
   return `"${printable(shorten(text, maxLength).replace(/["\\]/g, "\\$&"))}"`;
 }
 

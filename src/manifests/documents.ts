@@ -1,5 +1,6 @@
 import { isMap, isSeq, type Node } from "yaml";
 import type { JsonObject, JsonPath } from "../formats/json.js";
+import { readJsonDocument } from "./json-document.js";
 import { parseSpan } from "./parse.js";
 import type { Span } from "./spans.js";
 import { startOf, ValueReader } from "./values.js";
@@ -19,8 +20,7 @@ function documentOf(reader: ValueReader, value: unknown, start: number): Documen
   return { value, offsetOf: (path) => reader.offsetOf(value, path) ?? start };
 }
 
-/** Reads a document to judge it. Throws a `ManifestError`. */
-export function readDocument(text: string, span: Span): Document {
+function readYamlDocument(text: string, span: Span): Document {
   const reader = new ValueReader(false);
   const items: unknown[] = [];
   const node = parseSpan(text, span, (nodes) => reader.append(items, nodes));
@@ -29,6 +29,11 @@ export function readDocument(text: string, span: Span): Document {
   const value = reader.read(node);
   if (last !== undefined) (value as JsonObject).items = reader.append(items, last);
   return documentOf(reader, value, startOf(node));
+}
+
+/** Reads a document to judge it. Throws a `ManifestError`. */
+export function readDocument(text: string, span: Span): Document {
+  return readJsonDocument(text, span) ?? readYamlDocument(text, span);
 }
 
 /** Reads a document to change it: the syntax tree stays, and big integers keep their digits. */

@@ -49,6 +49,7 @@ test.each([
   ["indented YAML", stringify(list)],
   ["JSON", JSON.stringify(list, null, 4)],
   ["JSON on one line", JSON.stringify(list)],
+  ["flow style", stringify(list, { collectionStyle: "flow" })],
   ["YAML with an anchor", stringify(list).replace("name: n300-", "name: &n n300-")],
 ])("a long List in %s keeps its items and their places", (_, text) => {
   const [document] = read(text);

@@ -1,0 +1,62 @@
+#!/usr/bin/env bash
+# Builds the image and the example that extends it with buildah, as root, and sends each a review.
+# It needs no registry: the base image is a stand-in, made of conda-forge's Node and this machine's C library.
+set -euo pipefail
+
+root=$(cd "$(dirname "$0")/.." && pwd)
+node_major=$(sed -n 's/^ARG RUNTIME_IMAGE=node:\([0-9]*\).*/\1/p' "$root/Dockerfile")
+node_folder=$root/.tools/node-$node_major
+"$root/scripts/conda-install.sh" "$node_folder" "nodejs=$node_major"
+
+work=$(mktemp -d)
+server=
+trap '[ -z "$server" ] || kill "$server"; rm -rf "$work"' EXIT
+export STORAGE_DRIVER=vfs BUILDAH_ISOLATION=chroot
+buildah() { command buildah --root "$work/storage" --runroot "$work/run" "$@"; }
+
+base=$(buildah from scratch)
+files=$(buildah mount "$base")
+mkdir -p "$files"/{tmp,usr/local/bin,usr/local/lib}
+chmod 1777 "$files/tmp"
+cp "$node_folder/bin/node" "$files/usr/local/bin/"
+cp -P "$node_folder"/bin/np{m,x} "$files/usr/local/bin/"
+cp -r "$node_folder/lib/node_modules" "$files/usr/local/lib/"
+libraries=$(ldd "$node_folder/bin/node" /bin/sh /usr/bin/env | awk '/^\t/ { for (i = 1; i <= NF; i++) if ($i ~ /^\//) print $i }' | sort -u)
+for file in /bin/sh /usr/bin/env $libraries; do
+  if [[ $file == "$node_folder"* ]]; then cp -L "$file" "$files/usr/local/lib/"; else cp -L --parents "$file" "$files"; fi
+done
+buildah config --env PATH=/usr/local/bin:/usr/bin:/bin "$base"
+buildah commit --quiet --rm "$base" stand-in >/dev/null
+
+# npm inside the build reads the cache that `npm ci` has filled out here.
+buildah bud --quiet --pull-never --volume "$(npm config get cache):/npm-cache" --env npm_config_cache=/npm-cache --env npm_config_offline=true \
+  --build-arg BUILD_IMAGE=stand-in --build-arg RUNTIME_IMAGE=stand-in --tag fieldgate "$root"
+
+cp -r "$root/examples/own-validators" "$work/example"
+mkdir -p "$work/example/node_modules"
+ln -s "$root" "$work/example/node_modules/fieldgate"
+ln -s "$root/node_modules/@types" "$work/example/node_modules/@types"
+"$root/node_modules/.bin/tsc" -p "$work/example"
+rm -r "$work/example/node_modules"
+buildah bud --quiet --pull-never --tag own-validators "$work/example"
+
+mkdir -m 755 "$work/certs"
+openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1 \
+  -keyout "$work/certs/tls.key" -out "$work/certs/tls.crt" 2>/dev/null
+chmod 644 "$work/certs/tls.key"
+
+container=$(buildah from --pull-never own-validators)
+[ ! -e "$(buildah mount "$container")/app/node_modules/typescript" ]
+[ "$(buildah run "$container" -- node -p 'process.getuid()')" = 65532 ]
+entrypoint=$(buildah inspect --format '{{range .OCIv1.Config.Entrypoint}}{{.}} {{end}}' "$container")
+buildah run "$container" -- $entrypoint rules | grep -c image-not-latest >/dev/null
+
+# Not through the function, so that $! is buildah itself.
+command buildah --root "$work/storage" --runroot "$work/run" run --volume "$work/certs:/certs:ro" "$container" -- \
+  $entrypoint serve --host 127.0.0.1 --port 0 --probe-port 0 --cert-dir /certs >"$work/log" 2>&1 </dev/null &
+server=$!
+for _ in $(seq 100); do grep -q listening "$work/log" && break || sleep 0.1; done
+port=$(sed -n 's/.*"port":\([0-9]*\).*/\1/p' "$work/log")
+curl -sS --cacert "$work/certs/tls.crt" -H 'Content-Type: application/json' \
+  --data-binary "@$root/examples/reviews/tenantcontrolplane-denied.json" "https://127.0.0.1:$port/validate" | grep -c source-range-cidr >/dev/null
+echo "the image serves: ok"

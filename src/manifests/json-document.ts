@@ -1,0 +1,58 @@
+import type { JsonPath } from "../formats/json.js";
+import type { Document } from "./documents.js";
+import type { Span } from "./spans.js";
+
+/** A string, with its colon if it is a key; a bracket; or another scalar. */
+const TOKEN = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|[[\]{}]|[^\s,[\]{}]+/g;
+
+interface Place {
+  readonly offset: number;
+  readonly members: Map<string | number, Place> | undefined;
+}
+
+/** Where each value of valid JSON starts. */
+function placesIn(json: string): Place | undefined {
+  const top = new Map<string | number, Place>();
+  const open = [top];
+  let key: string | undefined;
+  for (const { 0: token, 1: text, 2: colon, index: offset } of json.matchAll(TOKEN)) {
+    if (colon !== undefined) {
+      key = JSON.parse(text as string);
+    } else if (token === "]" || token === "}") {
+      open.pop();
+    } else {
+      const siblings = open.at(-1) ?? top;
+      const members = token === "[" || token === "{" ? new Map() : undefined;
+      siblings.set(key ?? siblings.size, { offset, members });
+      if (members !== undefined) open.push(members);
+      key = undefined;
+    }
+  }
+  return top.get(0);
+}
+
+/** JSON is YAML too, but `JSON.parse` is many times faster. Gives nothing for any other text. */
+export function readJsonDocument(text: string, { start, end }: Span): Document | undefined {
+  // A space for the byte-order mark keeps the offsets.
+  const json = text.slice(start, end).replace(/^\ufeff/, " ");
+  if (!/^\s*\{\s*"/.test(json)) return undefined;
+  let value: unknown;
+  try {
+    value = JSON.parse(json);
+  } catch {
+    return undefined;
+  }
+
+  let root: Place | undefined;
+  function offsetOf(path: JsonPath): number {
+    root ??= placesIn(json);
+    let place = root;
+    for (const step of path) {
+      const member = place?.members?.get(step);
+      if (member === undefined) break;
+      place = member;
+    }
+    return start + (place?.offset ?? 0);
+  }
+  return { value, offsetOf };
+}
