@@ -25,11 +25,11 @@ libraries=$(ldd "$node_folder/bin/node" /bin/sh /usr/bin/env | awk '/^\t/ { for 
 for file in /bin/sh /usr/bin/env $libraries; do
   if [[ $file == "$node_folder"* ]]; then cp -L "$file" "$files/usr/local/lib/"; else cp -L --parents "$file" "$files"; fi
 done
-buildah config --env PATH=/usr/local/bin:/usr/bin:/bin "$base"
+# npm inside the build reads the cache that `npm ci` has filled out here.
+buildah config --env PATH=/usr/local/bin:/usr/bin:/bin --env npm_config_cache=/npm-cache --env npm_config_offline=true "$base"
 buildah commit --quiet --rm "$base" stand-in >/dev/null
 
-# npm inside the build reads the cache that `npm ci` has filled out here.
-buildah bud --quiet --pull-never --volume "$(npm config get cache):/npm-cache" --env npm_config_cache=/npm-cache --env npm_config_offline=true \
+buildah bud --quiet --pull-never --volume "$(npm config get cache):/npm-cache" \
   --build-arg BUILD_IMAGE=stand-in --build-arg RUNTIME_IMAGE=stand-in --tag fieldgate "$root"
 
 cp -r "$root/examples/own-validators" "$work/example"

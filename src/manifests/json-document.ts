@@ -18,11 +18,11 @@ function placesIn(json: string): Place | undefined {
   for (const { 0: token, 1: text, 2: colon, index: offset } of json.matchAll(TOKEN)) {
     if (colon !== undefined) {
       key = JSON.parse(text as string);
-    } else if (token === "]" || token === "}") {
+    } else if ("]}".includes(token)) {
       open.pop();
     } else {
       const siblings = open.at(-1) ?? top;
-      const members = token === "[" || token === "{" ? new Map() : undefined;
+      const members = "[{".includes(token) ? new Map() : undefined;
       siblings.set(key ?? siblings.size, { offset, members });
       if (members !== undefined) open.push(members);
       key = undefined;

@@ -62,6 +62,12 @@ export async function startCluster(flags) {
     return api(pathOf(stored) + query(dryRun), { method: "PUT", body, ...options });
   }
 
+  // Not `kubectl wait`, which fails on a CRD that has no conditions yet.
+  const isEstablished = ({ status }) =>
+    status.conditions?.some((one) => one.type === "Established" && one.status === "True");
+  const untilEstablished = () =>
+    until("the CRDs", async () => (await api(CRDS)).json.items.every(isEstablished));
+
   /** Replaces any CRD of the same name, with its objects. */
   async function installCrd({ status: _, ...crd }) {
     const path = `${CRDS}/${crd.metadata.name}`;
@@ -69,12 +75,12 @@ export async function startCluster(flags) {
     await until("the old CRD to go", async () => (await api(path)).status === 404);
     // There is no conversion webhook here.
     succeeded(await api(CRDS, { body: { ...crd, spec: { ...crd.spec, conversion: undefined } } }));
-    await must(["wait", "--for=condition=Established", `crd/${crd.metadata.name}`]);
+    await untilEstablished();
   }
 
   async function installExampleCrds() {
     await must(["apply", "-f", EXAMPLE_CRDS]);
-    await must(["wait", "--for=condition=Established", "crd", "--all"]);
+    await untilEstablished();
   }
 
   /** Admission settings reach the API server's caches a moment after they are stored. */
