@@ -10,7 +10,12 @@ node_folder=$root/.tools/node-$node_major
 
 work=$(mktemp -d)
 server=
-trap '[ -z "$server" ] || kill "$server"; rm -rf "$work"' EXIT
+clean_up() {
+  # The container has this machine's folders mounted, so it must be gone before its files are removed.
+  [ -z "$server" ] || { kill "$server" && wait "$server"; } || true
+  rm -rf --one-file-system "$work"
+}
+trap clean_up EXIT
 export STORAGE_DRIVER=vfs BUILDAH_ISOLATION=chroot
 buildah() { command buildah --root "$work/storage" --runroot "$work/run" "$@"; }
 
@@ -53,7 +58,7 @@ buildah run "$container" -- $entrypoint rules | grep -c image-not-latest >/dev/n
 
 # Not through the function, so that $! is buildah itself.
 command buildah --root "$work/storage" --runroot "$work/run" run --volume "$work/certs:/certs:ro" "$container" -- \
-  $entrypoint serve --host 127.0.0.1 --port 0 --probe-port 0 --cert-dir /certs >"$work/log" 2>&1 </dev/null &
+  $entrypoint serve --host 127.0.0.1 --port 0 --probe-port 0 --cert-dir /certs --shutdown-delay 0 >"$work/log" 2>&1 </dev/null &
 server=$!
 for _ in $(seq 100); do grep -q listening "$work/log" && break || sleep 0.1; done
 port=$(sed -n 's/.*"port":\([0-9]*\).*/\1/p' "$work/log")
