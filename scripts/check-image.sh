@@ -16,8 +16,10 @@ clean_up() {
   rm -rf --one-file-system "$work"
 }
 trap clean_up EXIT
-export STORAGE_DRIVER=vfs BUILDAH_ISOLATION=chroot
-buildah() { command buildah --root "$work/storage" --runroot "$work/run" "$@"; }
+export BUILDAH_ISOLATION=chroot
+# vfs keeps layers as plain folders, so nothing stays mounted.
+storage=(--storage-driver vfs --root "$work/storage" --runroot "$work/run")
+buildah() { command buildah "${storage[@]}" "$@"; }
 
 base=$(buildah from scratch)
 files=$(buildah mount "$base")
@@ -57,7 +59,7 @@ entrypoint=$(buildah inspect --format '{{range .OCIv1.Config.Entrypoint}}{{.}} {
 buildah run "$container" -- $entrypoint rules | grep -c image-not-latest >/dev/null
 
 # Not through the function, so that $! is buildah itself.
-command buildah --root "$work/storage" --runroot "$work/run" run --volume "$work/certs:/certs:ro" "$container" -- \
+command buildah "${storage[@]}" run --volume "$work/certs:/certs:ro" "$container" -- \
   $entrypoint serve --host 127.0.0.1 --port 0 --probe-port 0 --cert-dir /certs --shutdown-delay 0 >"$work/log" 2>&1 </dev/null &
 server=$!
 for _ in $(seq 100); do grep -q listening "$work/log" && break || sleep 0.1; done
