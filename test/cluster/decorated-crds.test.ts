@@ -52,8 +52,9 @@ test.each(CASES)(
       fc.pre(!json.message?.includes('"null"'));
       const denying = findings(withoutNulls(object)).flatMap(({ denies, rule }) => (denies ? rule : []));
       if (denying.length === 0) expect(json.message).toBeUndefined();
-      // No rule on spec runs when there is none.
-      const expected = object.spec ? denying.filter((rule) => held.includes(rule)) : [];
+      // No rule on spec runs when there is none, nor after an enum has refused a value.
+      const runsRules = object.spec && !json.message?.includes("Unsupported value");
+      const expected = runsRules ? denying.filter((rule) => held.includes(rule)) : [];
       for (const rule of expected) expect(json.message).toContain(`[${rule}]`);
       seen.add(status);
     });
