@@ -1,10 +1,12 @@
 import { STATUS_CODES } from "node:http";
 import type { Server } from "node:https";
-import Fastify, { type FastifyError, type FastifyReply, type FastifyRequest } from "fastify";
+import Fastify, { type FastifyReply, type FastifyRequest } from "fastify";
 import type { Logger } from "pino";
-import { type AdmissionSettings, decide } from "../admission/decide.js";
-import { parseReview } from "../admission/review.js";
+import { type AdmissionSettings, type Decision, decide } from "../admission/decide.js";
+import { parseReview, type Review } from "../admission/review.js";
 import { InputError } from "../field/input-error.js";
+import { messageOf } from "../field/text.js";
+import { Batch } from "./batch.js";
 import { BodyReader, parseBody } from "./body.js";
 import { logDecision } from "./decision-log.js";
 import type { Metrics } from "./metrics.js";
@@ -12,6 +14,7 @@ import { Refusal } from "./refusal.js";
 
 /** The API server keeps an idle connection for 90 s, and does not retry a POST that meets a closed one. */
 const KEEP_ALIVE_MS = 120_000;
+const NO_BODY = Buffer.alloc(0);
 
 export interface WebhookOptions extends AdmissionSettings {
   readonly log: Logger;
@@ -22,11 +25,23 @@ export interface WebhookOptions extends AdmissionSettings {
   isDraining(): boolean;
 }
 
+interface Call {
+  readonly body: Buffer;
+  readonly reply: FastifyReply;
+}
+
+interface Judged {
+  readonly reply: FastifyReply;
+  readonly review: Review;
+  readonly decision: Decision;
+  readonly durationMs: number;
+}
+
 function noCompiler(): never {
   throw new Error("routes are validated with zod");
 }
 
-function refusalOf(error: FastifyError): Refusal {
+function refusalOf(error: Error & { readonly statusCode?: number }): Refusal {
   if (error instanceof Refusal) return error;
   if (error instanceof InputError) return new Refusal(400, error.message);
   if (error.statusCode === 415) return new Refusal(415, "send the header Content-Type: application/json");
@@ -65,7 +80,9 @@ export async function createWebhook(options: WebhookOptions): Promise<Server> {
     reply.header("content-type", "application/json; charset=utf-8").send(`${JSON.stringify(body)}\n`);
   }
 
-  function refuse(reply: FastifyReply, { statusCode: code, message }: Refusal): void {
+  function refuse(reply: FastifyReply, error: Error): void {
+    const { statusCode: code, message } = refusalOf(error);
+    if (code === 500) log.error({ error: error.stack }, "a review failed");
     metrics.countRefusal(code);
     // The message may quote the body, so it stays out of the log.
     log.warn({ code, reason: STATUS_CODES[code] }, "request refused");
@@ -76,25 +93,48 @@ export async function createWebhook(options: WebhookOptions): Promise<Server> {
     send(reply, { apiVersion: "v1", kind: "Status", status: "Failure", code, message });
   }
 
-  function answer({ body }: FastifyRequest<{ Body: Buffer | undefined }>, reply: FastifyReply): void {
-    const start = performance.now();
-    const { apiVersion, kind, request } = parseReview(parseBody(body ?? Buffer.alloc(0)));
-    const decision = decide(request, options);
-    const durationMs = performance.now() - start;
-    send(reply, { apiVersion, kind, response: decision.response });
-    metrics.countDecision(decision, durationMs / 1000);
-    logDecision(log, decision, durationMs);
+  function judge({ body, reply }: Call): Judged | undefined {
+    try {
+      const start = performance.now();
+      const review = parseReview(parseBody(body));
+      const decision = decide(review.request, options);
+      return { reply, review, decision, durationMs: performance.now() - start };
+    } catch (error) {
+      refuse(reply, error as Error);
+      return undefined;
+    }
+  }
+
+  function record({ decision, durationMs }: Judged): void {
+    try {
+      metrics.countDecision(decision, durationMs / 1000);
+      logDecision(log, decision, durationMs);
+    } catch (error) {
+      // A batch runs outside Fastify's handler, where a throw would end the process.
+      log.error({ error: messageOf(error) }, "cannot record a decision");
+    }
+  }
+
+  const batch = new Batch<Call>((calls) => {
+    const judged = calls.map(judge).filter((one) => one !== undefined);
+    for (const { reply, review, decision } of judged) {
+      send(reply, { apiVersion: review.apiVersion, kind: review.kind, response: decision.response });
+    }
+    for (const one of judged) record(one);
+  });
+
+  function answer(
+    { body = NO_BODY }: FastifyRequest<{ Body: Buffer | undefined }>,
+    reply: FastifyReply,
+  ): void {
+    batch.add({ body, reply }, body.length);
   }
 
   // The path says nothing: a registration newer than this server must not meet a 404.
   app.post("/validate", answer);
   app.post("/validate-*", answer);
   app.setNotFoundHandler((request, reply) => refuse(reply, misdirected(request)));
-  app.setErrorHandler((error: FastifyError, _request, reply) => {
-    const refusal = refusalOf(error);
-    if (refusal.statusCode === 500) log.error({ error: error.stack }, "a review failed");
-    refuse(reply, refusal);
-  });
+  app.setErrorHandler((error: Error, _request, reply) => refuse(reply, error));
   await app.ready();
   return app.server;
 }

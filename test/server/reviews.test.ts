@@ -202,3 +202,17 @@ test("a decision is one log line, with no value of the object", async () => {
 test("idle connections outlive the API server's", async () => {
   expect((await server.post(good)).headers["keep-alive"]).toEqual(["timeout=120"]);
 });
+
+test("reviews that arrive together each get their own answer, also beside a broken or a large one", async () => {
+  const variants = [
+    [(uid) => review(tenant([]), undefined, { uid }), true],
+    [(uid) => review(tenant(["x"]), undefined, { uid }), false],
+    [() => "{", undefined],
+    [(uid) => review({ ...tenant([]), status: "x".repeat(300_000) }, undefined, { uid }), true],
+  ];
+  const calls = Array.from({ length: 64 }, (_, at) => [`together-${at}`, ...variants[at % 4]]);
+  const answers = await Promise.all(calls.map(([uid, bodyOf]) => answer(bodyOf(uid))));
+  expect(answers.map((one) => [one?.uid, one?.allowed])).toEqual(
+    calls.map(([uid, , allowed]) => [allowed === undefined ? undefined : uid, allowed]),
+  );
+});
