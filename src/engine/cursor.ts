@@ -1,13 +1,32 @@
 import { classify, itemsOf, MISTYPED } from "../validator/classify.js";
 import type { Fingerprints } from "../validator/fingerprints.js";
 import { normalize } from "../validator/normalize.js";
+import { compileValues, type ReadValues } from "../validator/reader.js";
 import type { Check, Values } from "../validator/rule.js";
 import type { ListSelector, Selector } from "../validator/selector.js";
 
 /** A check with its reads listed once, as the hot path wants them. */
 export interface Reader {
-  readonly check: Check;
-  readonly reads: readonly { readonly name: string; readonly selector: Selector }[];
+  readonly reads: readonly NamedSelector[];
+  readonly readValues: ReadValues;
+  /** The reads of lists, maps and objects, which the check is given as normalized copies. */
+  readonly containers: readonly NamedSelector[];
+}
+
+interface NamedSelector {
+  readonly name: string;
+  readonly selector: Selector;
+}
+
+export function readerOf(check: Check): Reader {
+  const reads = Object.entries(check.reads).map(([name, selector]) => ({ name, selector }));
+  return {
+    reads,
+    readValues: compileValues(
+      reads.map(({ name, selector }) => ({ name, read: selector.read, depth: selector.lists.length })),
+    ),
+    containers: check.shallow ? [] : reads.filter(({ selector }) => selector.shape.kind !== "scalar"),
+  };
 }
 
 /** Walks the items of nested lists in one object, and reads fields at the current item. */
@@ -43,12 +62,14 @@ export class Cursor {
   }
 
   /** The values for a check, or nothing if it must be skipped for a wrong type. */
-  values({ check, reads }: Reader): Values | undefined {
-    const values: Record<string, unknown> = {};
-    for (const { name, selector } of reads) {
-      const value = this.#read(selector, check.shallow === true);
-      if (value === MISTYPED) return undefined;
-      values[name] = value;
+  values({ readValues, containers }: Reader): Values | undefined {
+    const values = readValues(this.#bases);
+    if (values === undefined) return undefined;
+    for (const { name, selector } of containers) {
+      values[name] = this.#derive(selector, selector.lists.length, () =>
+        normalize(values[name], selector.shape),
+      );
+      if (values[name] === MISTYPED) return undefined;
     }
     return values;
   }
@@ -67,12 +88,6 @@ export class Cursor {
       })),
     ];
     return () => parts.map((part) => this.#derive<unknown>(part, part.depth, part.of)).join();
-  }
-
-  #read(selector: Selector, shallow: boolean): unknown {
-    const depth = selector.lists.length;
-    if (shallow || selector.shape.kind === "scalar") return selector.read(this.#bases[depth]);
-    return this.#derive(selector, depth, (base) => normalize(selector.read(base), selector.shape));
   }
 
   #derive<T>(key: object, depth: number, derive: (base: unknown) => T): T {

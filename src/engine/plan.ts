@@ -1,10 +1,11 @@
 import { type FieldError, isFieldError } from "../field/error.js";
 import { showValue } from "../field/text.js";
-import { type CheckContext, mapReads, type Rule, type Values } from "../validator/rule.js";
+import { type Check, type CheckContext, mapReads, type Rule, type Values } from "../validator/rule.js";
 import { type ListSelector, scopeOf } from "../validator/selector.js";
-import type { Reader } from "./cursor.js";
+import { type Reader, readerOf } from "./cursor.js";
 
 export interface PlannedCheck extends Reader {
+  readonly check: Check;
   readonly lists: readonly ListSelector[];
   /** A state rule sees neither an old object nor a user, so its context never changes. */
   readonly stateContext: CheckContext;
@@ -23,7 +24,7 @@ export function planRule(rule: Rule): Pass[] {
     const planned = {
       check,
       lists,
-      reads: Object.entries(check.reads).map(([name, selector]) => ({ name, selector })),
+      ...readerOf(check),
       stateContext: { at: mapReads(check, ({ path }) => path), old: undefined, user: undefined },
     };
     const previous = passes.at(-1);

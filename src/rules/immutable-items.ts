@@ -1,6 +1,7 @@
 import { and, linesOf, not, or } from "../cel/logic.js";
 import type { FieldError } from "../field/error.js";
 import { itemsOf, MISTYPED } from "../validator/classify.js";
+import { compileComparison } from "../validator/reader.js";
 import type { CelScope, Check } from "../validator/rule.js";
 import { isCell, keyOf, type ListSelector, type Selector, soleListOf } from "../validator/selector.js";
 import { changeError } from "./change.js";
@@ -12,6 +13,7 @@ interface Guarded {
   readonly fields: readonly Selector[];
   /** For each field, the fields that must all have been unset for it to be filled in. Empty: it never may. */
   readonly fillGroups: readonly (readonly Selector[])[];
+  isIdentical(item: unknown, old: unknown): boolean;
 }
 
 /** Which fields of an old item may take any value: the missing and the mistyped. */
@@ -56,11 +58,6 @@ function byKey(
   return { first, repeated };
 }
 
-function isIdentical({ fields }: Guarded, item: unknown, old: unknown): boolean {
-  for (const field of fields) if (field.read(item) !== field.read(old)) return false;
-  return true;
-}
-
 function* changedFields(guarded: Guarded, item: unknown, index: number, old: unknown): Generator<FieldError> {
   const free = freeFields(guarded, old);
   for (const [at, field] of guarded.fields.entries()) {
@@ -75,19 +72,19 @@ function* changes(
   items: readonly unknown[],
   oldItems: readonly unknown[],
 ): Generator<FieldError> {
-  const { key } = guarded;
+  const { key, isIdentical } = guarded;
   let stored: ReturnType<typeof byKey> | undefined;
   const tests = new Map<unknown, (item: unknown) => boolean>();
   for (let index = 0; index < items.length; index++) {
     const item = items[index];
     const name = key.read(item);
     // Most items are where they were, and as they were.
-    if (name === key.read(oldItems[index]) && isIdentical(guarded, item, oldItems[index])) continue;
+    if (name === key.read(oldItems[index]) && isIdentical(item, oldItems[index])) continue;
 
     stored ??= byKey(oldItems, key);
     const [old, namesakes] = [stored.first.get(name), stored.repeated.get(name)];
     if (namesakes && !tests.has(name)) tests.set(name, namesakeTest(guarded, namesakes));
-    if (old === undefined || isIdentical(guarded, item, old) || tests.get(name)?.(item)) continue;
+    if (old === undefined || isIdentical(item, old) || tests.get(name)?.(item)) continue;
     yield* changedFields(guarded, item, index, old);
   }
 }
@@ -136,7 +133,8 @@ export function immutableInItems(
   if (stray) throw new Error(`${stray.path} is in mayFill, but not among the immutable fields`);
 
   const fillGroups = fields.map((field) => mayFill.find((group) => isAmong(field, group)) ?? []);
-  const guarded: Guarded = { list, key, fields, fillGroups };
+  const isIdentical = compileComparison(fields.map(({ read }) => read));
+  const guarded: Guarded = { list, key, fields, fillGroups, isIdentical };
   return {
     reads: { list },
     shallow: true,
