@@ -13,12 +13,22 @@ export type OnListItems = (nodes: readonly unknown[]) => void;
 /** kubectl accepts `"text"#comment`. */
 const isFatal = ({ message }: YAMLError): boolean => !message.startsWith("Comments must be separated");
 
-function compose(tokens: Iterable<CST.Token>): Node | null {
+/** The parser's own message does not name what a copy from a web page brings along. */
+function hintAt(text: string, offset: number): string {
+  const line = text.slice(text.lastIndexOf("\n", offset) + 1, offset + 200).split("\n", 1)[0] ?? "";
+  if (line.startsWith("```")) return "; the line is a Markdown fence";
+  return line.includes("\u00a0") ? "; the line has a no-break space" : "";
+}
+
+function compose(tokens: Iterable<CST.Token>, text: string): Node | null {
   // Failsafe leaves every scalar as text, for `resolvePlain` to read as kubectl would.
   const composer = new Composer({ schema: "failsafe", uniqueKeys: false, resolveKnownTags: false });
   const documents = [...composer.compose(tokens, true)];
   const error = documents.flatMap(({ errors }) => errors).find(isFatal);
-  if (error !== undefined) throw new ManifestError(error.pos[0], printable(shorten(error.message, 200)));
+  if (error !== undefined) {
+    const [offset] = error.pos;
+    throw new ManifestError(offset, printable(shorten(error.message, 200)) + hintAt(text, offset));
+  }
   const [first, second] = documents.filter(({ contents }) => contents?.range?.[0] !== contents?.range?.[1]);
   if (second !== undefined) throw new ManifestError(second.range[0], "a second document must start with ---");
   return first?.contents ?? null;
@@ -40,7 +50,7 @@ function asValue(item: CST.CollectionItem): CST.CollectionItem {
 }
 
 /** A syntax tree takes a hundred times its text, so that of a long List is never held whole. */
-function detachItems(list: CST.BlockSequence | CST.FlowCollection): readonly unknown[] {
+function detachItems(list: CST.BlockSequence | CST.FlowCollection, text: string): readonly unknown[] {
   const items = list.items.splice(0, list.items.length - 2);
   let value = { ...list, items } as CST.Token;
   if (list.type === "flow-collection") {
@@ -49,7 +59,7 @@ function detachItems(list: CST.BlockSequence | CST.FlowCollection): readonly unk
     const end: CST.SourceToken[] = [{ type: "flow-seq-end", source: "]", offset: list.offset, indent: 0 }];
     value = { ...list, items: items.map(asValue), end };
   }
-  return (compose([{ type: "document", offset: list.offset, start: [], value }]) as YAMLSeq).items;
+  return (compose([{ type: "document", offset: list.offset, start: [], value }], text) as YAMLSeq).items;
 }
 
 /** Parses one document. Offsets count from the start of `text`. */
@@ -66,7 +76,7 @@ export function parseSpan(text: string, { start, end }: Span, onListItems?: OnLi
     // An alias must be read after its anchor, which detaching would not ensure.
     hasAnchors ||= lexeme.startsWith("&");
     const list = onListItems && !hasAnchors && openItems(parser.stack);
-    if (list) onListItems(detachItems(list));
+    if (list) onListItems(detachItems(list, text));
   }
-  return compose([...tokens, ...parser.end()]);
+  return compose([...tokens, ...parser.end()], text);
 }

@@ -3,6 +3,7 @@ import { parseReview } from "../admission/review.js";
 import { isJudged, writeOf } from "../admission/write.js";
 import type { Kind, Registry } from "../engine/registry.js";
 import { InputError } from "../field/input-error.js";
+import { quote } from "../field/text.js";
 import { apiVersionOf, type GroupVersionKind, identityOf } from "../formats/identity.js";
 import type { Report } from "../report/report.js";
 import { judgeObject } from "./judge-object.js";
@@ -22,10 +23,11 @@ function kindToJudge(registry: Registry, type: GroupVersionKind, { summary }: Re
   const kind = registry.find(type);
   if (kind === undefined) {
     summary.withoutValidator++;
-    // Most likely a slip in apiVersion, which would otherwise pass unseen.
-    if (registry.kinds.some((known) => known.kind === type.kind)) {
-      summary.skipped.add(`${type.kind} has no validator for ${apiVersionOf(type)}`);
-    }
+    // Most likely a slip in apiVersion or kind, which would otherwise pass unseen.
+    const name = type.kind.trim().toLowerCase();
+    const meant = registry.kinds.find((known) => known.kind.toLowerCase() === name)?.kind;
+    if (meant === type.kind) summary.skipped.add(`${meant} has no validator for ${apiVersionOf(type)}`);
+    else if (meant) summary.skipped.add(`the kind ${quote(type.kind)} has no validator, but ${meant} has`);
   } else if (kind.mode === "off") {
     summary.skipped.add(`${kind.kind} is off`);
     return undefined;

@@ -112,6 +112,20 @@ test("a run that checked nothing says so, and why", async () => {
   );
 });
 
+test("a kind in the wrong case is pointed out", async () => {
+  expect((await check({ "a.yaml": { ...tenant(["x"]), kind: "tenantcontrolplane" } })).stdout).toContain(
+    'skipped: the kind "tenantcontrolplane" has no validator, but TenantControlPlane has\n',
+  );
+});
+
+test.each([
+  ["apiVersion:\u00a0v1\nkind: Service\n", "the line has a no-break space"],
+  ["```yaml\napiVersion: v1\nkind: Service\n```\n", "the line is a Markdown fence"],
+])("text pasted from a web page is told what came with it: %j", async (text, cause) => {
+  const { code, stderr } = await check({ "a.yaml": text });
+  expect([code, stderr]).toEqual([2, expect.stringContaining(cause)]);
+});
+
 test("warnings fail only when asked to, and modes apply", async () => {
   const files = { "a.yaml": record({ rrdatas: ["a"] }) };
   const codes = [[], ["--fail-on-warnings"], ["--mode=DNSRecordSet/record-data-legacy=deny"]].map(
