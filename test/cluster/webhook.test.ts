@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { ROOT } from "../support/files.js";
+import { ROOT, readText } from "../support/files.js";
 import { cloudStack, domain, named, service, tenant } from "../support/objects.js";
 import { fieldgate } from "../support/processes.js";
 import { startServer } from "../support/server.js";
@@ -84,12 +84,8 @@ test("kubectl prints the denial that the README shows", async () => {
     "-f",
     join(ROOT, "examples/manifests/tenant-denied.yaml"),
   ]);
-  expect(stderr.split("\n")).toEqual([
-    'The TenantControlPlane "tenant-a" is invalid: ',
-    '* spec.networkProfile.loadBalancerSourceRanges[1]: Invalid value: "192.168.1.0/33": must be a CIDR, such as 10.0.0.0/8 or 2001:db8::/32, with no leading zeros [source-range-cidr]',
-    '* spec.networkProfile.loadBalancerSourceRanges: Forbidden: may be set only when spec.controlPlane.service.serviceType is "LoadBalancer" [source-range-service-type]',
-    "",
-  ]);
+  const [, shown] = /tenant-denied\.yaml\n(.*?)```/s.exec(readText(ROOT, "README.md"));
+  expect(stderr.replace(" \n", "\n")).toBe(shown);
 });
 
 test("a transition rule holds while an object terminates, in either version", async () => {
