@@ -1,8 +1,9 @@
 import { isIPv6 } from "node:net";
 import ipaddr from "ipaddr.js";
 
-const OCTET = "(25[0-5]|2[0-4][0-9]|1[0-9]{2}|[1-9]?[0-9])";
-const IPV4_CIDR = new RegExp(`^${OCTET}\\.${OCTET}\\.${OCTET}\\.${OCTET}/(3[0-2]|[12]?[0-9])$`);
+const ZERO = "0".charCodeAt(0);
+const OCTET = "(?:25[0-5]|2[0-4][0-9]|1[0-9]{2}|[1-9]?[0-9])";
+const IPV4_CIDR = new RegExp(`^${OCTET}\\.${OCTET}\\.${OCTET}\\.${OCTET}/(?:3[0-2]|[12]?[0-9])$`);
 /** Bounded, so that no long string reaches a parser. 45 characters is the longest spelling. */
 const IPV6_CIDR = /^([0-9a-fA-F:.]{2,45})\/(12[0-8]|1[01][0-9]|[1-9]?[0-9])$/;
 
@@ -31,15 +32,23 @@ export function isCidr(text: string): boolean {
   return isIPv6(address) && !(/ffff/i.test(address) && parseIPv6(address).isIPv4MappedAddress());
 }
 
-export function parseCidr(text: string, index = 0): Cidr | undefined {
-  const ipv4 = IPV4_CIDR.exec(text);
-  if (ipv4 !== null) {
-    const address =
-      ((Number(ipv4[1]) * 256 + Number(ipv4[2])) * 256 + Number(ipv4[3])) * 256 + Number(ipv4[4]);
-    const size = 2 ** (32 - Number(ipv4[5]));
-    const first = address - (address % size);
-    return { text, index, first, last: first + size - 1, hasHostBits: first !== address };
+/** Reads a valid one digit by digit: a match's substrings would be most of a long list's garbage. */
+function parseIPv4Cidr(text: string, index: number): Cidr {
+  let address = 0;
+  let part = 0;
+  for (let at = 0; at < text.length; at++) {
+    const digit = text.charCodeAt(at) - ZERO;
+    // "." and "/" come before the digits.
+    if (digit < 0) address = address * 256 + part;
+    part = digit < 0 ? 0 : part * 10 + digit;
   }
+  const size = 2 ** (32 - part);
+  const first = address - (address % size);
+  return { text, index, first, last: first + size - 1, hasHostBits: first !== address };
+}
+
+export function parseCidr(text: string, index = 0): Cidr | undefined {
+  if (IPV4_CIDR.test(text)) return parseIPv4Cidr(text, index);
   if (!isCidr(text)) return undefined;
   const [written = "", prefix] = text.split("/");
   const address =
