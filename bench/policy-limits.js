@@ -12,8 +12,8 @@ import {
 import { fieldgate } from "../test/support/processes.js";
 import { table } from "./figures.js";
 
-/** Longer lists soon pass etcd's 1.5 MB, or take the API server minutes. */
-const LONGEST_TRIED = 32_768;
+/** At twice this, the API server can time out before the budget is spent. */
+const LONGEST_TRIED = 16_384;
 
 const badRanges = (count) => manyRanges(count).map((range) => `0${range}`);
 const otherRanges = (count) => manyRanges(count).map((range) => range.replace("10", "11"));
@@ -25,6 +25,13 @@ const tier1 = (ingressCIDRs) =>
 /** The kind, its list, a valid list, one whose every entry is a stored violation, and the object around it. */
 const LISTS = [
   ["TenantControlPlane", "source ranges", manyRanges, badRanges, (list) => tenant(list)],
+  [
+    "TenantControlPlane",
+    "source ranges, stored with the wrong service type",
+    manyRanges,
+    badRanges,
+    (list) => tenant(list, "NodePort"),
+  ],
   ["Service", "source ranges", manyRanges, badRanges, (list) => service(list)],
   ["NamespaceNetworkConfiguration", "CIDRs in each of two lists", otherRanges, manyRanges, tier1],
   [
@@ -70,9 +77,11 @@ export async function policyLimits() {
   const cluster = await startCluster();
   try {
     await cluster.installExampleCrds();
+    const { stdout } = await fieldgate(["manifests", "policy", "--exempt-user=seeder"]);
+    // A policy that fails open would hide its cost errors.
     await cluster.must(
       ["create", "-f", "-"],
-      (await fieldgate(["manifests", "policy", "--exempt-user=seeder"])).stdout,
+      stdout.replaceAll("failurePolicy: Ignore", "failurePolicy: Fail"),
     );
     await cluster.untilRefused(record({}), "record-data-exactly-one");
     const rows = [];

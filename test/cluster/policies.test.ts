@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { ROOT } from "../support/files.js";
+import { ROOT, readText } from "../support/files.js";
 import {
   cloudStack,
   domain,
@@ -23,8 +23,6 @@ const tier1 = (namespaceCIDRs, ingressCIDRs) => network({ nsxTier1Config: { name
 const LONG = [
   ["ranges", tenant(badRanges(100)), tenant([...badRanges(100).reverse(), "10.0.0.0/8"])],
   ["misplaced", tenant(manyRanges(100), "NodePort"), tenant(manyRanges(100).reverse(), "NodePort")],
-  ["service", service(badRanges(100)), service(badRanges(100).reverse())],
-  ["annotation", service([], `${manyRanges(100)}`), service([], `${manyRanges(101)}`)],
   ["overlaps", tier1(manyRanges(100), manyRanges(100)), tier1(manyRanges(100), manyRanges(100).reverse())],
   ["domains", cloudStack(manyDomains(50)), cloudStack([...manyDomains(50).reverse(), domain("new")])],
   [
@@ -32,6 +30,11 @@ const LONG = [
     cloudStack(manyDomains(50, { acsEndpoint: {}, zone: {} })),
     cloudStack(manyDomains(50, { acsEndpoint: { name: "a" }, zone: {} }).reverse()),
   ],
+];
+/** A Service's policy fails open, so only a denial shows that it ran to the end. */
+const LONG_SERVICES = [
+  ["field", service(badRanges(100)), service([...badRanges(100).reverse(), "09.0.0.0/8"])],
+  ["annotation", service([], `${badRanges(100)}`), service([], `${badRanges(100)},09.0.0.0/8`)],
 ];
 const HUGE = named(cloudStack(manyDomains(8000, { acsEndpoint: {} })), "huge", {
   finalizers: ["example.com/hold"],
@@ -43,7 +46,7 @@ const stored = new Map();
 beforeAll(async () => {
   cluster = await startCluster();
   await cluster.installExampleCrds();
-  for (const [name, object] of [...LONG, ["huge", HUGE]])
+  for (const [name, object] of [...LONG, ...LONG_SERVICES, ["huge", HUGE]])
     stored.set(name, succeeded(await cluster.create(named(object, name))));
   await cluster.must(["apply", "-k", join(ROOT, "deploy/policies")]);
   for (const { bad, rule } of SPECIMENS) await cluster.untilRefused(bad, rule);
@@ -72,6 +75,20 @@ test.each(LONG)("an update of long lists fits the cost budget: %s", async (name,
   const { status, json, headers } = await cluster.update(stored.get(name), object, { dryRun: true });
   expect([status, json.message]).toEqual([200, undefined]);
   expect(`${headers.warning}`).not.toContain("cost");
+});
+
+test.each(LONG_SERVICES)("a Service's long %s fits the cost budget", async (name, _, object) => {
+  const { json } = await cluster.update(stored.get(name), object, { dryRun: true });
+  expect(json.message).toMatch(/denied request: [^;]+ \[source-range-cidr\]$/);
+});
+
+test("kubectl prints the denial that the docs show", async () => {
+  const { stderr } = await cluster.kubectl([
+    "apply",
+    "-f",
+    join(ROOT, "examples/manifests/tenant-denied.yaml"),
+  ]);
+  expect(/```text\n(.*?)```/s.exec(readText(ROOT, "docs/policies.md"))[1]).toBe(stderr);
 });
 
 test("an object beyond the budget cannot change its list, but can lose its finalizer", async () => {
