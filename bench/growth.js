@@ -1,6 +1,6 @@
 import { atMost, median, medianRatio, table } from "./figures.js";
 import { load, ROUNDS } from "./load.js";
-import { FIELDGATE, start } from "./servers.js";
+import { FIELDGATE, FLOOR, start } from "./servers.js";
 import { clusterUpdate, rangesUpdate } from "./workloads.js";
 
 const LISTS = [
@@ -26,23 +26,32 @@ export async function growth() {
   return targets;
 }
 
-export async function soak() {
-  const server = await start(FIELDGATE, clusterUpdate(3, true).body);
+/** Resident MiB after each quarter of the soak. */
+async function quartersOf(definition) {
+  const server = await start(definition, clusterUpdate(3, true).body);
   const samples = [];
   for (let requests = 0; requests < SOAK_REQUESTS; ) {
     requests += (await load(server, clusterUpdate(3, samples.length % 2 === 0))).requests;
     samples.push([requests, server.usage().mib]);
   }
   await server.stop();
-  const quarters = [1, 2, 3, 4].map((quarter) =>
-    samples.find(([requests]) => requests >= (quarter * SOAK_REQUESTS) / 4),
+  return [1, 2, 3, 4].map(
+    (quarter) => samples.find(([requests]) => requests >= (quarter * SOAK_REQUESTS) / 4)[1],
   );
-  table("Memory over a million requests", ["Requests", "Resident MiB"], quarters);
+}
+
+export async function soak() {
+  const [floor, ours] = [await quartersOf(FLOOR), await quartersOf(FIELDGATE)];
+  table(
+    "Resident MiB over a million requests",
+    ["Server", "250,000", "500,000", "750,000", "1,000,000"],
+    [
+      [FLOOR.name, ...floor],
+      [FIELDGATE.name, ...ours],
+    ],
+  );
   return [
-    atMost(
-      "Memory after a million requests over that after a quarter",
-      quarters[3][1] / quarters[0][1],
-      1.05,
-    ),
+    atMost("Memory after a million requests over floor", ours[3] / floor[3], 1.4),
+    atMost("Memory after a million requests over that after a quarter", ours[3] / ours[0], 1.05),
   ];
 }
