@@ -1,21 +1,41 @@
 import type { Cidr } from "./cidr.js";
 
+/** A long list is thinned as it is read, so that millions of repeats are never held at once. */
+const BATCH_SIZE = 65_536;
+
 function widestFirst(a: Cidr, b: Cidr): number {
   if (a.first !== b.first) return a.first < b.first ? -1 : 1;
   return a.last === b.last ? 0 : a.last > b.last ? -1 : 1;
 }
 
+/** The sort is stable, so the earliest of equal entries stays. */
+function outermostOf(entries: Cidr[]): Cidr[] {
+  const outermost: Cidr[] = [];
+  for (const entry of entries.sort(widestFirst)) {
+    const previous = outermost.at(-1);
+    if (previous === undefined || previous.last < entry.first) outermost.push(entry);
+  }
+  return outermost;
+}
+
 /** Finds overlaps in logarithmic time. Two CIDRs either nest or are disjoint, so the outermost suffice. */
 export class CidrIndex {
-  readonly #outermost: Cidr[] = [];
+  /** No two of the entries overlap. */
+  readonly isDisjoint: boolean;
+  readonly #outermost: readonly Cidr[];
 
   constructor(entries: Iterable<Cidr>) {
-    const distinct = new Map<string, Cidr>();
-    for (const entry of entries) if (!distinct.has(entry.text)) distinct.set(entry.text, entry);
-    for (const entry of [...distinct.values()].sort(widestFirst)) {
-      const previous = this.#outermost.at(-1);
-      if (previous === undefined || previous.last < entry.first) this.#outermost.push(entry);
+    let held: Cidr[] = [];
+    let room = BATCH_SIZE;
+    let count = 0;
+    for (const entry of entries) {
+      count++;
+      if (held.push(entry) < room) continue;
+      held = outermostOf(held);
+      room = BATCH_SIZE + 2 * held.length;
     }
+    this.#outermost = outermostOf(held);
+    this.isDisjoint = this.#outermost.length === count;
   }
 
   /** An outermost entry that shares an address with `cidr`; among equal entries, the earliest. */

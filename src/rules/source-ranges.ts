@@ -65,6 +65,7 @@ function* withHostBits(entries: readonly unknown[], path: Path): Generator<Field
 
 function* covered(entries: readonly unknown[], path: Path): Generator<FieldError> {
   const index = new CidrIndex(cidrsIn(entries));
+  if (index.isDisjoint) return;
   for (const range of cidrsIn(entries)) {
     const cover = index.overlapping(range);
     if (cover === undefined || cover.index === range.index) continue;

@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { isCidr, parseCidr, readingsOf } from "../../src/formats/cidr.js";
+import { cidrsIn, isCidr, parseCidr, readingsOf } from "../../src/formats/cidr.js";
 import { CidrIndex } from "../../src/formats/cidr-index.js";
 import { SEED } from "../support/arbitraries.js";
+import { manyRanges } from "../support/objects.js";
 
 test.each(["0.0.0.0/0", "172.16.5.4/12", "FE80::/10", "::172.16.0.0/108", "a:b:c:d:e:f:1::/112"])(
   "%s is a CIDR",
@@ -41,8 +42,21 @@ test("the index finds an overlap exactly when comparing every pair does", () => 
   const overlap = (a, b) =>
     a.first <= b.last && b.first <= a.last && a.text.includes(":") === b.text.includes(":");
   const agrees = fc.property(fc.array(cidr), cidr, (entries, one) => {
-    const found = new CidrIndex(entries).overlapping(one);
+    const index = new CidrIndex(entries);
+    const found = index.overlapping(one);
     expect(found !== undefined && overlap(found, one)).toBe(entries.some((entry) => overlap(entry, one)));
+    expect(index.isDisjoint).toBe(!entries.some((a, at) => entries.slice(0, at).some((b) => overlap(a, b))));
   });
   fc.assert(agrees, { seed: SEED, numRuns: 1000 });
+});
+
+test("a list that is thinned on the way keeps its widest and earliest entries", () => {
+  const ranges = manyRanges(200_000);
+  expect(new CidrIndex(cidrsIn(ranges)).isDisjoint).toBe(true);
+
+  const index = new CidrIndex(cidrsIn([...ranges, ranges[300], "10.0.0.0/24"]));
+  expect(index.isDisjoint).toBe(false);
+  expect([7, 300, 199_999].map((at) => index.overlapping(parseCidr(ranges[at])).index)).toEqual([
+    200_001, 300, 199_999,
+  ]);
 });
