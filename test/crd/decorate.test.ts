@@ -14,6 +14,13 @@ async function decorate(crd, ...args) {
   return { crd: parse(stdout), notes: stderr.replace(/^\S+ \S+: /gm, "").split("\n") };
 }
 
+test("the README's example gains both denying rules", async () => {
+  const { code, stdout } = await fieldgate(["crd", "decorate", "examples/decorate/tenantcontrolplane.yaml"]);
+  expect(code).toBe(0);
+  expect(stdout).toContain("[source-range-cidr]");
+  expect(stdout).toContain("[source-range-service-type]");
+});
+
 test("a list's items get a rule only when the list has a bound", async () => {
   expect((await decorate(tenantCrd())).notes).toEqual([
     "source-range-cidr stays out: spec.networkProfile.loadBalancerSourceRanges has no maxItems, so the rule's cost has no bound",
