@@ -27,7 +27,7 @@ await build({
     chunkFileNames: "chunks/[name].js",
     minifyInternalExports: false,
     codeSplitting: {
-      groups: [{ name: "rules", test: /src[\\/](field|formats|validator|engine|rules|kinds)[\\/]/ }],
+      groups: [{ name: "rules", test: /src[\\/](text|field|formats|validator|engine|rules|kinds)[\\/]/ }],
     },
   },
 });

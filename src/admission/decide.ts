@@ -3,18 +3,19 @@ import { findingMessage } from "../engine/messages.js";
 import type { Kind, Registry } from "../engine/registry.js";
 import { withRuleId } from "../field/error.js";
 import { type Cause, type DenyCode, failureStatus, MAX_NAME_LENGTH, type Status } from "../field/status.js";
-import { counted, printable, shorten } from "../field/text.js";
 import { apiVersionOf } from "../formats/identity.js";
 import { textAt } from "../formats/json.js";
+import { printable, shorten } from "../text/printing.js";
+import { counted } from "../text/words.js";
 import type { AdmissionRequest, AdmissionResponse } from "./review.js";
-import { type Sample, Tally } from "./tally.js";
+import { type FirstFindings, Tally } from "./tally.js";
 import { fitWarning, warningsOf } from "./warnings.js";
 import { isJudged, writeOf } from "./write.js";
 
 export interface Decision {
   readonly request: AdmissionRequest;
   readonly response: AdmissionResponse;
-  /** Nothing when no validator is registered for the request's kind and version. */
+  /** `undefined` when no validator is registered for the request's kind and version. */
   readonly kind: Kind | undefined;
   readonly name: string;
   readonly tally: Tally;
@@ -30,7 +31,7 @@ function nameOf({ object, oldObject, name }: AdmissionRequest): string {
   return shorten(textAt(object ?? oldObject, ["metadata", "name"]) || (name ?? ""), MAX_NAME_LENGTH);
 }
 
-function causesOf({ first, total }: Sample): Cause[] {
+function causesOf({ first, total }: FirstFindings): Cause[] {
   const hidden = total - first.length;
   return first.map((finding, at) => {
     // kubectl prints causes and nothing else, so the count rides on the last one.

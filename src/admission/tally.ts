@@ -3,8 +3,8 @@ import type { Finding, Outcome } from "../engine/evaluate.js";
 /** An answer lists no more causes than this, and the warning budget runs out sooner. */
 export const MAX_CAUSES = 100;
 
-/** The first findings of a sort, and how many there were. */
-export interface Sample {
+/** The first findings that deny, or that do not, and how many there were. */
+export interface FirstFindings {
   readonly first: Finding[];
   total: number;
 }
@@ -17,21 +17,21 @@ export interface RuleCount {
 
 /** What is kept of a review's findings, in bounded memory however many there are. */
 export class Tally {
-  readonly denials: Sample = { first: [], total: 0 };
-  readonly warnings: Sample = { first: [], total: 0 };
+  readonly denials: FirstFindings = { first: [], total: 0 };
+  readonly warnings: FirstFindings = { first: [], total: 0 };
   readonly crashes: Finding[] = [];
   readonly counts: RuleCount[] = [];
 
   add(finding: Finding): void {
-    const sample = finding.denies ? this.denials : this.warnings;
-    sample.total++;
+    const kept = finding.denies ? this.denials : this.warnings;
+    kept.total++;
     if (finding.outcome === "error") {
       // First, so that no flood of violations hides a broken rule.
       this.crashes.push(finding);
-      sample.first.unshift(finding);
-      sample.first.splice(MAX_CAUSES);
-    } else if (sample.first.length < MAX_CAUSES) {
-      sample.first.push(finding);
+      kept.first.unshift(finding);
+      kept.first.splice(MAX_CAUSES);
+    } else if (kept.first.length < MAX_CAUSES) {
+      kept.first.push(finding);
     }
 
     const { rule, outcome } = finding;

@@ -1,8 +1,9 @@
 import type { Finding } from "../engine/evaluate.js";
 import { findingMessage } from "../engine/messages.js";
 import { withRuleId } from "../field/error.js";
-import { counted, shorten } from "../field/text.js";
-import type { Sample } from "./tally.js";
+import { shorten } from "../text/printing.js";
+import { counted } from "../text/words.js";
+import type { FirstFindings } from "./tally.js";
 
 // The API server's limits: past the budget it cuts every warning short and drops the rest.
 const MAX_WARNING_LENGTH = 256;
@@ -19,7 +20,7 @@ function warningOf(finding: Finding): string {
   return fitWarning(`${finding.error.path}: ${findingMessage(finding)}`, finding.rule);
 }
 
-export function warningsOf({ first, total }: Sample): string[] {
+export function warningsOf({ first, total }: FirstFindings): string[] {
   const warnings: string[] = [];
   let room = WARNING_BUDGET - ROOM_FOR_COUNT;
   for (const finding of first) {

@@ -1,6 +1,6 @@
 import type { Write } from "../engine/violations.js";
-import { InputError } from "../field/input-error.js";
 import { isObject, type JsonObject } from "../formats/json.js";
+import { InputError } from "../text/input-error.js";
 import type { AdmissionRequest } from "./review.js";
 
 /** DELETE, CONNECT and subresource requests are always allowed. */

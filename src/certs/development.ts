@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { InputError } from "../field/input-error.js";
+import { InputError } from "../text/input-error.js";
 import { issueCertificate } from "./issue.js";
 import { renewalTime, usable } from "./rotation.js";
 

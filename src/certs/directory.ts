@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Logger } from "pino";
-import { InputError } from "../field/input-error.js";
-import { messageOf } from "../field/text.js";
+import { InputError } from "../text/input-error.js";
+import { messageOf } from "../text/printing.js";
 import { type CertificateSource, faultOf, type KeyPair } from "./key-pair.js";
 
 /** Polled, because a file watch is lost at the kubelet's first symlink swap. */

@@ -1,6 +1,6 @@
 import { createPrivateKey, X509Certificate } from "node:crypto";
 import { createSecureContext } from "node:tls";
-import { messageOf } from "../field/text.js";
+import { messageOf } from "../text/printing.js";
 
 /** Both as PEM. */
 export interface KeyPair {

@@ -1,4 +1,4 @@
-import { quote } from "../field/text.js";
+import { quote } from "../text/printing.js";
 import type { Issued, Stored } from "./rotation.js";
 
 const FORMAT_VERSION = "1";

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import { ApiError } from "../cluster/api-client.js";
 import type { CertificateObjects } from "../cluster/certificate-objects.js";
-import { messageOf } from "../field/text.js";
+import { messageOf } from "../text/printing.js";
 import { issueCertificate } from "./issue.js";
 import type { CertificateSource, KeyPair } from "./key-pair.js";
 import { nextStep, type Stored, usable } from "./rotation.js";

@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
 import type { Command } from "commander";
-import { InputError } from "../field/input-error.js";
-import { counted } from "../field/text.js";
+import { InputError } from "../text/input-error.js";
+import { counted } from "../text/words.js";
 import { loadRegistry } from "./load-registry.js";
 import { integer, namespaceName } from "./options.js";
 import { addReportOptions, createReport, type ReportFlags } from "./reporting.js";
@@ -40,7 +40,7 @@ async function run(flags: AuditFlags): Promise<void> {
   const files = kubeconfigFiles(flags);
   const { loadKubeConfig } = await import("../cluster/kubeconfig.js");
   const { ApiClient } = await import("../cluster/api-client.js");
-  const { audit } = await import("../offline/audit.js");
+  const { audit } = await import("../audit/audit.js");
 
   const api = new ApiClient(loadKubeConfig({ files, context: flags.context }), API_TIMEOUT_MS);
   const report = await createReport(flags, registry, (text) => {

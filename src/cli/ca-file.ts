@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { certificatesIn } from "../certs/key-pair.js";
-import { InputError } from "../field/input-error.js";
-import { messageOf } from "../field/text.js";
+import { InputError } from "../text/input-error.js";
+import { messageOf } from "../text/printing.js";
 
 /** Gives the file's certificates alone, so that a key stored beside them is never published. */
 export async function readCaFile(flag: string, path: string | undefined): Promise<string | undefined> {

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { InputError } from "../field/input-error.js";
+import { InputError } from "../text/input-error.js";
 import { loadRegistry } from "./load-registry.js";
 import { namespaceName, repeatable } from "./options.js";
 import { addReportOptions, createReport, type ReportFlags } from "./reporting.js";
@@ -13,7 +13,7 @@ interface CheckFlags extends ReportFlags {
 async function run(paths: readonly string[], flags: CheckFlags): Promise<void> {
   if (paths.includes("-") && flags.old.includes("-"))
     throw new InputError("standard input cannot be both old and new");
-  const { check } = await import("../offline/check.js");
+  const { check } = await import("../check/check.js");
   const registry = await loadRegistry(flags);
   const report = await createReport(flags, registry, print);
   // The yaml parser reads a variable for every token, and from the real process.env that is a third of the run.
@@ -31,7 +31,10 @@ export function addCheck(program: Command): void {
     .description("judge manifests offline")
     .argument("<paths...>", "YAML or JSON files, folders, or - for standard input")
     .addOption(
-      repeatable("--old <path>", "the stored objects, so that their namesakes are judged as updates"),
+      repeatable(
+        "--old <path>",
+        "the stored objects, so that objects of the same name are judged as updates",
+      ),
     )
     .option(
       "-n, --namespace <name>",

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { InputError } from "../field/input-error.js";
 import { textAt } from "../formats/json.js";
+import { InputError } from "../text/input-error.js";
 import { deliver, refuseWritingStdin } from "./edited-output.js";
 import { loadRegistry, type RegistryFlags } from "./load-registry.js";
 import { modeOption, validatorsOption } from "./options.js";

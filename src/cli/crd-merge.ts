@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { InputError } from "../field/input-error.js";
+import { InputError } from "../text/input-error.js";
 import { deliver, refuseWritingStdin } from "./edited-output.js";
 import { tell } from "./terminal.js";
 

@@ -1,5 +1,5 @@
 import type { EditedFile } from "../editing/editable-file.js";
-import { InputError } from "../field/input-error.js";
+import { InputError } from "../text/input-error.js";
 import { print } from "./terminal.js";
 
 export function refuseWritingStdin(paths: readonly string[], write: boolean | undefined): void {

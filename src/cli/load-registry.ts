@@ -2,10 +2,10 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Registry } from "../engine/registry.js";
-import { InputError } from "../field/input-error.js";
-import { messageOf } from "../field/text.js";
 import { isObject } from "../formats/json.js";
 import { builtIn } from "../kinds/built-in.js";
+import { InputError } from "../text/input-error.js";
+import { messageOf } from "../text/printing.js";
 import { isValidator, type Validator } from "../validator/define.js";
 
 export interface RegistryFlags {

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
-import { InputError } from "../field/input-error.js";
+import { InputError } from "../text/input-error.js";
 import { createProgram } from "./program.js";
 import { tell } from "./terminal.js";
 

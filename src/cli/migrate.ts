@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { EditedFile } from "../editing/editable-file.js";
-import { InputError } from "../field/input-error.js";
-import { counted } from "../field/text.js";
+import { InputError } from "../text/input-error.js";
+import { counted } from "../text/words.js";
 import { deliver, refuseWritingStdin } from "./edited-output.js";
 import { loadRegistry, type RegistryFlags } from "./load-registry.js";
 import { validatorsOption } from "./options.js";

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import type { Registry } from "../engine/registry.js";
-import type { Format, Report } from "../report/report.js";
+import type { OutputFormat, Report } from "../report/report.js";
 import type { RegistryFlags } from "./load-registry.js";
 import { modeOption, validatorsOption } from "./options.js";
 import { VERSION } from "./version.js";
@@ -26,7 +26,7 @@ async function formatFor(
   { output }: ReportFlags,
   registry: Registry,
   write: (text: string) => void,
-): Promise<Format> {
+): Promise<OutputFormat> {
   if (output === "json") return (await import("../report/json.js")).jsonFormat(write);
   if (output === "sarif") return (await import("../report/sarif.js")).sarifFormat(write, registry, VERSION);
   const isTerminal = process.stdout.isTTY === true;

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import type { Logger } from "pino";
 import type { CertificateSource } from "../certs/key-pair.js";
-import { InputError } from "../field/input-error.js";
+import { InputError } from "../text/input-error.js";
 import { readCaFile } from "./ca-file.js";
 import { duration, namespaceName, objectName, withVariable } from "./options.js";
 import { addServerOptions, runServer, type ServerFlags } from "./run-server.js";

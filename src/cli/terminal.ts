@@ -1,4 +1,4 @@
-import { printable } from "../field/text.js";
+import { printable } from "../text/printing.js";
 
 export function print(text: string): void {
   process.stdout.write(text);

@@ -4,8 +4,8 @@ import { request as httpsRequest, type RequestOptions } from "node:https";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type KubeConfig, Watch } from "@kubernetes/client-node";
-import { messageOf, shorten } from "../field/text.js";
 import { textAt } from "../formats/json.js";
+import { messageOf, shorten } from "../text/printing.js";
 
 const MAX_THROTTLED_TRIES = 5;
 

@@ -7,7 +7,7 @@ export interface Secret {
   readonly data?: Readonly<Record<string, string>>;
 }
 
-export interface Registration {
+export interface WebhookBundles {
   readonly resourceVersion: string;
   readonly webhookNames: readonly string[];
   /** Each webhook's `caBundle`, as PEM. */
@@ -54,7 +54,7 @@ export class CertificateObjects {
   }
 
   /** A configuration that does not exist reads as one with no webhooks. */
-  async readRegistration(): Promise<Registration> {
+  async readRegistration(): Promise<WebhookBundles> {
     const object = await this.#api.find(`${REGISTRATIONS}/${this.#names.registration}`);
     const webhooks = listAt(object, ["webhooks"]);
     return {
@@ -66,7 +66,7 @@ export class CertificateObjects {
     };
   }
 
-  async writeBundle({ resourceVersion, webhookNames }: Registration, bundle: string): Promise<void> {
+  async writeBundle({ resourceVersion, webhookNames }: WebhookBundles, bundle: string): Promise<void> {
     const clientConfig = { caBundle: Buffer.from(bundle).toString("base64") };
     await this.#api.call(`${REGISTRATIONS}/${this.#names.registration}`, {
       method: "PATCH",

@@ -1,6 +1,6 @@
 import { KubeConfig } from "@kubernetes/client-node";
-import { InputError } from "../field/input-error.js";
-import { messageOf, quote } from "../field/text.js";
+import { InputError } from "../text/input-error.js";
+import { messageOf, quote } from "../text/printing.js";
 
 export interface Credentials {
   /** Kubeconfig files, merged as kubectl merges them. With none, the pod's own credentials. */

@@ -6,7 +6,7 @@ export interface Collection {
   readonly group: string;
   readonly version: string;
   readonly resource: string;
-  /** Nothing for every namespace. */
+  /** `undefined` for every namespace. */
   readonly namespace?: string | undefined;
 }
 

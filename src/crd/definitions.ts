@@ -1,9 +1,9 @@
 import { Path } from "../field/path.js";
-import { quote } from "../field/text.js";
 import { isObject, type JsonObject, type JsonPath, listAt, textAt, valueAt } from "../formats/json.js";
-import type { EditableDocument } from "../manifests/documents.js";
 import { ManifestError } from "../manifests/manifest-error.js";
 import { objectsIn } from "../manifests/objects.js";
+import type { EditableDocument } from "../manifests/read-document.js";
+import { quote } from "../text/printing.js";
 
 export const CEL_RULES = "x-kubernetes-validations";
 

@@ -1,7 +1,7 @@
 import type { Readable } from "node:stream";
 import { collectFrom, type EditedFile, editFile } from "../editing/editable-file.js";
-import { InputError } from "../field/input-error.js";
 import { type ManifestFile, namedFile } from "../manifests/files.js";
+import { InputError } from "../text/input-error.js";
 import { type Crd, crdsIn } from "./definitions.js";
 import { mergeCrds } from "./merge.js";
 import type { Note } from "./merge-log.js";

@@ -1,8 +1,8 @@
 import type { Edit } from "../editing/edit.js";
 import { flowText } from "../editing/fragments.js";
-import { shorten } from "../field/text.js";
 import type { JsonPath } from "../formats/json.js";
-import type { EditableDocument } from "../manifests/documents.js";
+import type { EditableDocument } from "../manifests/read-document.js";
+import { shorten } from "../text/printing.js";
 
 export interface Note {
   readonly outcome: "kept" | "overridden" | "dropped" | "review";

@@ -1,5 +1,5 @@
 import { isObject, type JsonPath, valueAt } from "../formats/json.js";
-import type { EditableDocument } from "../manifests/documents.js";
+import type { EditableDocument } from "../manifests/read-document.js";
 
 /** A change to one document. Paths are those of the document before any change. */
 export type Edit = SetEdit | RemoveEdit | NestEdit;

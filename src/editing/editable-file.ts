@@ -1,10 +1,10 @@
 import type { Readable } from "node:stream";
-import { InputError } from "../field/input-error.js";
-import { type EditableDocument, readEditableDocument } from "../manifests/documents.js";
 import { type ManifestFile, readExactSource, readSource } from "../manifests/files.js";
 import { ManifestError } from "../manifests/manifest-error.js";
+import { type EditableDocument, readEditableDocument } from "../manifests/read-document.js";
 import type { Source } from "../manifests/source.js";
 import { documentSpans } from "../manifests/spans.js";
+import { InputError } from "../text/input-error.js";
 import type { Edit } from "./edit.js";
 import { rewrite } from "./rewrite.js";
 

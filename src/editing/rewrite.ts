@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { type EditableDocument, readEditableDocument } from "../manifests/documents.js";
 import { ManifestError } from "../manifests/manifest-error.js";
+import { type EditableDocument, readEditableDocument } from "../manifests/read-document.js";
 import { documentSpans } from "../manifests/spans.js";
 import { type Edit, editedValue, removalsOf, withParents } from "./edit.js";
 import { SharedTextError } from "./members.js";

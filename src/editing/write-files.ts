@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { chmod, chown, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
-import { InputError } from "../field/input-error.js";
 import { systemMessage } from "../manifests/files.js";
+import { InputError } from "../text/input-error.js";
 
 export interface NewContent {
   readonly path: string;

@@ -1,6 +1,6 @@
 import type { FieldError } from "../field/error.js";
 import { Path } from "../field/path.js";
-import { messageOf } from "../field/text.js";
+import { messageOf } from "../text/printing.js";
 import { FIELD_TYPE, fieldsRead } from "../validator/rule.js";
 import { outermost } from "../validator/selector.js";
 import { findTypeViolations } from "./field-type.js";

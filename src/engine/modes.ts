@@ -1,6 +1,6 @@
-import { InputError } from "../field/input-error.js";
 import { qualifiedKind } from "../field/status.js";
-import { quote } from "../field/text.js";
+import { InputError } from "../text/input-error.js";
+import { quote } from "../text/printing.js";
 import type { Validator } from "../validator/define.js";
 import { FIELD_TYPE, type Rule } from "../validator/rule.js";
 

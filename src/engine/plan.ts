@@ -1,5 +1,5 @@
 import { type FieldError, isFieldError } from "../field/error.js";
-import { showValue } from "../field/text.js";
+import { showValue } from "../text/printing.js";
 import { type Check, type CheckContext, mapReads, type Rule, type Values } from "../validator/rule.js";
 import { type ListSelector, scopeOf } from "../validator/selector.js";
 import { type Reader, readerOf } from "./cursor.js";

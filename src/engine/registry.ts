@@ -1,6 +1,6 @@
-import { InputError } from "../field/input-error.js";
 import { qualifiedKind } from "../field/status.js";
 import type { GroupVersionKind } from "../formats/identity.js";
+import { InputError } from "../text/input-error.js";
 import type { Validator } from "../validator/define.js";
 import { fieldsRead, type Rule } from "../validator/rule.js";
 import { type Mode, Modes, strongest } from "./modes.js";

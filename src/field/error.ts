@@ -1,5 +1,5 @@
+import { printable, quote, shorten, showValue } from "../text/printing.js";
 import type { Path } from "./path.js";
-import { printable, quote, shorten, showValue } from "./text.js";
 
 const MAX_DETAIL_LENGTH = 1024;
 

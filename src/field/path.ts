@@ -1,4 +1,4 @@
-import { printable, shorten } from "./text.js";
+import { printable, shorten } from "../text/printing.js";
 
 /** A DNS subdomain, a slash and a name: the longest label or annotation key. */
 const MAX_KEY_LENGTH = 317;

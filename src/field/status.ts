@@ -1,5 +1,5 @@
+import { quote } from "../text/printing.js";
 import type { Reason } from "./error.js";
-import { quote } from "./text.js";
 
 export const MAX_NAME_LENGTH = 253;
 

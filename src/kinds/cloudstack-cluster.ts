@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { fieldError } from "../field/error.js";
-import { quote } from "../field/text.js";
 import { celColumn, column } from "../rules/column.js";
 import { allOf } from "../rules/combine.js";
 import { updateRule } from "../rules/custom.js";
@@ -8,6 +7,7 @@ import { dnsSubdomain } from "../rules/format.js";
 import { immutable } from "../rules/immutable.js";
 import { atLeastOneOf, required } from "../rules/required.js";
 import { unique } from "../rules/unique.js";
+import { quote } from "../text/printing.js";
 import { itemsOf, MISTYPED } from "../validator/classify.js";
 import { defineValidator, type Validator } from "../validator/define.js";
 import { each, type Selected, selectorOf } from "../validator/field.js";

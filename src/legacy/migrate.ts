@@ -2,7 +2,7 @@ import type { Edit } from "../editing/edit.js";
 import { type Registry, validatorsFor } from "../engine/registry.js";
 import { jsonPathOf } from "../field/path.js";
 import { type JsonObject, type JsonPath, valueAt } from "../formats/json.js";
-import type { Document } from "../manifests/documents.js";
+import type { Document } from "../manifests/document.js";
 import { ManifestError } from "../manifests/manifest-error.js";
 import { objectsIn } from "../manifests/objects.js";
 import type { LegacyField } from "../validator/rule.js";

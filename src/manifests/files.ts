@@ -3,8 +3,8 @@ import { basename, join, relative, resolve } from "node:path";
 import type { Readable } from "node:stream";
 import { getSystemErrorMap } from "node:util";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import { InputError } from "../field/input-error.js";
-import { messageOf } from "../field/text.js";
+import { InputError } from "../text/input-error.js";
+import { messageOf } from "../text/printing.js";
 import { Source } from "./source.js";
 
 export const STANDARD_INPUT = "-";

@@ -1,18 +1,18 @@
 import type { JsonPath } from "../formats/json.js";
-import type { Document } from "./documents.js";
+import type { Document } from "./document.js";
 import type { Span } from "./spans.js";
 
 /** A string, with its colon if it is a key; a bracket; or another scalar. */
 const TOKEN = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|[[\]{}]|[^\s,[\]{}]+/g;
 
-interface Place {
+interface ValueStart {
   readonly offset: number;
-  readonly members: Map<string | number, Place> | undefined;
+  readonly members: Map<string | number, ValueStart> | undefined;
 }
 
 /** Where each value of valid JSON starts. */
-function placesIn(json: string): Place | undefined {
-  const top = new Map<string | number, Place>();
+function startsIn(json: string): ValueStart | undefined {
+  const top = new Map<string | number, ValueStart>();
   const open = [top];
   let key: string | undefined;
   for (const { 0: token, 1: text, 2: colon, index: offset } of json.matchAll(TOKEN)) {
@@ -31,7 +31,7 @@ function placesIn(json: string): Place | undefined {
   return top.get(0);
 }
 
-/** JSON is YAML too, but `JSON.parse` is many times faster. Gives nothing for any other text. */
+/** JSON is YAML too, but `JSON.parse` is many times faster. Gives `undefined` for any other text. */
 export function readJsonDocument(text: string, { start, end }: Span): Document | undefined {
   // A space for the byte-order mark keeps the offsets.
   const json = text.slice(start, end).replace(/^\ufeff/, " ");
@@ -43,16 +43,16 @@ export function readJsonDocument(text: string, { start, end }: Span): Document |
     return undefined;
   }
 
-  let root: Place | undefined;
+  let root: ValueStart | undefined;
   function offsetOf(path: JsonPath): number {
-    root ??= placesIn(json);
-    let place = root;
+    root ??= startsIn(json);
+    let found = root;
     for (const step of path) {
-      const member = place?.members?.get(step);
+      const member = found?.members?.get(step);
       if (member === undefined) break;
-      place = member;
+      found = member;
     }
-    return start + (place?.offset ?? 0);
+    return start + (found?.offset ?? 0);
   }
   return { value, offsetOf };
 }

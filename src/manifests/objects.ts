@@ -1,6 +1,6 @@
-import { showValue } from "../field/text.js";
 import { identityOf, type ObjectIdentity } from "../formats/identity.js";
 import { isObject, type JsonObject, type JsonPath, textAt } from "../formats/json.js";
+import { showValue } from "../text/printing.js";
 
 /** What a document, or an item of a List, turned out to be. */
 export type Found = { readonly path: JsonPath } & (

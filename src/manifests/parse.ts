@@ -1,5 +1,5 @@
 import { Composer, type CST, type Node, Parser, type YAMLError, type YAMLSeq } from "yaml";
-import { printable, shorten } from "../field/text.js";
+import { printable, shorten } from "../text/printing.js";
 import { KubectlLexer } from "./lexer.js";
 import { ManifestError } from "./manifest-error.js";
 import type { Span } from "./spans.js";

@@ -1,4 +1,4 @@
-import { printable } from "../field/text.js";
+import { printable } from "../text/printing.js";
 
 export interface Position {
   readonly line: number;

@@ -1,6 +1,6 @@
 import { type Alias, isAlias, isMap, isScalar, isSeq, type Node, type Scalar, type YAMLMap } from "yaml";
-import { quote } from "../field/text.js";
 import { isObject, type JsonObject, type JsonPath, valueAt } from "../formats/json.js";
+import { quote } from "../text/printing.js";
 import { ManifestError } from "./manifest-error.js";
 import { NOT_IN_JSON, resolvePlain } from "./scalars.js";
 

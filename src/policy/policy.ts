@@ -1,10 +1,10 @@
 import { formatCel } from "../cel/format.js";
 import { concat } from "../cel/logic.js";
 import type { EnforcedRule, EnforcedValidator, Kind, Registry } from "../engine/registry.js";
-import { InputError } from "../field/input-error.js";
 import { type DenyCode, statusReason } from "../field/status.js";
-import { messageOf } from "../field/text.js";
 import { type Exemptions, LABELS, matchingOf, registeredName } from "../registration/matching.js";
+import { InputError } from "../text/input-error.js";
+import { messageOf } from "../text/printing.js";
 import { hasCelForm } from "../validator/rule.js";
 import { ruleExpression } from "./rule-expression.js";
 import { policyScope } from "./scope.js";

@@ -1,13 +1,13 @@
 import { findingMessage } from "../engine/messages.js";
 import { apiVersionOf } from "../formats/identity.js";
 import { JsonList, jsonText } from "./json-stream.js";
-import { type Format, type Location, severityOf } from "./report.js";
+import { type Location, type OutputFormat, severityOf } from "./report.js";
 
 function placeOf(location: Location | undefined): object {
   return location ? { file: location.source.name, ...location.source.positionOf(location.offset) } : {};
 }
 
-export function jsonFormat(write: (text: string) => void): Format {
+export function jsonFormat(write: (text: string) => void): OutputFormat {
   const violations = new JsonList(write, '{"violations":');
   return {
     violation({ finding, object, location }) {

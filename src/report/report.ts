@@ -7,10 +7,10 @@ export interface Location {
   readonly offset: number;
 }
 
-export interface Violation {
+export interface ReportedFinding {
   readonly finding: Finding;
   readonly object: ObjectIdentity;
-  /** Nothing for an object in a cluster. */
+  /** `undefined` for an object in a cluster. */
   readonly location?: Location | undefined;
 }
 
@@ -37,8 +37,8 @@ export interface Summary {
 }
 
 /** An output format. Violations are written as they come, so that their number costs no memory. */
-export interface Format {
-  violation(violation: Violation): void;
+export interface OutputFormat {
+  violation(violation: ReportedFinding): void;
   end(summary: Summary): void;
 }
 
@@ -58,13 +58,13 @@ export class Report {
     problems: [],
     skipped: new Set(),
   };
-  readonly #format: Format;
+  readonly #format: OutputFormat;
 
-  constructor(format: Format) {
+  constructor(format: OutputFormat) {
     this.#format = format;
   }
 
-  add(violation: Violation): void {
+  add(violation: ReportedFinding): void {
     this.summary[violation.finding.denies ? "errors" : "warnings"]++;
     this.#format.violation(violation);
   }

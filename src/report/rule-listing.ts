@@ -3,7 +3,7 @@ import { type Mode, strongest } from "../engine/modes.js";
 import type { Kind, Registry } from "../engine/registry.js";
 import { FIELD_TYPE, hasCelForm, type Rule } from "../validator/rule.js";
 
-export type Place = "webhook" | "check" | "audit" | "policy" | "crd";
+export type Surface = "webhook" | "check" | "audit" | "policy" | "crd";
 
 export interface ListedRule {
   readonly group: string;
@@ -11,26 +11,26 @@ export interface ListedRule {
   readonly id: string;
   readonly sort: Rule["sort"];
   readonly mode: Mode;
-  readonly runsIn: readonly Place[];
+  readonly runsIn: readonly Surface[];
   readonly description: string;
 }
 
-function placesOf(rule: Rule, mode: Mode): Place[] {
-  const places: Record<Place, boolean> = {
+function surfacesOf(rule: Rule, mode: Mode): Surface[] {
+  const surfaces: Record<Surface, boolean> = {
     webhook: true,
     check: rule.sort !== "requester",
     audit: rule.sort === "state",
     policy: hasCelForm(rule),
     crd: mode === "deny" && rule.checks.some((check) => whyNeverInCrd(rule, check) === undefined),
   };
-  return (Object.keys(places) as Place[]).filter((place) => places[place]);
+  return (Object.keys(surfaces) as Surface[]).filter((surface) => surfaces[surface]);
 }
 
 export function rulesOfKind({ group, kind, validators }: Kind): ListedRule[] {
   const own = validators.flatMap(({ rules }) =>
     rules.map(({ id, rule, mode }): ListedRule => {
       const { sort, description } = rule;
-      return { group, kind, id, sort, mode, runsIn: placesOf(rule, mode), description };
+      return { group, kind, id, sort, mode, runsIn: surfacesOf(rule, mode), description };
     }),
   );
   const fieldType: ListedRule = {

@@ -1,6 +1,6 @@
 import type { Kind, Registry } from "../engine/registry.js";
-import { printable } from "../field/text.js";
 import { apiVersionOf } from "../formats/identity.js";
+import { printable } from "../text/printing.js";
 import { type ListedRule, rulesOfKind } from "./rule-listing.js";
 
 function apiVersions({ group, versions }: Kind): string[] {

@@ -2,7 +2,7 @@ import { isAbsolute, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Registry } from "../engine/registry.js";
 import { JsonList, jsonText } from "./json-stream.js";
-import { type Format, type Location, severityOf } from "./report.js";
+import { type Location, type OutputFormat, severityOf } from "./report.js";
 import { listRules } from "./rule-listing.js";
 import { objectName, violationText } from "./text.js";
 
@@ -22,7 +22,11 @@ function message(text: string): object {
   return { text: text.replace(/[{}]/g, "$&$&").replace(/\](?=\()/g, "\\]") };
 }
 
-export function sarifFormat(write: (text: string) => void, registry: Registry, version: string): Format {
+export function sarifFormat(
+  write: (text: string) => void,
+  registry: Registry,
+  version: string,
+): OutputFormat {
   // Ids are unique only within a kind.
   const rules = listRules(registry).map(({ kind, id, description }) => ({
     id: `${kind}/${id}`,

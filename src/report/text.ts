@@ -1,9 +1,16 @@
 import { findingMessage } from "../engine/messages.js";
 import { withRuleId } from "../field/error.js";
 import { MAX_NAME_LENGTH } from "../field/status.js";
-import { counted, printable, shorten } from "../field/text.js";
 import type { ObjectIdentity } from "../formats/identity.js";
-import { type Format, type Location, type Summary, severityOf, type Violation } from "./report.js";
+import { printable, shorten } from "../text/printing.js";
+import { counted } from "../text/words.js";
+import {
+  type Location,
+  type OutputFormat,
+  type ReportedFinding,
+  type Summary,
+  severityOf,
+} from "./report.js";
 
 const EXCERPT_REACH = 80;
 const WIDE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}\uff01-\uff60]/gu;
@@ -22,7 +29,7 @@ export function objectName({ kind, namespace, name }: ObjectIdentity): string {
 }
 
 /** The object, the field, the message and the rule id. */
-export function violationText({ finding, object }: Violation): string {
+export function violationText({ finding, object }: ReportedFinding): string {
   return withRuleId(`${objectName(object)}: ${finding.error.path}: ${findingMessage(finding)}`, finding.rule);
 }
 
@@ -57,7 +64,7 @@ function summaryLine({
   return `${read.join(", ")}: ${found.join(", ")}`;
 }
 
-export function textFormat({ write, writeProblem, showsExcerpts, hasColors }: TextOptions): Format {
+export function textFormat({ write, writeProblem, showsExcerpts, hasColors }: TextOptions): OutputFormat {
   const paint = (style: keyof typeof STYLES, text: string): string =>
     hasColors ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text;
   const excerptOf = (location: Location | undefined): string =>

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { type FieldError, fieldError } from "../field/error.js";
 import type { Path } from "../field/path.js";
-import { showValue } from "../field/text.js";
+import { showValue } from "../text/printing.js";
 
 export function isSameValue(a: unknown, b: unknown): boolean {
   return a === b || (typeof a === "object" && isDeepStrictEqual(a, b));

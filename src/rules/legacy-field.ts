@@ -1,6 +1,6 @@
 import { not } from "../cel/logic.js";
 import { fieldError } from "../field/error.js";
-import { quote } from "../field/text.js";
+import { quote } from "../text/printing.js";
 import { itemsOf } from "../validator/classify.js";
 import { type Selected, selectorOf } from "../validator/field.js";
 import type { Rule } from "../validator/rule.js";

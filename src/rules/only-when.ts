@@ -1,7 +1,7 @@
 import { not, or } from "../cel/logic.js";
 import { celString } from "../cel/syntax.js";
 import { fieldError } from "../field/error.js";
-import { quote } from "../field/text.js";
+import { quote } from "../text/printing.js";
 import type { Selected } from "../validator/field.js";
 import type { Rule } from "../validator/rule.js";
 import { stateRule } from "./custom.js";

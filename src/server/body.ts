@@ -1,5 +1,5 @@
 import type { IncomingMessage } from "node:http";
-import { messageOf, printable } from "../field/text.js";
+import { messageOf, printable } from "../text/printing.js";
 import { Refusal } from "./refusal.js";
 
 export const MEBIBYTE = 1024 * 1024;

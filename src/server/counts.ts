@@ -1,6 +1,7 @@
 import type { Decision } from "../admission/decide.js";
 import { OPERATIONS, type Operation } from "../admission/review.js";
 import { OUTCOMES, type Outcome } from "../engine/evaluate.js";
+import type { Series } from "./exposition.js";
 
 const BUCKETS: readonly number[] = [
   0.0001,
@@ -20,13 +21,6 @@ const BUCKETS: readonly number[] = [
   5,
   Number.POSITIVE_INFINITY,
 ];
-
-/** One line of the exposition, as prom-client takes it. */
-export interface Sample {
-  readonly metricName?: string;
-  readonly labels: Readonly<Record<string, string | number>>;
-  readonly value: number;
-}
 
 function zeroes<Key extends string>(keys: readonly Key[]): Record<Key, number> {
   return Object.fromEntries(keys.map((key) => [key, 0])) as Record<Key, number>;
@@ -56,7 +50,7 @@ export class KindCounts {
     this.#seconds += seconds;
   }
 
-  decisions(): Sample[] {
+  decisions(): Series[] {
     const kind = this.#kind;
     return OPERATIONS.flatMap((operation) => [
       { labels: { kind, operation, verdict: "allowed" }, value: this.#allowed[operation] },
@@ -64,22 +58,22 @@ export class KindCounts {
     ]);
   }
 
-  violations(): Sample[] {
+  violations(): Series[] {
     return [...this.#violations].flatMap(([rule, outcomes]) =>
       OUTCOMES.map((outcome) => ({ labels: { kind: this.#kind, rule, outcome }, value: outcomes[outcome] })),
     );
   }
 
-  durations(name: string): Sample[] {
+  durations(): Series[] {
     const labels = { kind: this.#kind };
     return [
       ...this.#buckets.map(({ le, count }) => ({
-        metricName: `${name}_bucket`,
+        suffix: "_bucket",
         labels: { ...labels, le: Number.isFinite(le) ? le : "+Inf" },
         value: count,
       })),
-      { metricName: `${name}_sum`, labels, value: this.#seconds },
-      { metricName: `${name}_count`, labels, value: this.#buckets.at(-1)?.count ?? 0 },
+      { suffix: "_sum", labels, value: this.#seconds },
+      { suffix: "_count", labels, value: this.#buckets.at(-1)?.count ?? 0 },
     ];
   }
 }

@@ -1,7 +1,7 @@
 import type { Logger } from "pino";
 import type { Decision } from "../admission/decide.js";
 import { MAX_NAME_LENGTH } from "../field/status.js";
-import { messageOf, shorten } from "../field/text.js";
+import { messageOf, shorten } from "../text/printing.js";
 
 const MAX_FIELDS = 20;
 

@@ -2,8 +2,8 @@ import { once } from "node:events";
 import type { Server as HttpsServer } from "node:https";
 import type { AddressInfo, Server } from "node:net";
 import type { TLSSocket } from "node:tls";
-import { InputError } from "../field/input-error.js";
-import { messageOf } from "../field/text.js";
+import { InputError } from "../text/input-error.js";
+import { messageOf } from "../text/printing.js";
 
 /** With no host, listens on every IPv4 and IPv6 address. Gives the port, which matters when it was 0. */
 export async function listen(server: Server, host: string | undefined, port: number): Promise<number> {

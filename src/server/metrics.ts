@@ -2,7 +2,8 @@ import type { Registry } from "prom-client";
 import type { Decision } from "../admission/decide.js";
 import type { Kind } from "../engine/registry.js";
 import { FIELD_TYPE } from "../validator/rule.js";
-import { KindCounts, type Sample } from "./counts.js";
+import { KindCounts } from "./counts.js";
+import { exposition, type Metric } from "./exposition.js";
 
 const PREFIX = "fieldgate_";
 const OTHER_KIND = "other";
@@ -10,7 +11,7 @@ const REFUSAL_CODES: readonly number[] = [400, 404, 405, 413, 415, 429, 500];
 
 /**
  * Every label value comes from the validators or from a fixed set, so no caller can add a series.
- * A review only adds to plain numbers; prom-client is loaded for the first scrape.
+ * A review only adds to plain numbers; prom-client gives the figures of the process, from the first scrape on.
  */
 export class Metrics {
   readonly #kinds = new Map([[OTHER_KIND, new KindCounts(OTHER_KIND, [])]]);
@@ -42,57 +43,51 @@ export class Metrics {
   }
 
   async render(): Promise<{ contentType: string; text: string }> {
-    const { AggregatorRegistry, collectDefaultMetrics, Registry } = await import("prom-client");
+    const { collectDefaultMetrics, Registry } = await import("prom-client");
     if (this.#processFigures === undefined) {
       this.#processFigures = new Registry();
       collectDefaultMetrics({ register: this.#processFigures, prefix: PREFIX });
     }
-    const registry = Registry.merge([
-      AggregatorRegistry.aggregate([this.#families()]) as Registry,
-      this.#processFigures,
-    ]);
-    return { contentType: registry.contentType, text: await registry.metrics() };
+    const own = this.#metrics().map((metric) => exposition(PREFIX, metric));
+    return {
+      contentType: this.#processFigures.contentType,
+      text: own.join("") + (await this.#processFigures.metrics()),
+    };
   }
 
-  #families(): object[] {
+  #metrics(): Metric[] {
     const kinds = [...this.#kinds.values()];
-    const family = (
-      name: string,
-      type: string,
-      help: string,
-      values: (name: string) => Sample[],
-    ): object => ({
-      name: PREFIX + name,
-      type,
-      help,
-      aggregator: "sum",
-      values: values(PREFIX + name),
-    });
     return [
-      family(
-        "decisions_total",
-        "counter",
-        "Reviews answered. A kind with no validator counts as other.",
-        () => kinds.flatMap((kind) => kind.decisions()),
-      ),
-      family("violations_total", "counter", "Violations found: denied, warned, forgiven or error.", () =>
-        kinds.flatMap((kind) => kind.violations()),
-      ),
-      family("decision_duration_seconds", "histogram", "Time from a complete body to its verdict.", (name) =>
-        kinds.flatMap((kind) => kind.durations(name)),
-      ),
-      family(
-        "refused_requests_total",
-        "counter",
-        "Requests that got an HTTP error instead of a verdict.",
-        () => [...this.#refusals].map(([code, value]) => ({ labels: { code }, value })),
-      ),
-      family(
-        "certificate_expiry_timestamp_seconds",
-        "gauge",
-        "When the certificate being served expires.",
-        () => [{ labels: {}, value: this.#expiry }],
-      ),
+      {
+        name: "decisions_total",
+        type: "counter",
+        help: "Reviews answered. A kind with no validator counts as other.",
+        series: kinds.flatMap((kind) => kind.decisions()),
+      },
+      {
+        name: "violations_total",
+        type: "counter",
+        help: "Violations found: denied, warned, forgiven or error.",
+        series: kinds.flatMap((kind) => kind.violations()),
+      },
+      {
+        name: "decision_duration_seconds",
+        type: "histogram",
+        help: "Time from a complete body to its verdict.",
+        series: kinds.flatMap((kind) => kind.durations()),
+      },
+      {
+        name: "refused_requests_total",
+        type: "counter",
+        help: "Requests that got an HTTP error instead of a verdict.",
+        series: [...this.#refusals].map(([code, value]) => ({ labels: { code }, value })),
+      },
+      {
+        name: "certificate_expiry_timestamp_seconds",
+        type: "gauge",
+        help: "When the certificate being served expires.",
+        series: [{ labels: {}, value: this.#expiry }],
+      },
     ];
   }
 }

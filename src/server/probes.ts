@@ -1,5 +1,5 @@
 import { createServer, type Server } from "node:http";
-import { messageOf } from "../field/text.js";
+import { messageOf } from "../text/printing.js";
 import type { Metrics } from "./metrics.js";
 
 export interface ProbeOptions {

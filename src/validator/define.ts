@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { qualifiedKind } from "../field/status.js";
-import { messageOf } from "../field/text.js";
 import { isDnsLabel, isDnsSubdomain } from "../formats/dns-name.js";
+import { messageOf } from "../text/printing.js";
 import { type Field, fieldOf } from "./field.js";
 import { FIELD_TYPE, type Rule } from "./rule.js";
 import { rootSelector, type Selector, scopeOf } from "./selector.js";

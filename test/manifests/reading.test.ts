@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
-import { readDocument } from "../../src/manifests/documents.js";
+import { readDocument } from "../../src/manifests/read-document.js";
 import { documentSpans } from "../../src/manifests/spans.js";
 import { YAML_SAMPLES } from "../support/yaml-samples.js";
 

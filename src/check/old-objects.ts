@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Kind } from "../engine/registry.js";
-import { InputError } from "../field/input-error.js";
 import type { JsonObject } from "../formats/json.js";
+import { InputError } from "../text/input-error.js";
 import type { Manifest } from "./manifest-stream.js";
 
 type Stored = Pick<Manifest, "file" | "object">;
@@ -17,16 +17,16 @@ export class OldObjects {
 
   add(kind: Kind, manifest: Manifest): void {
     const key = this.#keyOf(kind, manifest);
-    const namesakes = this.#byKey.get(key) ?? [];
-    namesakes.push({ file: manifest.file, object: manifest.object });
-    this.#byKey.set(key, namesakes);
+    const ofThatName = this.#byKey.get(key) ?? [];
+    ofThatName.push({ file: manifest.file, object: manifest.object });
+    this.#byKey.set(key, ofThatName);
   }
 
-  /** Overlays for several clusters repeat a name, so among namesakes the file's path decides. */
+  /** Overlays for several clusters repeat a name, so the file's path decides between objects of one name. */
   find(kind: Kind, manifest: Manifest): JsonObject | undefined {
-    const namesakes = (manifest.identity.name && this.#byKey.get(this.#keyOf(kind, manifest))) || [];
-    const inSameFile = namesakes.filter(({ file }) => file.relativePath === manifest.file.relativePath);
-    const [first, ...others] = inSameFile.length > 0 ? inSameFile : namesakes;
+    const ofThatName = (manifest.identity.name && this.#byKey.get(this.#keyOf(kind, manifest))) || [];
+    const inSameFile = ofThatName.filter(({ file }) => file.relativePath === manifest.file.relativePath);
+    const [first, ...others] = inSameFile.length > 0 ? inSameFile : ofThatName;
     const rival = others.find(({ object }) => !isDeepStrictEqual(object, first?.object));
     if (rival !== undefined) {
       throw new InputError(

@@ -1,15 +1,15 @@
 import type { ApiClient } from "../cluster/api-client.js";
 import { isServed, pagesOf } from "../cluster/listing.js";
 import { type Kind, type Registry, validatorsFor } from "../engine/registry.js";
-import { messageOf } from "../field/text.js";
 import { identityOf } from "../formats/identity.js";
+import { judgeObject } from "../report/judge-object.js";
 import type { Report } from "../report/report.js";
-import { judgeObject } from "./judge-object.js";
+import { messageOf } from "../text/printing.js";
 
 export interface AuditOptions {
   readonly registry: Registry;
   readonly api: ApiClient;
-  /** Nothing for the whole cluster. */
+  /** `undefined` for the whole cluster. */
   readonly namespace: string | undefined;
   readonly pageSize: number;
   onProgress(kind: string, objects: number): void;

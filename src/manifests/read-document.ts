@@ -1,16 +1,10 @@
 import { isMap, isSeq, type Node } from "yaml";
-import type { JsonObject, JsonPath } from "../formats/json.js";
+import type { JsonObject } from "../formats/json.js";
+import type { Document } from "./document.js";
 import { readJsonDocument } from "./json-document.js";
 import { parseSpan } from "./parse.js";
 import type { Span } from "./spans.js";
 import { startOf, ValueReader } from "./values.js";
-
-export interface Document {
-  /** `null` for an empty document. */
-  readonly value: unknown;
-  /** Where the value at a path starts or, if it is missing, its nearest parent. */
-  offsetOf(path: JsonPath): number;
-}
 
 export interface EditableDocument extends Document {
   readonly node: Node | null;

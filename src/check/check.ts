@@ -2,11 +2,11 @@ import type { Readable } from "node:stream";
 import { parseReview } from "../admission/review.js";
 import { isJudged, writeOf } from "../admission/write.js";
 import type { Kind, Registry } from "../engine/registry.js";
-import { InputError } from "../field/input-error.js";
-import { quote } from "../field/text.js";
 import { apiVersionOf, type GroupVersionKind, identityOf } from "../formats/identity.js";
+import { judgeObject } from "../report/judge-object.js";
 import type { Report } from "../report/report.js";
-import { judgeObject } from "./judge-object.js";
+import { InputError } from "../text/input-error.js";
+import { quote } from "../text/printing.js";
 import { type Manifest, readManifests } from "./manifest-stream.js";
 import { OldObjects } from "./old-objects.js";
 

@@ -4,7 +4,7 @@ import type { Write } from "../engine/violations.js";
 import { jsonPathOf } from "../field/path.js";
 import type { ObjectIdentity } from "../formats/identity.js";
 import type { JsonPath } from "../formats/json.js";
-import type { Location, Report } from "../report/report.js";
+import type { Location, Report } from "./report.js";
 
 export interface Candidate {
   readonly kind: Kind;

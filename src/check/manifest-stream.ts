@@ -1,14 +1,15 @@
 import type { Readable } from "node:stream";
-import { InputError } from "../field/input-error.js";
 import type { ObjectIdentity } from "../formats/identity.js";
 import type { JsonObject, JsonPath } from "../formats/json.js";
-import { type Document, readDocument } from "../manifests/documents.js";
+import type { Document } from "../manifests/document.js";
 import { findFiles, type ManifestFile, readSource } from "../manifests/files.js";
 import { ManifestError } from "../manifests/manifest-error.js";
 import { objectsIn } from "../manifests/objects.js";
+import { readDocument } from "../manifests/read-document.js";
 import type { Source } from "../manifests/source.js";
 import { documentSpans } from "../manifests/spans.js";
 import type { Location, Summary } from "../report/report.js";
+import { InputError } from "../text/input-error.js";
 
 export interface Manifest {
   readonly file: ManifestFile;
