@@ -27,7 +27,12 @@ await build({
     chunkFileNames: "chunks/[name].js",
     minifyInternalExports: false,
     codeSplitting: {
-      groups: [{ name: "rules", test: /src[\\/](text|field|formats|validator|engine|rules|kinds)[\\/]/ }],
+      groups: [
+        {
+          name: "rules",
+          test: /src[\\/](text|field|formats|cel|schema|expression|operators|ratchet|rules|language|blocks|validator|engine|kinds)[\\/]/,
+        },
+      ],
     },
   },
 });

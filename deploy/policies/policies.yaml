@@ -22,130 +22,108 @@ spec:
           - UPDATE
         scope: Cluster
   variables:
-    - name: hasVpcNetworkConfigurationAnnotation
-      expression: object.?metadata.?annotations[?"netoperator.vmware.com/vpc-network-configuration"].orValue(dyn(null)) != null
-    - name: vpcNetworkConfigurationAnnotation
-      expression: |-
-        optional.ofNonZeroValue(
-          object.?metadata.?annotations[?"netoperator.vmware.com/vpc-network-configuration"].orValue("")
-        ).orValue("")
-    - name: oldHasVpcNetworkConfigurationAnnotation
-      expression: oldObject.?metadata.?annotations[?"netoperator.vmware.com/vpc-network-configuration"].orValue(dyn(null)) != null
-    - name: oldVpcNetworkConfigurationAnnotation
-      expression: |-
-        optional.ofNonZeroValue(
-          oldObject.?metadata.?annotations[?"netoperator.vmware.com/vpc-network-configuration"].orValue("")
-        ).orValue("")
+    - name: vpcNetworkConfiguration
+      expression: object.?metadata.?annotations[?"netoperator.vmware.com/vpc-network-configuration"].orValue(dyn(null))
+    - name: oldVpcNetworkConfiguration
+      expression: oldObject.?metadata.?annotations[?"netoperator.vmware.com/vpc-network-configuration"].orValue(dyn(null))
     - name: rule_adoption_name
       expression: |-
-        oldObject != null
-        && object.?metadata.?annotations[?"netoperator.vmware.com/vpc-network-configuration"]
-          == oldObject.?metadata.?annotations[?"netoperator.vmware.com/vpc-network-configuration"]
+        oldObject != null && variables.vpcNetworkConfiguration == variables.oldVpcNetworkConfiguration
         ? []
-        : (
-          variables.hasVpcNetworkConfigurationAnnotation
+        : variables.vpcNetworkConfiguration != null
           && (
-            !(size(variables.vpcNetworkConfigurationAnnotation) <= 253)
-            || !variables.vpcNetworkConfigurationAnnotation.matches("^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$")
+            size(variables.vpcNetworkConfiguration) > 253
+            || !variables.vpcNetworkConfiguration.matches("^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$")
           )
-          && !(
-            oldObject != null
-            && (variables.hasVpcNetworkConfigurationAnnotation) == (variables.oldHasVpcNetworkConfigurationAnnotation)
-            && variables.vpcNetworkConfigurationAnnotation == variables.oldVpcNetworkConfigurationAnnotation
-          )
-          ? ["metadata.annotations[netoperator.vmware.com/vpc-network-configuration]: Invalid value: must be a DNS-1123 subdomain: at most 253 of a-z, 0-9, '-' and '.', each part starting and ending with a letter or digit [adoption-name]"]
+          && (oldObject == null || variables.vpcNetworkConfiguration != variables.oldVpcNetworkConfiguration)
+          ? [
+              "metadata.annotations[netoperator.vmware.com/vpc-network-configuration]: Invalid value: must be a DNS-1123 subdomain: at most 253 of a-z, 0-9, '-' and '.', each part starting and ending with a letter or digit [adoption-name]"
+            ]
           : []
-        )
     - name: type
-      expression: optional.ofNonZeroValue(object.?spec.?type.orValue("")).orValue("")
+      expression: object.?spec.?type.orValue(dyn(null))
     - name: oldType
-      expression: optional.ofNonZeroValue(oldObject.?spec.?type.orValue("")).orValue("")
+      expression: oldObject.?spec.?type.orValue(dyn(null))
     - name: rule_adoption_provider
       expression: |-
         oldObject != null
-        && object.?metadata.?annotations[?"netoperator.vmware.com/vpc-network-configuration"]
-          == oldObject.?metadata.?annotations[?"netoperator.vmware.com/vpc-network-configuration"]
-        && object.?spec.?type == oldObject.?spec.?type
+        && variables.type == variables.oldType
+        && variables.vpcNetworkConfiguration == variables.oldVpcNetworkConfiguration
         ? []
-        : (
-          variables.hasVpcNetworkConfigurationAnnotation
-          && !(variables.type in ["", "vpc"])
-          && !(
-            oldObject != null
-            && (variables.hasVpcNetworkConfigurationAnnotation) == (variables.oldHasVpcNetworkConfigurationAnnotation)
-            && variables.vpcNetworkConfigurationAnnotation == variables.oldVpcNetworkConfigurationAnnotation
-            && variables.type == variables.oldType
+        : (variables.type != null && variables.type != "" ? variables.type : "vpc") != "vpc"
+          && variables.vpcNetworkConfiguration != null
+          && (
+            oldObject == null
+            || optional.ofNonZeroValue(variables.type) != optional.ofNonZeroValue(variables.oldType)
+            || variables.vpcNetworkConfiguration != variables.oldVpcNetworkConfiguration
           )
-          ? ["metadata.annotations[netoperator.vmware.com/vpc-network-configuration]: Forbidden: may be set only when spec.type is \"vpc\" [adoption-provider]"]
+          ? [
+              "metadata.annotations[netoperator.vmware.com/vpc-network-configuration]: Forbidden: may be set only when spec.type is \"vpc\" [adoption-provider]"
+            ]
           : []
-        )
     - name: rule_adoption_immutable
       expression: |-
         oldObject == null
-        || (
-          object.?metadata.?annotations[?"netoperator.vmware.com/vpc-network-configuration"]
-            == oldObject.?metadata.?annotations[?"netoperator.vmware.com/vpc-network-configuration"]
-          && object.?spec.?type == oldObject.?spec.?type
-        )
+        || (variables.vpcNetworkConfiguration == variables.oldVpcNetworkConfiguration && variables.type == variables.oldType)
         ? []
-        : (
-          variables.vpcNetworkConfigurationAnnotation != variables.oldVpcNetworkConfigurationAnnotation
-          && size(variables.oldVpcNetworkConfigurationAnnotation) <= 253
-          && variables.oldVpcNetworkConfigurationAnnotation.matches("^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$")
-          && variables.oldType in ["", "vpc"]
-          ? ["metadata.annotations[netoperator.vmware.com/vpc-network-configuration]: Forbidden: cannot be changed or removed once the configuration is adopted; put back the stored value [adoption-immutable]"]
+        : variables.oldVpcNetworkConfiguration != null
+          && size(variables.oldVpcNetworkConfiguration) <= 253
+          && variables.oldVpcNetworkConfiguration.matches("^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$")
+          && (variables.oldType != null && variables.oldType != "" ? variables.oldType : "vpc") == "vpc"
+          && variables.vpcNetworkConfiguration != variables.oldVpcNetworkConfiguration
+          ? [
+              "metadata.annotations[netoperator.vmware.com/vpc-network-configuration]: Forbidden: cannot be changed [adoption-immutable]"
+            ]
           : []
-        )
-    - name: oldPrivateCIDRsItems
-      expression: |-
-        optional.ofNonZeroValue(
-          oldObject.?spec.?vpcConfig.?autoCreateConfig.?privateCIDRs.orValue([])
-        ).orValue([]).map(one, one == null ? dyn("") : one)
+    - name: privateCIDRs
+      expression: object.?spec.?vpcConfig.?autoCreateConfig.?privateCIDRs.orValue(dyn(null))
+    - name: oldPrivateCIDRs
+      expression: oldObject.?spec.?vpcConfig.?autoCreateConfig.?privateCIDRs.orValue(dyn(null))
+    - name: untouchedPrivateCIDRs
+      expression: variables.privateCIDRs == variables.oldPrivateCIDRs
+    - name: namespaceCIDRs
+      expression: object.?spec.?nsxTier1Config.?namespaceCIDRs.orValue(dyn(null))
+    - name: oldNamespaceCIDRs
+      expression: oldObject.?spec.?nsxTier1Config.?namespaceCIDRs.orValue(dyn(null))
+    - name: untouchedNamespaceCIDRs
+      expression: variables.namespaceCIDRs == variables.oldNamespaceCIDRs
+    - name: ingressCIDRs
+      expression: object.?spec.?nsxTier1Config.?ingressCIDRs.orValue(dyn(null))
+    - name: oldIngressCIDRs
+      expression: oldObject.?spec.?nsxTier1Config.?ingressCIDRs.orValue(dyn(null))
+    - name: untouchedIngressCIDRs
+      expression: variables.ingressCIDRs == variables.oldIngressCIDRs
+    - name: egressCIDRs
+      expression: object.?spec.?nsxTier1Config.?egressCIDRs.orValue(dyn(null))
+    - name: oldEgressCIDRs
+      expression: oldObject.?spec.?nsxTier1Config.?egressCIDRs.orValue(dyn(null))
+    - name: untouchedEgressCIDRs
+      expression: variables.egressCIDRs == variables.oldEgressCIDRs
     - name: privateCIDRsItems
-      expression: |-
-        optional.ofNonZeroValue(
-          object.?spec.?vpcConfig.?autoCreateConfig.?privateCIDRs.orValue([])
-        ).orValue([]).map(one, one == null ? dyn("") : one)
-    - name: oldNamespaceCIDRsItems
-      expression: |-
-        optional.ofNonZeroValue(
-          oldObject.?spec.?nsxTier1Config.?namespaceCIDRs.orValue([])
-        ).orValue([]).map(one, one == null ? dyn("") : one)
+      expression: 'variables.privateCIDRs != null ? variables.privateCIDRs.map(one, one == null ? dyn("") : one) : []'
+    - name: oldPrivateCIDRsItems
+      expression: 'variables.oldPrivateCIDRs != null ? variables.oldPrivateCIDRs.map(one, one == null ? dyn("") : one) : []'
     - name: namespaceCIDRsItems
-      expression: |-
-        optional.ofNonZeroValue(
-          object.?spec.?nsxTier1Config.?namespaceCIDRs.orValue([])
-        ).orValue([]).map(one, one == null ? dyn("") : one)
-    - name: oldIngressCIDRsItems
-      expression: |-
-        optional.ofNonZeroValue(
-          oldObject.?spec.?nsxTier1Config.?ingressCIDRs.orValue([])
-        ).orValue([]).map(one, one == null ? dyn("") : one)
+      expression: 'variables.namespaceCIDRs != null ? variables.namespaceCIDRs.map(one, one == null ? dyn("") : one) : []'
+    - name: oldNamespaceCIDRsItems
+      expression: 'variables.oldNamespaceCIDRs != null ? variables.oldNamespaceCIDRs.map(one, one == null ? dyn("") : one) : []'
     - name: ingressCIDRsItems
-      expression: |-
-        optional.ofNonZeroValue(
-          object.?spec.?nsxTier1Config.?ingressCIDRs.orValue([])
-        ).orValue([]).map(one, one == null ? dyn("") : one)
-    - name: oldEgressCIDRsItems
-      expression: |-
-        optional.ofNonZeroValue(
-          oldObject.?spec.?nsxTier1Config.?egressCIDRs.orValue([])
-        ).orValue([]).map(one, one == null ? dyn("") : one)
+      expression: 'variables.ingressCIDRs != null ? variables.ingressCIDRs.map(one, one == null ? dyn("") : one) : []'
+    - name: oldIngressCIDRsItems
+      expression: 'variables.oldIngressCIDRs != null ? variables.oldIngressCIDRs.map(one, one == null ? dyn("") : one) : []'
     - name: egressCIDRsItems
-      expression: |-
-        optional.ofNonZeroValue(
-          object.?spec.?nsxTier1Config.?egressCIDRs.orValue([])
-        ).orValue([]).map(one, one == null ? dyn("") : one)
+      expression: 'variables.egressCIDRs != null ? variables.egressCIDRs.map(one, one == null ? dyn("") : one) : []'
+    - name: oldEgressCIDRsItems
+      expression: 'variables.oldEgressCIDRs != null ? variables.oldEgressCIDRs.map(one, one == null ? dyn("") : one) : []'
     - name: rule_network_cidr
       expression: |-
         oldObject != null
-        && object.?spec.?vpcConfig.?autoCreateConfig.?privateCIDRs == oldObject.?spec.?vpcConfig.?autoCreateConfig.?privateCIDRs
-        && object.?spec.?nsxTier1Config.?namespaceCIDRs == oldObject.?spec.?nsxTier1Config.?namespaceCIDRs
-        && object.?spec.?nsxTier1Config.?ingressCIDRs == oldObject.?spec.?nsxTier1Config.?ingressCIDRs
-        && object.?spec.?nsxTier1Config.?egressCIDRs == oldObject.?spec.?nsxTier1Config.?egressCIDRs
+        && variables.untouchedPrivateCIDRs
+        && variables.untouchedNamespaceCIDRs
+        && variables.untouchedIngressCIDRs
+        && variables.untouchedEgressCIDRs
         ? []
-        : (
-          variables.privateCIDRsItems.transformList(i, item,
+        : variables.privateCIDRsItems.transformList(i, item,
             !isCIDR(item) && !(item in variables.oldPrivateCIDRsItems),
             "spec.vpcConfig.autoCreateConfig.privateCIDRs[" + string(i) + "]: Invalid value: must be a CIDR, such as 10.0.0.0/8 or 2001:db8::/32, with no leading zeros [network-cidr]"
           )
@@ -161,41 +139,66 @@ spec:
             !isCIDR(item) && !(item in variables.oldEgressCIDRsItems),
             "spec.nsxTier1Config.egressCIDRs[" + string(i) + "]: Invalid value: must be a CIDR, such as 10.0.0.0/8 or 2001:db8::/32, with no leading zeros [network-cidr]"
           )
-        )
+    - name: filterResult
+      expression: variables.namespaceCIDRsItems.map(x, !(x in variables.oldNamespaceCIDRsItems), x)
+    - name: namespaceCIDRsItems2
+      expression: "variables.namespaceCIDRs != null ? variables.filterResult : []"
+    - name: filterResult2
+      expression: variables.ingressCIDRsItems.map(x, !(x in variables.oldIngressCIDRsItems), x)
+    - name: ingressCIDRsItems2
+      expression: "variables.ingressCIDRs != null ? variables.filterResult2 : []"
     - name: rule_network_overlap
       expression: |-
         oldObject != null
-        && object.?spec.?nsxTier1Config.?ingressCIDRs == oldObject.?spec.?nsxTier1Config.?ingressCIDRs
-        && object.?spec.?nsxTier1Config.?namespaceCIDRs == oldObject.?spec.?nsxTier1Config.?namespaceCIDRs
-        && object.?spec.?nsxTier1Config.?egressCIDRs == oldObject.?spec.?nsxTier1Config.?egressCIDRs
+        && variables.untouchedNamespaceCIDRs
+        && variables.untouchedIngressCIDRs
+        && variables.untouchedEgressCIDRs
         ? []
-        : (
-          variables.ingressCIDRsItems.transformList(i, range,
-            isCIDR(range)
-            && variables.namespaceCIDRsItems.exists(other,
-              isCIDR(other)
-              && (cidr(other).containsIP(cidr(range).ip()) || cidr(range).containsIP(cidr(other).ip()))
-              && (!(range in variables.oldIngressCIDRsItems) || !(other in variables.oldNamespaceCIDRsItems))
+        : variables.ingressCIDRsItems.transformList(i, item,
+            variables.namespaceCIDRs != null
+            && variables.namespaceCIDRsItems.exists(x,
+              isCIDR(x) && isCIDR(item) && (cidr(x).containsCIDR(cidr(item)) || cidr(item).containsCIDR(cidr(x)))
+            )
+            && (
+              !(item in variables.oldIngressCIDRsItems)
+              || variables.namespaceCIDRsItems2.exists(x,
+                isCIDR(x) && isCIDR(item) && (cidr(x).containsCIDR(cidr(item)) || cidr(item).containsCIDR(cidr(x)))
+              )
             ),
             "spec.nsxTier1Config.ingressCIDRs[" + string(i) + "]: Invalid value: must not overlap an entry of spec.nsxTier1Config.namespaceCIDRs [network-overlap]"
           )
-          + variables.egressCIDRsItems.transformList(i, range,
-            isCIDR(range)
-            && (
-              variables.namespaceCIDRsItems.exists(other,
-                isCIDR(other)
-                && (cidr(other).containsIP(cidr(range).ip()) || cidr(range).containsIP(cidr(other).ip()))
-                && (!(range in variables.oldEgressCIDRsItems) || !(other in variables.oldNamespaceCIDRsItems))
+          + variables.egressCIDRsItems.transformList(i, item,
+            (
+              (
+                variables.namespaceCIDRs != null
+                && variables.namespaceCIDRsItems.exists(x,
+                  isCIDR(x) && isCIDR(item) && (cidr(x).containsCIDR(cidr(item)) || cidr(item).containsCIDR(cidr(x)))
+                )
               )
-              || variables.ingressCIDRsItems.exists(other,
-                isCIDR(other)
-                && (cidr(other).containsIP(cidr(range).ip()) || cidr(range).containsIP(cidr(other).ip()))
-                && (!(range in variables.oldEgressCIDRsItems) || !(other in variables.oldIngressCIDRsItems))
+              || (
+                variables.ingressCIDRs != null
+                && variables.ingressCIDRsItems.exists(x,
+                  isCIDR(x) && isCIDR(item) && (cidr(x).containsCIDR(cidr(item)) || cidr(item).containsCIDR(cidr(x)))
+                )
+              )
+            )
+            && (
+              !(item in variables.oldEgressCIDRsItems)
+              || (
+                variables.namespaceCIDRs != null
+                && variables.namespaceCIDRsItems2.exists(x,
+                  isCIDR(x) && isCIDR(item) && (cidr(x).containsCIDR(cidr(item)) || cidr(item).containsCIDR(cidr(x)))
+                )
+              )
+              || (
+                variables.ingressCIDRs != null
+                && variables.ingressCIDRsItems2.exists(x,
+                  isCIDR(x) && isCIDR(item) && (cidr(x).containsCIDR(cidr(item)) || cidr(item).containsCIDR(cidr(x)))
+                )
               )
             ),
             "spec.nsxTier1Config.egressCIDRs[" + string(i) + "]: Invalid value: must not overlap an entry of spec.nsxTier1Config.namespaceCIDRs or spec.nsxTier1Config.ingressCIDRs [network-overlap]"
           )
-        )
     - name: violations
       expression: |-
         variables.rule_adoption_name
@@ -214,8 +217,7 @@ spec:
   validations:
     - expression: size(variables.violations) == 0
       messageExpression: |-
-        variables.listedViolations.join("; ")
-        + (
+        variables.listedViolations.join("; ") + (
           size(variables.listedViolations) < size(variables.violations)
           ? "; and " + string(size(variables.violations) - size(variables.listedViolations)) + " more"
           : ""
@@ -257,21 +259,21 @@ spec:
           - UPDATE
         scope: Cluster
   variables:
-    - name: hasVpcNetworkConfigurationAnnotation
-      expression: object.?metadata.?annotations[?"netoperator.vmware.com/vpc-network-configuration"].orValue(dyn(null)) != null
-    - name: oldHasVpcNetworkConfigurationAnnotation
-      expression: oldObject.?metadata.?annotations[?"netoperator.vmware.com/vpc-network-configuration"].orValue(dyn(null)) != null
+    - name: vpcNetworkConfiguration
+      expression: object.?metadata.?annotations[?"netoperator.vmware.com/vpc-network-configuration"].orValue(dyn(null))
+    - name: oldVpcNetworkConfiguration
+      expression: oldObject.?metadata.?annotations[?"netoperator.vmware.com/vpc-network-configuration"].orValue(dyn(null))
     - name: rule_adoption_late
       expression: |-
-        oldObject == null
-        || object.?metadata.?annotations[?"netoperator.vmware.com/vpc-network-configuration"]
-          == oldObject.?metadata.?annotations[?"netoperator.vmware.com/vpc-network-configuration"]
+        oldObject == null || variables.vpcNetworkConfiguration == variables.oldVpcNetworkConfiguration
         ? []
-        : (
-          variables.hasVpcNetworkConfigurationAnnotation && !variables.oldHasVpcNetworkConfigurationAnnotation
-          ? ["metadata.annotations[netoperator.vmware.com/vpc-network-configuration]: was added by an update; the controller may have created its own VPCNetworkConfiguration already [adoption-late]"]
+        : variables.vpcNetworkConfiguration != null
+          && variables.oldVpcNetworkConfiguration == null
+          && variables.vpcNetworkConfiguration != variables.oldVpcNetworkConfiguration
+          ? [
+              "metadata.annotations[netoperator.vmware.com/vpc-network-configuration]: was added by an update; the controller may have created its own VPCNetworkConfiguration already [adoption-late]"
+            ]
           : []
-        )
     - name: violations
       expression: variables.rule_adoption_late
     - name: violationSizes
@@ -285,8 +287,7 @@ spec:
   validations:
     - expression: size(variables.violations) == 0
       messageExpression: |-
-        variables.listedViolations.join("; ")
-        + (
+        variables.listedViolations.join("; ") + (
           size(variables.listedViolations) < size(variables.violations)
           ? "; and " + string(size(variables.violations) - size(variables.listedViolations)) + " more"
           : ""
@@ -328,61 +329,61 @@ spec:
           - UPDATE
         scope: Namespaced
   variables:
-    - name: oldLoadBalancerSourceRangesItems
-      expression: |-
-        optional.ofNonZeroValue(
-          oldObject.?spec.?networkProfile.?loadBalancerSourceRanges.orValue([])
-        ).orValue([]).map(one, one == null ? dyn("") : one)
+    - name: loadBalancerSourceRanges
+      expression: object.?spec.?networkProfile.?loadBalancerSourceRanges.orValue(dyn(null))
+    - name: oldLoadBalancerSourceRanges
+      expression: oldObject.?spec.?networkProfile.?loadBalancerSourceRanges.orValue(dyn(null))
+    - name: untouchedLoadBalancerSourceRanges
+      expression: variables.loadBalancerSourceRanges == variables.oldLoadBalancerSourceRanges
     - name: loadBalancerSourceRangesItems
       expression: |-
-        optional.ofNonZeroValue(
-          object.?spec.?networkProfile.?loadBalancerSourceRanges.orValue([])
-        ).orValue([]).map(one, one == null ? dyn("") : one)
+        variables.loadBalancerSourceRanges != null
+        ? variables.loadBalancerSourceRanges.map(one, one == null ? dyn("") : one)
+        : []
+    - name: oldLoadBalancerSourceRangesItems
+      expression: |-
+        variables.oldLoadBalancerSourceRanges != null
+        ? variables.oldLoadBalancerSourceRanges.map(one, one == null ? dyn("") : one)
+        : []
     - name: rule_source_range_cidr
       expression: |-
-        oldObject != null
-        && object.?spec.?networkProfile.?loadBalancerSourceRanges == oldObject.?spec.?networkProfile.?loadBalancerSourceRanges
+        oldObject != null && variables.untouchedLoadBalancerSourceRanges
         ? []
-        : (
-          variables.loadBalancerSourceRangesItems.transformList(i, item,
+        : variables.loadBalancerSourceRangesItems.transformList(i, item,
             !isCIDR(item) && !(item in variables.oldLoadBalancerSourceRangesItems),
             "spec.networkProfile.loadBalancerSourceRanges[" + string(i) + "]: Invalid value: must be a CIDR, such as 10.0.0.0/8 or 2001:db8::/32, with no leading zeros [source-range-cidr]"
           )
-        )
     - name: serviceType
-      expression: optional.ofNonZeroValue(object.?spec.?controlPlane.?service.?serviceType.orValue("")).orValue("")
+      expression: object.?spec.?controlPlane.?service.?serviceType.orValue(dyn(null))
     - name: oldServiceType
-      expression: optional.ofNonZeroValue(oldObject.?spec.?controlPlane.?service.?serviceType.orValue("")).orValue("")
+      expression: oldObject.?spec.?controlPlane.?service.?serviceType.orValue(dyn(null))
     - name: sameLoadBalancerSourceRanges
       expression: |-
         size(variables.loadBalancerSourceRangesItems) == size(variables.oldLoadBalancerSourceRangesItems)
-        && variables.loadBalancerSourceRangesItems.all(a,
-          [
+        && (
+          variables.loadBalancerSourceRangesItems == variables.oldLoadBalancerSourceRangesItems
+          || variables.loadBalancerSourceRangesItems.all(a,
             [
-              dyn(variables.loadBalancerSourceRangesItems),
-              dyn(variables.oldLoadBalancerSourceRangesItems)
-            ].map(side, size(side.filter(b, a == b)))
-          ].all(count, count[0] == count[1])
+              [variables.loadBalancerSourceRangesItems, variables.oldLoadBalancerSourceRangesItems].map(side, size(side.filter(b, a == b)))
+            ].all(counts, counts[0] == counts[1])
+          )
         )
     - name: rule_source_range_service_type
       expression: |-
-        oldObject != null
-        && object.?spec.?networkProfile.?loadBalancerSourceRanges == oldObject.?spec.?networkProfile.?loadBalancerSourceRanges
-        && object.?spec.?controlPlane.?service.?serviceType == oldObject.?spec.?controlPlane.?service.?serviceType
+        oldObject != null && variables.untouchedLoadBalancerSourceRanges && variables.serviceType == variables.oldServiceType
         ? []
-        : (
-          size(variables.loadBalancerSourceRangesItems) != 0
-          && variables.serviceType != "LoadBalancer"
-          && !(
-            oldObject != null
-            && size(variables.oldLoadBalancerSourceRangesItems) != 0
-            && variables.oldServiceType != "LoadBalancer"
-            && variables.sameLoadBalancerSourceRanges
-            && variables.serviceType == variables.oldServiceType
+        : variables.loadBalancerSourceRanges != null
+          && size(variables.loadBalancerSourceRanges) != 0
+          && (variables.serviceType == null || variables.serviceType == "" || variables.serviceType != "LoadBalancer")
+          && (
+            oldObject == null
+            || !variables.sameLoadBalancerSourceRanges
+            || optional.ofNonZeroValue(variables.serviceType) != optional.ofNonZeroValue(variables.oldServiceType)
           )
-          ? ["spec.networkProfile.loadBalancerSourceRanges: Forbidden: may be set only when spec.controlPlane.service.serviceType is \"LoadBalancer\" [source-range-service-type]"]
+          ? [
+              "spec.networkProfile.loadBalancerSourceRanges: Forbidden: may be set only when spec.controlPlane.service.serviceType is \"LoadBalancer\" [source-range-service-type]"
+            ]
           : []
-        )
     - name: violations
       expression: variables.rule_source_range_cidr + variables.rule_source_range_service_type
     - name: violationSizes
@@ -396,8 +397,7 @@ spec:
   validations:
     - expression: size(variables.violations) == 0
       messageExpression: |-
-        variables.listedViolations.join("; ")
-        + (
+        variables.listedViolations.join("; ") + (
           size(variables.listedViolations) < size(variables.violations)
           ? "; and " + string(size(variables.violations) - size(variables.listedViolations)) + " more"
           : ""
@@ -448,108 +448,133 @@ spec:
     - name: rules-apply
       expression: size(object.?spec.?loadBalancerSourceRanges.orValue([])) > 0 || object.?metadata.?annotations[?"service.beta.kubernetes.io/load-balancer-source-ranges"].hasValue()
   variables:
-    - name: oldLoadBalancerSourceRanges
-      expression: |-
-        optional.ofNonZeroValue(
-          oldObject.?spec.?loadBalancerSourceRanges.orValue([])
-        ).orValue([]).map(one, one == null ? dyn("") : one)
-    - name: oldTrimmedRanges
-      expression: variables.oldLoadBalancerSourceRanges.map(range, range.trim())
     - name: loadBalancerSourceRanges
+      expression: object.?spec.?loadBalancerSourceRanges.orValue(dyn(null))
+    - name: oldLoadBalancerSourceRanges
+      expression: oldObject.?spec.?loadBalancerSourceRanges.orValue(dyn(null))
+    - name: untouchedLoadBalancerSourceRanges
+      expression: variables.loadBalancerSourceRanges == variables.oldLoadBalancerSourceRanges
+    - name: loadBalancerSourceRanges2
+      expression: object.?metadata.?annotations[?"service.beta.kubernetes.io/load-balancer-source-ranges"].orValue(dyn(null))
+    - name: oldLoadBalancerSourceRanges2
+      expression: oldObject.?metadata.?annotations[?"service.beta.kubernetes.io/load-balancer-source-ranges"].orValue(dyn(null))
+    - name: loadBalancerSourceRangesItems
       expression: |-
-        optional.ofNonZeroValue(
-          object.?spec.?loadBalancerSourceRanges.orValue([])
-        ).orValue([]).map(one, one == null ? dyn("") : one)
-    - name: trimmedRanges
-      expression: variables.loadBalancerSourceRanges.map(range, range.trim())
-    - name: oldLoadBalancerSourceRangesAnnotation
+        variables.loadBalancerSourceRanges != null
+        ? variables.loadBalancerSourceRanges.map(one, one == null ? dyn("") : one)
+        : []
+    - name: mapResult
+      expression: variables.loadBalancerSourceRangesItems.map(x, x.trim())
+    - name: loadBalancerSourceRangesItems2
+      expression: "variables.loadBalancerSourceRanges != null ? variables.mapResult : []"
+    - name: oldLoadBalancerSourceRangesItems
       expression: |-
-        optional.ofNonZeroValue(
-          oldObject.?metadata.?annotations[?"service.beta.kubernetes.io/load-balancer-source-ranges"].orValue("")
-        ).orValue("")
-    - name: oldAnnotationRanges
+        variables.oldLoadBalancerSourceRanges != null
+        ? variables.oldLoadBalancerSourceRanges.map(one, one == null ? dyn("") : one)
+        : []
+    - name: oldMapResult
+      expression: variables.oldLoadBalancerSourceRangesItems.map(x, x.trim())
+    - name: oldLoadBalancerSourceRangesItems2
+      expression: "variables.oldLoadBalancerSourceRanges != null ? variables.oldMapResult : []"
+    - name: loadBalancerSourceRangesItems3
+      expression: 'variables.loadBalancerSourceRanges2 != null ? variables.loadBalancerSourceRanges2.split(",") : []'
+    - name: mapResult2
+      expression: variables.loadBalancerSourceRangesItems3.map(x, x.trim())
+    - name: loadBalancerSourceRangesItems4
       expression: |-
-        (size(variables.oldLoadBalancerSourceRanges) != 0) || variables.oldLoadBalancerSourceRangesAnnotation.trim() == ""
-        ? []
-        : variables.oldLoadBalancerSourceRangesAnnotation.split(",").map(range, range.trim())
-    - name: loadBalancerSourceRangesAnnotation
+        variables.loadBalancerSourceRanges2 != null
+        && variables.loadBalancerSourceRanges2.trim() != ""
+        && (variables.loadBalancerSourceRanges == null || size(variables.loadBalancerSourceRanges) == 0)
+        ? variables.mapResult2
+        : []
+    - name: oldLoadBalancerSourceRangesItems3
+      expression: 'variables.oldLoadBalancerSourceRanges2 != null ? variables.oldLoadBalancerSourceRanges2.split(",") : []'
+    - name: oldMapResult2
+      expression: variables.oldLoadBalancerSourceRangesItems3.map(x, x.trim())
+    - name: oldLoadBalancerSourceRangesItems4
       expression: |-
-        optional.ofNonZeroValue(
-          object.?metadata.?annotations[?"service.beta.kubernetes.io/load-balancer-source-ranges"].orValue("")
-        ).orValue("")
-    - name: annotationRanges
-      expression: |-
-        (size(variables.loadBalancerSourceRanges) != 0) || variables.loadBalancerSourceRangesAnnotation.trim() == ""
-        ? []
-        : variables.loadBalancerSourceRangesAnnotation.split(",").map(range, range.trim())
+        variables.oldLoadBalancerSourceRanges2 != null
+        && variables.oldLoadBalancerSourceRanges2.trim() != ""
+        && (variables.oldLoadBalancerSourceRanges == null || size(variables.oldLoadBalancerSourceRanges) == 0)
+        ? variables.oldMapResult2
+        : []
     - name: rule_source_range_cidr
       expression: |-
         oldObject != null
-        && object.?spec.?loadBalancerSourceRanges == oldObject.?spec.?loadBalancerSourceRanges
-        && object.?metadata.?annotations[?"service.beta.kubernetes.io/load-balancer-source-ranges"]
-          == oldObject.?metadata.?annotations[?"service.beta.kubernetes.io/load-balancer-source-ranges"]
+        && variables.untouchedLoadBalancerSourceRanges
+        && variables.loadBalancerSourceRanges2 == variables.oldLoadBalancerSourceRanges2
         ? []
-        : (
-          variables.trimmedRanges.transformList(i, range,
-            !isCIDR(range) && !(range in variables.oldTrimmedRanges),
+        : variables.loadBalancerSourceRangesItems2.transformList(i, item,
+            !isCIDR(item) && !(item in variables.oldLoadBalancerSourceRangesItems2),
             "spec.loadBalancerSourceRanges[" + string(i) + "]: Invalid value: must be a CIDR, such as 10.0.0.0/8 or 2001:db8::/32, with no leading zeros [source-range-cidr]"
           )
-          + variables.annotationRanges.transformList(i, range,
-            !isCIDR(range) && !(range in variables.oldAnnotationRanges),
+          + variables.loadBalancerSourceRangesItems4.map(item,
+            !isCIDR(item) && !(item in variables.oldLoadBalancerSourceRangesItems4),
             "metadata.annotations[service.beta.kubernetes.io/load-balancer-source-ranges]: Invalid value: must be a CIDR, such as 10.0.0.0/8 or 2001:db8::/32, with no leading zeros [source-range-cidr]"
           )
-        )
     - name: type
-      expression: optional.ofNonZeroValue(object.?spec.?type.orValue("")).orValue("")
+      expression: object.?spec.?type.orValue(dyn(null))
     - name: oldType
-      expression: optional.ofNonZeroValue(oldObject.?spec.?type.orValue("")).orValue("")
+      expression: oldObject.?spec.?type.orValue(dyn(null))
     - name: sameLoadBalancerSourceRanges
       expression: |-
-        size(variables.loadBalancerSourceRanges) == size(variables.oldLoadBalancerSourceRanges)
-        && variables.loadBalancerSourceRanges.all(a,
-          [
+        size(variables.loadBalancerSourceRangesItems) == size(variables.oldLoadBalancerSourceRangesItems)
+        && (
+          variables.loadBalancerSourceRangesItems == variables.oldLoadBalancerSourceRangesItems
+          || variables.loadBalancerSourceRangesItems.all(a,
             [
-              dyn(variables.loadBalancerSourceRanges),
-              dyn(variables.oldLoadBalancerSourceRanges)
-            ].map(side, size(side.filter(b, a == b)))
-          ].all(count, count[0] == count[1])
+              [variables.loadBalancerSourceRangesItems, variables.oldLoadBalancerSourceRangesItems].map(side, size(side.filter(b, a == b)))
+            ].all(counts, counts[0] == counts[1])
+          )
+        )
+    - name: sameServiceBetaKubernetesIoLoadBalancerSourceRanges
+      expression: |-
+        size(variables.loadBalancerSourceRangesItems4) == size(variables.oldLoadBalancerSourceRangesItems4)
+        && (
+          variables.loadBalancerSourceRangesItems4 == variables.oldLoadBalancerSourceRangesItems4
+          || variables.loadBalancerSourceRangesItems4.all(a,
+            [
+              [variables.loadBalancerSourceRangesItems4, variables.oldLoadBalancerSourceRangesItems4].map(side, size(side.filter(b, a == b)))
+            ].all(counts, counts[0] == counts[1])
+          )
         )
     - name: rule_source_range_service_type
       expression: |-
         oldObject != null
-        && object.?spec.?loadBalancerSourceRanges == oldObject.?spec.?loadBalancerSourceRanges
-        && object.?spec.?type == oldObject.?spec.?type
-        && object.?metadata.?annotations[?"service.beta.kubernetes.io/load-balancer-source-ranges"]
-          == oldObject.?metadata.?annotations[?"service.beta.kubernetes.io/load-balancer-source-ranges"]
+        && variables.untouchedLoadBalancerSourceRanges
+        && variables.type == variables.oldType
+        && variables.loadBalancerSourceRanges2 == variables.oldLoadBalancerSourceRanges2
         ? []
         : (
-          (
-            size(variables.loadBalancerSourceRanges) != 0
-            && variables.type != "LoadBalancer"
-            && !(
-              oldObject != null
-              && size(variables.oldLoadBalancerSourceRanges) != 0
-              && variables.oldType != "LoadBalancer"
-              && variables.sameLoadBalancerSourceRanges
-              && variables.type == variables.oldType
+            variables.loadBalancerSourceRanges != null
+            && size(variables.loadBalancerSourceRanges) != 0
+            && (variables.type == null || variables.type == "" || variables.type != "LoadBalancer")
+            && (
+              oldObject == null
+              || !variables.sameLoadBalancerSourceRanges
+              || optional.ofNonZeroValue(variables.type) != optional.ofNonZeroValue(variables.oldType)
             )
-            ? ["spec.loadBalancerSourceRanges: Forbidden: may be set only when spec.type is \"LoadBalancer\" [source-range-service-type]"]
+            ? [
+                "spec.loadBalancerSourceRanges: Forbidden: may be set only when spec.type is \"LoadBalancer\" [source-range-service-type]"
+              ]
             : []
           )
           + (
-            size(variables.annotationRanges) > 0
-            && variables.type != "LoadBalancer"
+            variables.loadBalancerSourceRanges2 != null
+            && variables.loadBalancerSourceRanges2.trim() != ""
+            && (variables.loadBalancerSourceRanges == null || size(variables.loadBalancerSourceRanges) == 0)
+            && size(variables.mapResult2) != 0
+            && (variables.type == null || variables.type == "" || variables.type != "LoadBalancer")
             && (
-              variables.type != variables.oldType
-              || size(variables.annotationRanges) != size(variables.oldAnnotationRanges)
-              || !variables.annotationRanges.all(a,
-                size(variables.annotationRanges.filter(b, a == b)) == size(variables.oldAnnotationRanges.filter(b, a == b))
-              )
+              oldObject == null
+              || !variables.sameServiceBetaKubernetesIoLoadBalancerSourceRanges
+              || optional.ofNonZeroValue(variables.type) != optional.ofNonZeroValue(variables.oldType)
             )
-            ? ["metadata.annotations[service.beta.kubernetes.io/load-balancer-source-ranges]: Forbidden: may be set only when spec.type is \"LoadBalancer\" [source-range-service-type]"]
+            ? [
+                "metadata.annotations[service.beta.kubernetes.io/load-balancer-source-ranges]: Forbidden: may be set only when spec.type is \"LoadBalancer\" [source-range-service-type]"
+              ]
             : []
           )
-        )
     - name: violations
       expression: variables.rule_source_range_cidr + variables.rule_source_range_service_type
     - name: violationSizes
@@ -563,8 +588,7 @@ spec:
   validations:
     - expression: size(variables.violations) == 0
       messageExpression: |-
-        variables.listedViolations.join("; ")
-        + (
+        variables.listedViolations.join("; ") + (
           size(variables.listedViolations) < size(variables.violations)
           ? "; and " + string(size(variables.violations) - size(variables.listedViolations)) + " more"
           : ""
@@ -616,27 +640,29 @@ spec:
       expression: size(object.?spec.?loadBalancerSourceRanges.orValue([])) > 0 || object.?metadata.?annotations[?"service.beta.kubernetes.io/load-balancer-source-ranges"].hasValue()
   variables:
     - name: loadBalancerSourceRanges
-      expression: |-
-        optional.ofNonZeroValue(
-          object.?spec.?loadBalancerSourceRanges.orValue([])
-        ).orValue([]).map(one, one == null ? dyn("") : one)
-    - name: loadBalancerSourceRangesAnnotation
-      expression: |-
-        optional.ofNonZeroValue(
-          object.?metadata.?annotations[?"service.beta.kubernetes.io/load-balancer-source-ranges"].orValue("")
-        ).orValue("")
+      expression: object.?spec.?loadBalancerSourceRanges.orValue(dyn(null))
+    - name: oldLoadBalancerSourceRanges
+      expression: oldObject.?spec.?loadBalancerSourceRanges.orValue(dyn(null))
+    - name: untouchedLoadBalancerSourceRanges
+      expression: variables.loadBalancerSourceRanges == variables.oldLoadBalancerSourceRanges
+    - name: loadBalancerSourceRanges2
+      expression: object.?metadata.?annotations[?"service.beta.kubernetes.io/load-balancer-source-ranges"].orValue(dyn(null))
+    - name: oldLoadBalancerSourceRanges2
+      expression: oldObject.?metadata.?annotations[?"service.beta.kubernetes.io/load-balancer-source-ranges"].orValue(dyn(null))
     - name: rule_source_range_annotation_ignored
       expression: |-
         oldObject != null
-        && object.?spec.?loadBalancerSourceRanges == oldObject.?spec.?loadBalancerSourceRanges
-        && object.?metadata.?annotations[?"service.beta.kubernetes.io/load-balancer-source-ranges"]
-          == oldObject.?metadata.?annotations[?"service.beta.kubernetes.io/load-balancer-source-ranges"]
+        && variables.untouchedLoadBalancerSourceRanges
+        && variables.loadBalancerSourceRanges2 == variables.oldLoadBalancerSourceRanges2
         ? []
-        : (
-          size(variables.loadBalancerSourceRanges) != 0 && variables.loadBalancerSourceRangesAnnotation.trim() != ""
-          ? ["metadata.annotations[service.beta.kubernetes.io/load-balancer-source-ranges]: is ignored while spec.loadBalancerSourceRanges is set [source-range-annotation-ignored]"]
+        : variables.loadBalancerSourceRanges != null
+          && size(variables.loadBalancerSourceRanges) != 0
+          && variables.loadBalancerSourceRanges2 != null
+          && variables.loadBalancerSourceRanges2.trim() != ""
+          ? [
+              "metadata.annotations[service.beta.kubernetes.io/load-balancer-source-ranges]: is ignored while spec.loadBalancerSourceRanges is set [source-range-annotation-ignored]"
+            ]
           : []
-        )
     - name: violations
       expression: variables.rule_source_range_annotation_ignored
     - name: violationSizes
@@ -650,8 +676,7 @@ spec:
   validations:
     - expression: size(variables.violations) == 0
       messageExpression: |-
-        variables.listedViolations.join("; ")
-        + (
+        variables.listedViolations.join("; ") + (
           size(variables.listedViolations) < size(variables.violations)
           ? "; and " + string(size(variables.violations) - size(variables.listedViolations)) + " more"
           : ""
@@ -695,278 +720,296 @@ spec:
         scope: Namespaced
   variables:
     - name: failureDomains
-      expression: optional.ofNonZeroValue(object.?spec.?failureDomains.orValue([])).orValue([])
+      expression: object.?spec.?failureDomains.orValue(dyn(null))
     - name: oldFailureDomains
-      expression: optional.ofNonZeroValue(oldObject.?spec.?failureDomains.orValue([])).orValue([])
-    - name: sameFailureDomains
-      expression: |-
-        size(variables.failureDomains) == size(variables.oldFailureDomains)
-        && variables.failureDomains.all(a,
-          [
-            [
-              dyn(variables.failureDomains),
-              dyn(variables.oldFailureDomains)
-            ].map(side,
-              size(
-                side.filter(b,
-                  optional.ofNonZeroValue(a.?name.orValue("")).orValue("")
-                    == optional.ofNonZeroValue(b.?name.orValue("")).orValue("")
-                  && optional.ofNonZeroValue(a.?account.orValue("")).orValue("")
-                    == optional.ofNonZeroValue(b.?account.orValue("")).orValue("")
-                  && optional.ofNonZeroValue(a.?domain.orValue("")).orValue("")
-                    == optional.ofNonZeroValue(b.?domain.orValue("")).orValue("")
-                  && optional.ofNonZeroValue(a.?acsEndpoint.?name.orValue("")).orValue("")
-                    == optional.ofNonZeroValue(b.?acsEndpoint.?name.orValue("")).orValue("")
-                  && optional.ofNonZeroValue(a.?acsEndpoint[?"namespace"].orValue("")).orValue("")
-                    == optional.ofNonZeroValue(b.?acsEndpoint[?"namespace"].orValue("")).orValue("")
-                  && optional.ofNonZeroValue(a.?zone.?name.orValue("")).orValue("")
-                    == optional.ofNonZeroValue(b.?zone.?name.orValue("")).orValue("")
-                  && optional.ofNonZeroValue(a.?zone.?id.orValue("")).orValue("")
-                    == optional.ofNonZeroValue(b.?zone.?id.orValue("")).orValue("")
-                  && optional.ofNonZeroValue(a.?zone.?network.?name.orValue("")).orValue("")
-                    == optional.ofNonZeroValue(b.?zone.?network.?name.orValue("")).orValue("")
-                  && optional.ofNonZeroValue(a.?zone.?network.?id.orValue("")).orValue("")
-                    == optional.ofNonZeroValue(b.?zone.?network.?id.orValue("")).orValue("")
-                  && optional.ofNonZeroValue(a.?zone.?network.?type.orValue("")).orValue("")
-                    == optional.ofNonZeroValue(b.?zone.?network.?type.orValue("")).orValue("")
-                )
-              )
-            )
-          ].all(count, count[0] == count[1])
-        )
+      expression: oldObject.?spec.?failureDomains.orValue(dyn(null))
+    - name: untouchedFailureDomains
+      expression: variables.failureDomains == variables.oldFailureDomains
     - name: rule_failure_domains_required
       expression: |-
-        oldObject != null && object.?spec.?failureDomains == oldObject.?spec.?failureDomains
+        oldObject != null && variables.untouchedFailureDomains
         ? []
-        : (
-          size(variables.failureDomains) == 0
-          && !(oldObject != null && size(variables.oldFailureDomains) == 0 && variables.sameFailureDomains)
+        : (variables.failureDomains == null || size(variables.failureDomains) == 0)
+          && (
+            oldObject == null
+            || (variables.failureDomains != null && size(variables.failureDomains) != 0)
+            != (variables.oldFailureDomains != null && size(variables.oldFailureDomains) != 0)
+          )
           ? ["spec.failureDomains: Required value: must be set and not empty [failure-domains-required]"]
           : []
-        )
-    - name: oldFailureDomainsItems
-      expression: |-
-        optional.ofNonZeroValue(oldObject.?spec.?failureDomains.orValue([])).orValue([]).map(item,
-          {
-            "name": dyn(optional.ofNonZeroValue(item.?name.orValue("")).orValue("")),
-            "account": dyn(optional.ofNonZeroValue(item.?account.orValue("")).orValue("")),
-            "domain": dyn(optional.ofNonZeroValue(item.?domain.orValue("")).orValue("")),
-            "acsEndpoint.name": dyn(optional.ofNonZeroValue(item.?acsEndpoint.?name.orValue("")).orValue("")),
-            "acsEndpoint.namespace": dyn(optional.ofNonZeroValue(item.?acsEndpoint[?"namespace"].orValue("")).orValue("")),
-            "zone.name": dyn(optional.ofNonZeroValue(item.?zone.?name.orValue("")).orValue("")),
-            "zone.id": dyn(optional.ofNonZeroValue(item.?zone.?id.orValue("")).orValue("")),
-            "zone.network.name": dyn(optional.ofNonZeroValue(item.?zone.?network.?name.orValue("")).orValue("")),
-            "zone.network.id": dyn(optional.ofNonZeroValue(item.?zone.?network.?id.orValue("")).orValue("")),
-            "zone.network.type": dyn(optional.ofNonZeroValue(item.?zone.?network.?type.orValue("")).orValue(""))
-          }
-        )
     - name: failureDomainsItems
+      expression: "variables.failureDomains != null ? variables.failureDomains : []"
+    - name: oldFailureDomainsItems
+      expression: "variables.oldFailureDomains != null ? variables.oldFailureDomains : []"
+    - name: partnersOfFailureDomains
       expression: |-
-        optional.ofNonZeroValue(object.?spec.?failureDomains.orValue([])).orValue([]).map(item,
-          {
-            "name": dyn(optional.ofNonZeroValue(item.?name.orValue("")).orValue("")),
-            "account": dyn(optional.ofNonZeroValue(item.?account.orValue("")).orValue("")),
-            "domain": dyn(optional.ofNonZeroValue(item.?domain.orValue("")).orValue("")),
-            "acsEndpoint.name": dyn(optional.ofNonZeroValue(item.?acsEndpoint.?name.orValue("")).orValue("")),
-            "acsEndpoint.namespace": dyn(optional.ofNonZeroValue(item.?acsEndpoint[?"namespace"].orValue("")).orValue("")),
-            "zone.name": dyn(optional.ofNonZeroValue(item.?zone.?name.orValue("")).orValue("")),
-            "zone.id": dyn(optional.ofNonZeroValue(item.?zone.?id.orValue("")).orValue("")),
-            "zone.network.name": dyn(optional.ofNonZeroValue(item.?zone.?network.?name.orValue("")).orValue("")),
-            "zone.network.id": dyn(optional.ofNonZeroValue(item.?zone.?network.?id.orValue("")).orValue("")),
-            "zone.network.type": dyn(optional.ofNonZeroValue(item.?zone.?network.?type.orValue("")).orValue(""))
-          }
+        variables.failureDomainsItems.transformList(i, item,
+          (i < size(variables.oldFailureDomainsItems) && variables.oldFailureDomainsItems[i] == item)
+          || item in variables.oldFailureDomainsItems
+          ? [item]
+          : variables.oldFailureDomainsItems.filter(old,
+              item.?name.orValue(dyn(null)) != null && item.name != ""
+              ? optional.ofNonZeroValue(item.?name.orValue(dyn(null))) == optional.ofNonZeroValue(old.?name.orValue(dyn(null)))
+              : optional.ofNonZeroValue(item.?name.orValue(dyn(null))) == optional.ofNonZeroValue(old.?name.orValue(dyn(null)))
+                && optional.ofNonZeroValue(item.?account.orValue(dyn(null)))
+                == optional.ofNonZeroValue(old.?account.orValue(dyn(null)))
+                && optional.ofNonZeroValue(item.?domain.orValue(dyn(null)))
+                == optional.ofNonZeroValue(old.?domain.orValue(dyn(null)))
+                && optional.ofNonZeroValue(item.?acsEndpoint.?name.orValue(dyn(null)))
+                == optional.ofNonZeroValue(old.?acsEndpoint.?name.orValue(dyn(null)))
+                && optional.ofNonZeroValue(item.?acsEndpoint[?"namespace"].orValue(dyn(null)))
+                == optional.ofNonZeroValue(old.?acsEndpoint[?"namespace"].orValue(dyn(null)))
+                && optional.ofNonZeroValue(item.?zone.?name.orValue(dyn(null)))
+                == optional.ofNonZeroValue(old.?zone.?name.orValue(dyn(null)))
+                && optional.ofNonZeroValue(item.?zone.?id.orValue(dyn(null)))
+                == optional.ofNonZeroValue(old.?zone.?id.orValue(dyn(null)))
+                && optional.ofNonZeroValue(item.?zone.?network.?name.orValue(dyn(null)))
+                == optional.ofNonZeroValue(old.?zone.?network.?name.orValue(dyn(null)))
+                && optional.ofNonZeroValue(item.?zone.?network.?id.orValue(dyn(null)))
+                == optional.ofNonZeroValue(old.?zone.?network.?id.orValue(dyn(null)))
+                && optional.ofNonZeroValue(item.?zone.?network.?type.orValue(dyn(null)))
+                == optional.ofNonZeroValue(old.?zone.?network.?type.orValue(dyn(null)))
+            )
         )
     - name: rule_failure_domain_name
       expression: |-
-        oldObject != null && object.?spec.?failureDomains == oldObject.?spec.?failureDomains
+        oldObject != null && variables.untouchedFailureDomains
         ? []
-        : (
-          variables.failureDomainsItems.transformList(i, item,
-            item.name == ""
-            && !(variables.oldFailureDomainsItems.exists(old, item.name == old.name && (item.name != "" || item == old))),
-            "spec.failureDomains[" + string(i) + "].name: Required value: must be set and not empty [failure-domain-name]"
-          )
-          + variables.failureDomainsItems.transformList(i, item,
-            item.name != ""
-            && (
-              !(size(item.name) <= 253)
-              || !item.name.matches("^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$")
-            )
-            && !(variables.oldFailureDomainsItems.exists(old, item.name == old.name && (item.name != "" || item == old))),
-            "spec.failureDomains[" + string(i) + "].name: Invalid value: must be a DNS-1123 subdomain: at most 253 of a-z, 0-9, '-' and '.', each part starting and ending with a letter or digit [failure-domain-name]"
-          )
-        )
-    - name: nameOfFailureDomains
-      expression: variables.failureDomainsItems.map(item, item.name)
-    - name: oldNameOfFailureDomains
-      expression: variables.oldFailureDomainsItems.map(item, item.name)
+        : variables.failureDomainsItems.transformList(i, item,
+            (
+              (
+                (item.?name.orValue(dyn(null)) == null || item.name == "")
+                && !variables.partnersOfFailureDomains[i].exists(old,
+                  (item.?name.orValue(dyn(null)) != null && item.name != "")
+                  == (old.?name.orValue(dyn(null)) != null && old.name != "")
+                )
+                ? [
+                    "spec.failureDomains[" + string(i) + "].name: Required value: must be set and not empty [failure-domain-name]"
+                  ]
+                : []
+              )
+              + (
+                item.?name.orValue(dyn(null)) != null
+                && item.name != ""
+                && (
+                  size(item.name) > 253
+                  || !item.name.matches("^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$")
+                )
+                && !variables.partnersOfFailureDomains[i].exists(old,
+                  optional.ofNonZeroValue(item.?name.orValue(dyn(null)))
+                  == optional.ofNonZeroValue(old.?name.orValue(dyn(null)))
+                )
+                ? [
+                    "spec.failureDomains[" + string(i) + "].name: Invalid value: must be a DNS-1123 subdomain: at most 253 of a-z, 0-9, '-' and '.', each part starting and ending with a letter or digit [failure-domain-name]"
+                  ]
+                : []
+              )
+            ).join("\u000a")
+          ).join("\u000a").split("\u000a").filter(line, line != "")
+    - name: nameValues
+      expression: 'variables.failureDomainsItems.map(other, other.?name.orValue(dyn(null)) != null && other.name != "" ? other.name : "")'
     - name: rule_failure_domain_unique
       expression: |-
-        oldObject != null && object.?spec.?failureDomains == oldObject.?spec.?failureDomains
+        oldObject != null && variables.untouchedFailureDomains
         ? []
-        : (
-          variables.nameOfFailureDomains.transformList(i, value,
-            value != ""
-            && variables.nameOfFailureDomains.indexOf(value) < i
+        : variables.failureDomainsItems.transformList(i, item,
+            item.?name.orValue(dyn(null)) != null
+            && item.name != ""
+            && variables.nameValues.indexOf(item.?name.orValue(dyn(null)) != null && item.name != "" ? item.name : "") != i
             && size(
-              variables.nameOfFailureDomains.transformList(j, other, j <= i && other == value, j)
-            ) > size(
-              variables.oldNameOfFailureDomains.filter(other, other == value)
+              variables.failureDomainsItems.transformList(otherIndex, other,
+                otherIndex <= i
+                && optional.ofNonZeroValue(item.?name.orValue(dyn(null)))
+                == optional.ofNonZeroValue(other.?name.orValue(dyn(null))),
+                other
+              )
+            )
+            > size(
+              variables.oldFailureDomainsItems.filter(other,
+                optional.ofNonZeroValue(item.?name.orValue(dyn(null)))
+                == optional.ofNonZeroValue(other.?name.orValue(dyn(null)))
+              )
             ),
             "spec.failureDomains[" + string(i) + "].name: Duplicate value: each name may be used only once [failure-domain-unique]"
           )
-        )
     - name: rule_failure_domain_network
       expression: |-
-        oldObject != null && object.?spec.?failureDomains == oldObject.?spec.?failureDomains
+        oldObject != null && variables.untouchedFailureDomains
         ? []
-        : (
-          variables.failureDomainsItems.transformList(i, item,
-            item["zone.network.name"] == ""
-            && item["zone.network.id"] == ""
-            && !(
-              variables.oldFailureDomainsItems.exists(old,
-                item.name == old.name
-                && (item.name != "" || item == old)
-                && item["zone.network.name"] == old["zone.network.name"]
-                && item["zone.network.id"] == old["zone.network.id"]
-              )
+        : variables.failureDomainsItems.transformList(i, item,
+            (item.?zone.?network.?name.orValue(dyn(null)) == null || item.zone.network.name == "")
+            && (item.?zone.?network.?id.orValue(dyn(null)) == null || item.zone.network.id == "")
+            && !variables.partnersOfFailureDomains[i].exists(old,
+              (item.?zone.?network.?name.orValue(dyn(null)) != null && item.zone.network.name != "")
+              == (old.?zone.?network.?name.orValue(dyn(null)) != null && old.zone.network.name != "")
+              && (item.?zone.?network.?id.orValue(dyn(null)) != null && item.zone.network.id != "")
+              == (old.?zone.?network.?id.orValue(dyn(null)) != null && old.zone.network.id != "")
             ),
             "spec.failureDomains[" + string(i) + "].zone.network: Required value: set name or id [failure-domain-network]"
           )
-        )
     - name: rule_failure_domain_endpoint
       expression: |-
-        oldObject != null && object.?spec.?failureDomains == oldObject.?spec.?failureDomains
+        oldObject != null && variables.untouchedFailureDomains
         ? []
-        : (
-          variables.failureDomainsItems.transformList(i, item,
-            item["acsEndpoint.name"] == ""
-            && !(
-              variables.oldFailureDomainsItems.exists(old,
-                item.name == old.name && (item.name != "" || item == old) && item["acsEndpoint.name"] == old["acsEndpoint.name"]
+        : variables.failureDomainsItems.transformList(i, item,
+            (
+              (
+                (item.?acsEndpoint.?name.orValue(dyn(null)) == null || item.acsEndpoint.name == "")
+                && !variables.partnersOfFailureDomains[i].exists(old,
+                  (item.?acsEndpoint.?name.orValue(dyn(null)) != null && item.acsEndpoint.name != "")
+                  == (old.?acsEndpoint.?name.orValue(dyn(null)) != null && old.acsEndpoint.name != "")
+                )
+                ? [
+                    "spec.failureDomains[" + string(i) + "].acsEndpoint.name: Required value: must be set and not empty [failure-domain-endpoint]"
+                  ]
+                : []
               )
-            ),
-            "spec.failureDomains[" + string(i) + "].acsEndpoint.name: Required value: must be set and not empty [failure-domain-endpoint]"
-          )
-          + variables.failureDomainsItems.transformList(i, item,
-            item["acsEndpoint.namespace"] == ""
-            && !(
-              variables.oldFailureDomainsItems.exists(old,
-                item.name == old.name
-                && (item.name != "" || item == old)
-                && item["acsEndpoint.namespace"] == old["acsEndpoint.namespace"]
+              + (
+                (item.?acsEndpoint[?"namespace"].orValue(dyn(null)) == null || item.acsEndpoint["namespace"] == "")
+                && !variables.partnersOfFailureDomains[i].exists(old,
+                  (item.?acsEndpoint[?"namespace"].orValue(dyn(null)) != null && item.acsEndpoint["namespace"] != "")
+                  == (old.?acsEndpoint[?"namespace"].orValue(dyn(null)) != null && old.acsEndpoint["namespace"] != "")
+                )
+                ? [
+                    "spec.failureDomains[" + string(i) + "].acsEndpoint.namespace: Required value: must be set and not empty [failure-domain-endpoint]"
+                  ]
+                : []
               )
-            ),
-            "spec.failureDomains[" + string(i) + "].acsEndpoint.namespace: Required value: must be set and not empty [failure-domain-endpoint]"
-          )
-        )
+            ).join("\u000a")
+          ).join("\u000a").split("\u000a").filter(line, line != "")
     - name: rule_failure_domain_immutable
       expression: |-
-        oldObject == null || object.?spec.?failureDomains == oldObject.?spec.?failureDomains
+        oldObject == null || variables.untouchedFailureDomains
         ? []
-        : (
-          variables.failureDomainsItems.transformList(i, item,
-            item.name != ""
-            && !(i < size(variables.oldFailureDomainsItems) && variables.oldFailureDomainsItems[i] == item)
-            && !(item in variables.oldFailureDomainsItems)
-            && item.name in variables.oldNameOfFailureDomains
-            && !variables.oldFailureDomainsItems.exists(old,
-              item.name == old.name
-              && item.account == old.account
-              && item.domain == old.domain
-              && (item["acsEndpoint.name"] == old["acsEndpoint.name"] || old["acsEndpoint.name"] == "")
-              && (item["acsEndpoint.namespace"] == old["acsEndpoint.namespace"] || old["acsEndpoint.namespace"] == "")
-              && item["zone.name"] == old["zone.name"]
-              && item["zone.id"] == old["zone.id"]
-              && (
-                item["zone.network.name"] == old["zone.network.name"]
-                || (old["zone.network.name"] == "" && old["zone.network.id"] == "")
+        : variables.failureDomainsItems.transformList(i, item,
+            item.?name.orValue(dyn(null)) != null
+            && item.name != ""
+            && (i >= size(variables.oldFailureDomainsItems) || variables.oldFailureDomainsItems[i] != item)
+            && !(item in variables.oldFailureDomainsItems),
+            [
+              variables.oldFailureDomainsItems.map(old,
+                optional.ofNonZeroValue(item.?name.orValue(dyn(null))) == optional.ofNonZeroValue(old.?name.orValue(dyn(null))),
+                [
+                  optional.ofNonZeroValue(item.?account.orValue(dyn(null)))
+                  != optional.ofNonZeroValue(old.?account.orValue(dyn(null)))
+                  ? "spec.failureDomains[" + string(i) + "].account: Forbidden: cannot be changed [failure-domain-immutable]"
+                  : "",
+                  optional.ofNonZeroValue(item.?domain.orValue(dyn(null)))
+                  != optional.ofNonZeroValue(old.?domain.orValue(dyn(null)))
+                  ? "spec.failureDomains[" + string(i) + "].domain: Forbidden: cannot be changed [failure-domain-immutable]"
+                  : "",
+                  optional.ofNonZeroValue(item.?acsEndpoint.?name.orValue(dyn(null)))
+                  != optional.ofNonZeroValue(old.?acsEndpoint.?name.orValue(dyn(null)))
+                  && old.?acsEndpoint.?name.orValue(dyn(null)) != null
+                  && old.acsEndpoint.name != ""
+                  ? "spec.failureDomains[" + string(i) + "].acsEndpoint.name: Forbidden: cannot be changed [failure-domain-immutable]"
+                  : "",
+                  optional.ofNonZeroValue(item.?acsEndpoint[?"namespace"].orValue(dyn(null)))
+                  != optional.ofNonZeroValue(old.?acsEndpoint[?"namespace"].orValue(dyn(null)))
+                  && old.?acsEndpoint[?"namespace"].orValue(dyn(null)) != null
+                  && old.acsEndpoint["namespace"] != ""
+                  ? "spec.failureDomains[" + string(i) + "].acsEndpoint.namespace: Forbidden: cannot be changed [failure-domain-immutable]"
+                  : "",
+                  optional.ofNonZeroValue(item.?zone.?name.orValue(dyn(null)))
+                  != optional.ofNonZeroValue(old.?zone.?name.orValue(dyn(null)))
+                  ? "spec.failureDomains[" + string(i) + "].zone.name: Forbidden: cannot be changed [failure-domain-immutable]"
+                  : "",
+                  optional.ofNonZeroValue(item.?zone.?id.orValue(dyn(null)))
+                  != optional.ofNonZeroValue(old.?zone.?id.orValue(dyn(null)))
+                  ? "spec.failureDomains[" + string(i) + "].zone.id: Forbidden: cannot be changed [failure-domain-immutable]"
+                  : "",
+                  optional.ofNonZeroValue(item.?zone.?network.?name.orValue(dyn(null)))
+                  != optional.ofNonZeroValue(old.?zone.?network.?name.orValue(dyn(null)))
+                  && (
+                    (old.?zone.?network.?name.orValue(dyn(null)) != null && old.zone.network.name != "")
+                    || (old.?zone.?network.?id.orValue(dyn(null)) != null && old.zone.network.id != "")
+                  )
+                  ? "spec.failureDomains[" + string(i) + "].zone.network.name: Forbidden: cannot be changed [failure-domain-immutable]"
+                  : "",
+                  optional.ofNonZeroValue(item.?zone.?network.?id.orValue(dyn(null)))
+                  != optional.ofNonZeroValue(old.?zone.?network.?id.orValue(dyn(null)))
+                  && (
+                    (old.?zone.?network.?name.orValue(dyn(null)) != null && old.zone.network.name != "")
+                    || (old.?zone.?network.?id.orValue(dyn(null)) != null && old.zone.network.id != "")
+                  )
+                  ? "spec.failureDomains[" + string(i) + "].zone.network.id: Forbidden: cannot be changed [failure-domain-immutable]"
+                  : "",
+                  optional.ofNonZeroValue(item.?zone.?network.?type.orValue(dyn(null)))
+                  != optional.ofNonZeroValue(old.?zone.?network.?type.orValue(dyn(null)))
+                  ? "spec.failureDomains[" + string(i) + "].zone.network.type: Forbidden: cannot be changed [failure-domain-immutable]"
+                  : ""
+                ].filter(line, line != "")
               )
-              && (
-                item["zone.network.id"] == old["zone.network.id"]
-                || (old["zone.network.name"] == "" && old["zone.network.id"] == "")
-              )
-              && item["zone.network.type"] == old["zone.network.type"]
-            ),
-            variables.oldFailureDomainsItems.filter(old, item.name == old.name).transformList(n, old,
-              n == 0,
-              [
-                item.account == old.account
-                ? ""
-                : "spec.failureDomains[" + string(i) + "].account: Forbidden: cannot be changed [failure-domain-immutable]",
-                item.domain == old.domain
-                ? ""
-                : "spec.failureDomains[" + string(i) + "].domain: Forbidden: cannot be changed [failure-domain-immutable]",
-                item["acsEndpoint.name"] == old["acsEndpoint.name"] || old["acsEndpoint.name"] == ""
-                ? ""
-                : "spec.failureDomains[" + string(i) + "].acsEndpoint.name: Forbidden: cannot be changed [failure-domain-immutable]",
-                item["acsEndpoint.namespace"] == old["acsEndpoint.namespace"] || old["acsEndpoint.namespace"] == ""
-                ? ""
-                : "spec.failureDomains[" + string(i) + "].acsEndpoint.namespace: Forbidden: cannot be changed [failure-domain-immutable]",
-                item["zone.name"] == old["zone.name"]
-                ? ""
-                : "spec.failureDomains[" + string(i) + "].zone.name: Forbidden: cannot be changed [failure-domain-immutable]",
-                item["zone.id"] == old["zone.id"]
-                ? ""
-                : "spec.failureDomains[" + string(i) + "].zone.id: Forbidden: cannot be changed [failure-domain-immutable]",
-                item["zone.network.name"] == old["zone.network.name"]
-                || (old["zone.network.name"] == "" && old["zone.network.id"] == "")
-                ? ""
-                : "spec.failureDomains[" + string(i) + "].zone.network.name: Forbidden: cannot be changed [failure-domain-immutable]",
-                item["zone.network.id"] == old["zone.network.id"]
-                || (old["zone.network.name"] == "" && old["zone.network.id"] == "")
-                ? ""
-                : "spec.failureDomains[" + string(i) + "].zone.network.id: Forbidden: cannot be changed [failure-domain-immutable]",
-                item["zone.network.type"] == old["zone.network.type"]
-                ? ""
-                : "spec.failureDomains[" + string(i) + "].zone.network.type: Forbidden: cannot be changed [failure-domain-immutable]"
-              ].join("\n")
-            ).join("")
-          ).join("\n").split("\n").filter(line, line != "")
+            ].map(itemTries,
+              itemTries == [] || [] in itemTries ? [] : itemTries[0]
+            )[0].join("\u000a")
+          ).join("\u000a").split("\u000a").filter(line, line != "")
+    - name: mapResult
+      expression: 'variables.failureDomainsItems.map(x, x.?name.orValue(dyn(null)) != null ? x.name : "")'
+    - name: failureDomainsItems2
+      expression: "variables.failureDomains != null ? variables.mapResult : []"
+    - name: sameFailureDomains
+      expression: |-
+        size(variables.failureDomainsItems) == size(variables.oldFailureDomainsItems)
+        && variables.failureDomainsItems.all(aIndex, a,
+          optional.ofNonZeroValue(a.?name.orValue(dyn(null)))
+          == optional.ofNonZeroValue(variables.oldFailureDomainsItems[aIndex].?name.orValue(dyn(null)))
         )
+    - name: sameFailureDomains2
+      expression: |-
+        size(variables.failureDomainsItems) == size(variables.oldFailureDomainsItems)
+        && variables.failureDomainsItems.all(aIndex, a,
+          optional.ofNonZeroValue(a.?name.orValue(dyn(null)))
+          == optional.ofNonZeroValue(variables.oldFailureDomainsItems[aIndex].?name.orValue(dyn(null)))
+          && a.?name.orValue(dyn(null)) == variables.oldFailureDomainsItems[aIndex].?name.orValue(dyn(null))
+        )
+    - name: oldMapResult
+      expression: 'variables.oldFailureDomainsItems.map(x, x.?name.orValue(dyn(null)) != null ? x.name : "")'
+    - name: oldFailureDomainsItems2
+      expression: "variables.oldFailureDomains != null ? variables.oldMapResult : []"
+    - name: sameFailureDomains3
+      expression: |-
+        size(variables.failureDomainsItems2) == size(variables.oldFailureDomainsItems2)
+        && variables.failureDomainsItems2 == variables.oldFailureDomainsItems2
     - name: rule_failure_domain_kept
       expression: |-
-        oldObject == null || object.?spec.?failureDomains == oldObject.?spec.?failureDomains
+        oldObject == null || variables.untouchedFailureDomains
         ? []
-        : (
-          variables.oldNameOfFailureDomains.exists(name, name != "")
-          && !variables.oldNameOfFailureDomains.exists(name, name != "" && name in variables.nameOfFailureDomains)
+        : variables.oldFailureDomains != null
+          && variables.oldFailureDomainsItems.exists(x, x.?name.orValue(dyn(null)) != null && x.name != "")
+          && !variables.oldFailureDomainsItems.exists(x,
+            x.?name.orValue(dyn(null)) != null && x.name != "" && x.name in variables.failureDomainsItems2
+          )
+          && (
+            (variables.failureDomains != null) != (variables.oldFailureDomains != null)
+            || !variables.sameFailureDomains
+            || !variables.sameFailureDomains2
+            || !variables.sameFailureDomains3
+          )
           ? ["spec.failureDomains: Forbidden: must keep at least one of the current failure domains [failure-domain-kept]"]
           : []
-        )
     - name: host
-      expression: optional.ofNonZeroValue(object.?spec.?controlPlaneEndpoint.?host.orValue("")).orValue("")
+      expression: object.?spec.?controlPlaneEndpoint.?host.orValue(dyn(null))
     - name: oldHost
-      expression: optional.ofNonZeroValue(oldObject.?spec.?controlPlaneEndpoint.?host.orValue("")).orValue("")
-    - name: hasPort
-      expression: object.?spec.?controlPlaneEndpoint.?port.orValue(dyn(null)) != null
-    - name: oldHasPort
-      expression: oldObject.?spec.?controlPlaneEndpoint.?port.orValue(dyn(null)) != null
+      expression: oldObject.?spec.?controlPlaneEndpoint.?host.orValue(dyn(null))
     - name: port
-      expression: optional.ofNonZeroValue(object.?spec.?controlPlaneEndpoint.?port.orValue(dyn(0))).orValue(dyn(0))
+      expression: object.?spec.?controlPlaneEndpoint.?port.orValue(dyn(null))
     - name: oldPort
-      expression: optional.ofNonZeroValue(oldObject.?spec.?controlPlaneEndpoint.?port.orValue(dyn(0))).orValue(dyn(0))
+      expression: oldObject.?spec.?controlPlaneEndpoint.?port.orValue(dyn(null))
     - name: rule_endpoint_immutable
       expression: |-
-        oldObject == null
-        || (
-          object.?spec.?controlPlaneEndpoint.?host == oldObject.?spec.?controlPlaneEndpoint.?host
-          && object.?spec.?controlPlaneEndpoint.?port == oldObject.?spec.?controlPlaneEndpoint.?port
-        )
+        oldObject == null || (variables.host == variables.oldHost && variables.port == variables.oldPort)
         ? []
-        : (
-          (
-            variables.oldHost != "" && variables.host != variables.oldHost
-            ? ["spec.controlPlaneEndpoint.host: Forbidden: cannot be changed [endpoint-immutable]"]
-            : []
-          )
-          + (
-            variables.oldHost != "" && ((variables.hasPort) != (variables.oldHasPort) || variables.port != variables.oldPort)
-            ? ["spec.controlPlaneEndpoint.port: Forbidden: cannot be changed [endpoint-immutable]"]
-            : []
-          )
-        )
+        : [
+            optional.ofNonZeroValue(variables.host) != optional.ofNonZeroValue(variables.oldHost)
+            && variables.oldHost != null
+            && variables.oldHost != ""
+            ? "spec.controlPlaneEndpoint.host: Forbidden: cannot be changed [endpoint-immutable]"
+            : "",
+            variables.port != variables.oldPort && variables.oldHost != null && variables.oldHost != ""
+            ? "spec.controlPlaneEndpoint.port: Forbidden: cannot be changed [endpoint-immutable]"
+            : ""
+          ].filter(line, line != "")
     - name: violations
       expression: |-
         variables.rule_failure_domains_required
@@ -988,8 +1031,7 @@ spec:
   validations:
     - expression: size(variables.violations) == 0
       messageExpression: |-
-        variables.listedViolations.join("; ")
-        + (
+        variables.listedViolations.join("; ") + (
           size(variables.listedViolations) < size(variables.violations)
           ? "; and " + string(size(variables.violations) - size(variables.listedViolations)) + " more"
           : ""
@@ -1032,438 +1074,515 @@ spec:
         scope: Namespaced
   variables:
     - name: rrdatasRefs
-      expression: optional.ofNonZeroValue(object.?spec.?rrdatasRefs.orValue([])).orValue([])
-    - name: rrdatas
-      expression: 'optional.ofNonZeroValue(object.?spec.?rrdatas.orValue([])).orValue([]).map(one, one == null ? dyn("") : one)'
-    - name: routingPolicy
-      expression: optional.ofNonZeroValue(object.?spec.?routingPolicy.orValue({})).orValue({})
+      expression: object.?spec.?rrdatasRefs.orValue(dyn(null))
     - name: oldRrdatasRefs
-      expression: optional.ofNonZeroValue(oldObject.?spec.?rrdatasRefs.orValue([])).orValue([])
+      expression: oldObject.?spec.?rrdatasRefs.orValue(dyn(null))
+    - name: untouchedRrdatasRefs
+      expression: variables.rrdatasRefs == variables.oldRrdatasRefs
+    - name: rrdatas
+      expression: object.?spec.?rrdatas.orValue(dyn(null))
     - name: oldRrdatas
-      expression: 'optional.ofNonZeroValue(oldObject.?spec.?rrdatas.orValue([])).orValue([]).map(one, one == null ? dyn("") : one)'
+      expression: oldObject.?spec.?rrdatas.orValue(dyn(null))
+    - name: untouchedRrdatas
+      expression: variables.rrdatas == variables.oldRrdatas
+    - name: routingPolicy
+      expression: object.?spec.?routingPolicy.orValue(dyn(null))
     - name: oldRoutingPolicy
-      expression: optional.ofNonZeroValue(oldObject.?spec.?routingPolicy.orValue({})).orValue({})
-    - name: sameRrdatasRefs
-      expression: |-
-        size(variables.rrdatasRefs) == size(variables.oldRrdatasRefs)
-        && variables.rrdatasRefs.all(a,
-          [
-            [dyn(variables.rrdatasRefs), dyn(variables.oldRrdatasRefs)].map(side,
-              size(
-                side.filter(b,
-                  optional.ofNonZeroValue(a.?name.orValue("")).orValue("")
-                    == optional.ofNonZeroValue(b.?name.orValue("")).orValue("")
-                  && optional.ofNonZeroValue(a[?"namespace"].orValue("")).orValue("")
-                    == optional.ofNonZeroValue(b[?"namespace"].orValue("")).orValue("")
-                  && optional.ofNonZeroValue(a.?external.orValue("")).orValue("")
-                    == optional.ofNonZeroValue(b.?external.orValue("")).orValue("")
-                  && optional.ofNonZeroValue(a.?kind.orValue("")).orValue("")
-                    == optional.ofNonZeroValue(b.?kind.orValue("")).orValue("")
-                )
-              )
-            )
-          ].all(count, count[0] == count[1])
-        )
+      expression: oldObject.?spec.?routingPolicy.orValue(dyn(null))
+    - name: untouchedRoutingPolicy
+      expression: variables.routingPolicy == variables.oldRoutingPolicy
+    - name: rrdatasItems
+      expression: 'variables.rrdatas != null ? variables.rrdatas.map(one, one == null ? dyn("") : one) : []'
+    - name: oldRrdatasItems
+      expression: 'variables.oldRrdatas != null ? variables.oldRrdatas.map(one, one == null ? dyn("") : one) : []'
     - name: sameRrdatas
       expression: |-
-        size(variables.rrdatas) == size(variables.oldRrdatas)
-        && variables.rrdatas.all(a,
-          [
-            [dyn(variables.rrdatas), dyn(variables.oldRrdatas)].map(side, size(side.filter(b, a == b)))
-          ].all(count, count[0] == count[1])
+        size(variables.rrdatasItems) == size(variables.oldRrdatasItems)
+        && (
+          variables.rrdatasItems == variables.oldRrdatasItems
+          || variables.rrdatasItems.all(a,
+            [[variables.rrdatasItems, variables.oldRrdatasItems].map(side, size(side.filter(b, a == b)))].all(counts, counts[0] == counts[1])
+          )
+        )
+    - name: rrdatasRefsItems
+      expression: "variables.rrdatasRefs != null ? variables.rrdatasRefs : []"
+    - name: oldRrdatasRefsItems
+      expression: "variables.oldRrdatasRefs != null ? variables.oldRrdatasRefs : []"
+    - name: sameRrdatasRefs
+      expression: |-
+        size(variables.rrdatasRefsItems) == size(variables.oldRrdatasRefsItems)
+        && (
+          variables.rrdatasRefsItems == variables.oldRrdatasRefsItems
+          || variables.rrdatasRefsItems.all(a,
+            [
+              [variables.rrdatasRefsItems, variables.oldRrdatasRefsItems].map(side,
+                size(
+                  side.filter(b,
+                    optional.ofNonZeroValue(a.?name.orValue(dyn(null))) == optional.ofNonZeroValue(b.?name.orValue(dyn(null)))
+                    && optional.ofNonZeroValue(a[?"namespace"].orValue(dyn(null)))
+                    == optional.ofNonZeroValue(b[?"namespace"].orValue(dyn(null)))
+                    && optional.ofNonZeroValue(a.?external.orValue(dyn(null)))
+                    == optional.ofNonZeroValue(b.?external.orValue(dyn(null)))
+                    && optional.ofNonZeroValue(a.?kind.orValue(dyn(null))) == optional.ofNonZeroValue(b.?kind.orValue(dyn(null)))
+                  )
+                )
+              )
+            ].all(counts, counts[0] == counts[1])
+          )
         )
     - name: geo
-      expression: optional.ofNonZeroValue(object.?spec.?routingPolicy.?geo.orValue([])).orValue([])
+      expression: object.?spec.?routingPolicy.?geo.orValue(dyn(null))
+    - name: geoItems
+      expression: "variables.geo != null ? variables.geo : []"
     - name: oldGeo
-      expression: optional.ofNonZeroValue(oldObject.?spec.?routingPolicy.?geo.orValue([])).orValue([])
-    - name: wrr
-      expression: optional.ofNonZeroValue(object.?spec.?routingPolicy.?wrr.orValue([])).orValue([])
-    - name: oldWrr
-      expression: optional.ofNonZeroValue(oldObject.?spec.?routingPolicy.?wrr.orValue([])).orValue([])
-    - name: backupGeo
-      expression: optional.ofNonZeroValue(object.?spec.?routingPolicy.?primaryBackup.?backupGeo.orValue([])).orValue([])
-    - name: oldBackupGeo
-      expression: optional.ofNonZeroValue(oldObject.?spec.?routingPolicy.?primaryBackup.?backupGeo.orValue([])).orValue([])
-    - name: sameRoutingPolicy
+      expression: oldObject.?spec.?routingPolicy.?geo.orValue(dyn(null))
+    - name: oldGeoItems
+      expression: "variables.oldGeo != null ? variables.oldGeo : []"
+    - name: sameGeo
       expression: |-
-        size(variables.geo) == size(variables.oldGeo)
-        && variables.geo.all(a,
-          [
-            [dyn(variables.geo), dyn(variables.oldGeo)].map(side,
-              size(
-                side.filter(b,
-                  optional.ofNonZeroValue(a.?location.orValue("")).orValue("")
-                    == optional.ofNonZeroValue(b.?location.orValue("")).orValue("")
-                  && size(optional.ofNonZeroValue(a.?rrdatasRefs.orValue([])).orValue([]))
-                    == size(optional.ofNonZeroValue(b.?rrdatasRefs.orValue([])).orValue([]))
-                  && optional.ofNonZeroValue(a.?rrdatasRefs.orValue([])).orValue([]).all(a2,
-                    [
-                      [
-                        dyn(optional.ofNonZeroValue(a.?rrdatasRefs.orValue([])).orValue([])),
-                        dyn(optional.ofNonZeroValue(b.?rrdatasRefs.orValue([])).orValue([]))
-                      ].map(side,
-                        size(
-                          side.filter(b2,
-                            optional.ofNonZeroValue(a2.?name.orValue("")).orValue("")
-                              == optional.ofNonZeroValue(b2.?name.orValue("")).orValue("")
-                            && optional.ofNonZeroValue(a2[?"namespace"].orValue("")).orValue("")
-                              == optional.ofNonZeroValue(b2[?"namespace"].orValue("")).orValue("")
-                            && optional.ofNonZeroValue(a2.?external.orValue("")).orValue("")
-                              == optional.ofNonZeroValue(b2.?external.orValue("")).orValue("")
-                            && optional.ofNonZeroValue(a2.?kind.orValue("")).orValue("")
-                              == optional.ofNonZeroValue(b2.?kind.orValue("")).orValue("")
+        size(variables.geoItems) == size(variables.oldGeoItems)
+        && (
+          variables.geoItems == variables.oldGeoItems
+          || variables.geoItems.all(a,
+            [
+              [variables.geoItems, variables.oldGeoItems].map(side,
+                size(
+                  side.filter(b,
+                    optional.ofNonZeroValue(a.?location.orValue(dyn(null)))
+                    == optional.ofNonZeroValue(b.?location.orValue(dyn(null)))
+                    && size(a.?rrdatasRefs.orValue(dyn(null)) != null ? a.rrdatasRefs : [])
+                    == size(b.?rrdatasRefs.orValue(dyn(null)) != null ? b.rrdatasRefs : [])
+                    && (
+                      (a.?rrdatasRefs.orValue(dyn(null)) != null ? a.rrdatasRefs : [])
+                      == (b.?rrdatasRefs.orValue(dyn(null)) != null ? b.rrdatasRefs : [])
+                      || (a.?rrdatasRefs.orValue(dyn(null)) != null ? a.rrdatasRefs : []).all(a2,
+                        [
+                          [
+                            a.?rrdatasRefs.orValue(dyn(null)) != null ? a.rrdatasRefs : [],
+                            b.?rrdatasRefs.orValue(dyn(null)) != null ? b.rrdatasRefs : []
+                          ].map(side2,
+                            size(
+                              side2.filter(b2,
+                                optional.ofNonZeroValue(a2.?name.orValue(dyn(null)))
+                                == optional.ofNonZeroValue(b2.?name.orValue(dyn(null)))
+                                && optional.ofNonZeroValue(a2[?"namespace"].orValue(dyn(null)))
+                                == optional.ofNonZeroValue(b2[?"namespace"].orValue(dyn(null)))
+                                && optional.ofNonZeroValue(a2.?external.orValue(dyn(null)))
+                                == optional.ofNonZeroValue(b2.?external.orValue(dyn(null)))
+                                && optional.ofNonZeroValue(a2.?kind.orValue(dyn(null)))
+                                == optional.ofNonZeroValue(b2.?kind.orValue(dyn(null)))
+                              )
+                            )
                           )
-                        )
+                        ].all(counts2, counts2[0] == counts2[1])
                       )
-                    ].all(count, count[0] == count[1])
+                    )
                   )
                 )
               )
-            )
-          ].all(count, count[0] == count[1])
+            ].all(counts, counts[0] == counts[1])
+          )
         )
-        && size(variables.wrr) == size(variables.oldWrr)
-        && variables.wrr.all(a,
-          [
-            [dyn(variables.wrr), dyn(variables.oldWrr)].map(side,
-              size(
-                side.filter(b,
-                  (a.?weight.orValue(dyn(null)) != null) == (b.?weight.orValue(dyn(null)) != null)
-                  && optional.ofNonZeroValue(a.?weight.orValue(dyn(0.0))).orValue(dyn(0.0))
-                    == optional.ofNonZeroValue(b.?weight.orValue(dyn(0.0))).orValue(dyn(0.0))
-                  && size(optional.ofNonZeroValue(a.?rrdatasRefs.orValue([])).orValue([]))
-                    == size(optional.ofNonZeroValue(b.?rrdatasRefs.orValue([])).orValue([]))
-                  && optional.ofNonZeroValue(a.?rrdatasRefs.orValue([])).orValue([]).all(a2,
-                    [
-                      [
-                        dyn(optional.ofNonZeroValue(a.?rrdatasRefs.orValue([])).orValue([])),
-                        dyn(optional.ofNonZeroValue(b.?rrdatasRefs.orValue([])).orValue([]))
-                      ].map(side,
-                        size(
-                          side.filter(b2,
-                            optional.ofNonZeroValue(a2.?name.orValue("")).orValue("")
-                              == optional.ofNonZeroValue(b2.?name.orValue("")).orValue("")
-                            && optional.ofNonZeroValue(a2[?"namespace"].orValue("")).orValue("")
-                              == optional.ofNonZeroValue(b2[?"namespace"].orValue("")).orValue("")
-                            && optional.ofNonZeroValue(a2.?external.orValue("")).orValue("")
-                              == optional.ofNonZeroValue(b2.?external.orValue("")).orValue("")
-                            && optional.ofNonZeroValue(a2.?kind.orValue("")).orValue("")
-                              == optional.ofNonZeroValue(b2.?kind.orValue("")).orValue("")
+    - name: wrr
+      expression: object.?spec.?routingPolicy.?wrr.orValue(dyn(null))
+    - name: wrrItems
+      expression: "variables.wrr != null ? variables.wrr : []"
+    - name: oldWrr
+      expression: oldObject.?spec.?routingPolicy.?wrr.orValue(dyn(null))
+    - name: oldWrrItems
+      expression: "variables.oldWrr != null ? variables.oldWrr : []"
+    - name: sameWrr
+      expression: |-
+        size(variables.wrrItems) == size(variables.oldWrrItems)
+        && (
+          variables.wrrItems == variables.oldWrrItems
+          || variables.wrrItems.all(a,
+            [
+              [variables.wrrItems, variables.oldWrrItems].map(side,
+                size(
+                  side.filter(b,
+                    a.?weight.orValue(dyn(null)) == b.?weight.orValue(dyn(null))
+                    && size(a.?rrdatasRefs.orValue(dyn(null)) != null ? a.rrdatasRefs : [])
+                    == size(b.?rrdatasRefs.orValue(dyn(null)) != null ? b.rrdatasRefs : [])
+                    && (
+                      (a.?rrdatasRefs.orValue(dyn(null)) != null ? a.rrdatasRefs : [])
+                      == (b.?rrdatasRefs.orValue(dyn(null)) != null ? b.rrdatasRefs : [])
+                      || (a.?rrdatasRefs.orValue(dyn(null)) != null ? a.rrdatasRefs : []).all(a2,
+                        [
+                          [
+                            a.?rrdatasRefs.orValue(dyn(null)) != null ? a.rrdatasRefs : [],
+                            b.?rrdatasRefs.orValue(dyn(null)) != null ? b.rrdatasRefs : []
+                          ].map(side2,
+                            size(
+                              side2.filter(b2,
+                                optional.ofNonZeroValue(a2.?name.orValue(dyn(null)))
+                                == optional.ofNonZeroValue(b2.?name.orValue(dyn(null)))
+                                && optional.ofNonZeroValue(a2[?"namespace"].orValue(dyn(null)))
+                                == optional.ofNonZeroValue(b2[?"namespace"].orValue(dyn(null)))
+                                && optional.ofNonZeroValue(a2.?external.orValue(dyn(null)))
+                                == optional.ofNonZeroValue(b2.?external.orValue(dyn(null)))
+                                && optional.ofNonZeroValue(a2.?kind.orValue(dyn(null)))
+                                == optional.ofNonZeroValue(b2.?kind.orValue(dyn(null)))
+                              )
+                            )
                           )
-                        )
+                        ].all(counts2, counts2[0] == counts2[1])
                       )
-                    ].all(count, count[0] == count[1])
+                    )
                   )
                 )
               )
-            )
-          ].all(count, count[0] == count[1])
+            ].all(counts, counts[0] == counts[1])
+          )
         )
-        && size(variables.backupGeo) == size(variables.oldBackupGeo)
-        && variables.backupGeo.all(a,
-          [
-            [dyn(variables.backupGeo), dyn(variables.oldBackupGeo)].map(side,
-              size(
-                side.filter(b,
-                  optional.ofNonZeroValue(a.?location.orValue("")).orValue("")
-                    == optional.ofNonZeroValue(b.?location.orValue("")).orValue("")
-                  && size(optional.ofNonZeroValue(a.?rrdatasRefs.orValue([])).orValue([]))
-                    == size(optional.ofNonZeroValue(b.?rrdatasRefs.orValue([])).orValue([]))
-                  && optional.ofNonZeroValue(a.?rrdatasRefs.orValue([])).orValue([]).all(a2,
-                    [
-                      [
-                        dyn(optional.ofNonZeroValue(a.?rrdatasRefs.orValue([])).orValue([])),
-                        dyn(optional.ofNonZeroValue(b.?rrdatasRefs.orValue([])).orValue([]))
-                      ].map(side,
-                        size(
-                          side.filter(b2,
-                            optional.ofNonZeroValue(a2.?name.orValue("")).orValue("")
-                              == optional.ofNonZeroValue(b2.?name.orValue("")).orValue("")
-                            && optional.ofNonZeroValue(a2[?"namespace"].orValue("")).orValue("")
-                              == optional.ofNonZeroValue(b2[?"namespace"].orValue("")).orValue("")
-                            && optional.ofNonZeroValue(a2.?external.orValue("")).orValue("")
-                              == optional.ofNonZeroValue(b2.?external.orValue("")).orValue("")
-                            && optional.ofNonZeroValue(a2.?kind.orValue("")).orValue("")
-                              == optional.ofNonZeroValue(b2.?kind.orValue("")).orValue("")
+    - name: backupGeo
+      expression: object.?spec.?routingPolicy.?primaryBackup.?backupGeo.orValue(dyn(null))
+    - name: backupGeoItems
+      expression: "variables.backupGeo != null ? variables.backupGeo : []"
+    - name: oldBackupGeo
+      expression: oldObject.?spec.?routingPolicy.?primaryBackup.?backupGeo.orValue(dyn(null))
+    - name: oldBackupGeoItems
+      expression: "variables.oldBackupGeo != null ? variables.oldBackupGeo : []"
+    - name: sameBackupGeo
+      expression: |-
+        size(variables.backupGeoItems) == size(variables.oldBackupGeoItems)
+        && (
+          variables.backupGeoItems == variables.oldBackupGeoItems
+          || variables.backupGeoItems.all(a,
+            [
+              [variables.backupGeoItems, variables.oldBackupGeoItems].map(side,
+                size(
+                  side.filter(b,
+                    optional.ofNonZeroValue(a.?location.orValue(dyn(null)))
+                    == optional.ofNonZeroValue(b.?location.orValue(dyn(null)))
+                    && size(a.?rrdatasRefs.orValue(dyn(null)) != null ? a.rrdatasRefs : [])
+                    == size(b.?rrdatasRefs.orValue(dyn(null)) != null ? b.rrdatasRefs : [])
+                    && (
+                      (a.?rrdatasRefs.orValue(dyn(null)) != null ? a.rrdatasRefs : [])
+                      == (b.?rrdatasRefs.orValue(dyn(null)) != null ? b.rrdatasRefs : [])
+                      || (a.?rrdatasRefs.orValue(dyn(null)) != null ? a.rrdatasRefs : []).all(a2,
+                        [
+                          [
+                            a.?rrdatasRefs.orValue(dyn(null)) != null ? a.rrdatasRefs : [],
+                            b.?rrdatasRefs.orValue(dyn(null)) != null ? b.rrdatasRefs : []
+                          ].map(side2,
+                            size(
+                              side2.filter(b2,
+                                optional.ofNonZeroValue(a2.?name.orValue(dyn(null)))
+                                == optional.ofNonZeroValue(b2.?name.orValue(dyn(null)))
+                                && optional.ofNonZeroValue(a2[?"namespace"].orValue(dyn(null)))
+                                == optional.ofNonZeroValue(b2[?"namespace"].orValue(dyn(null)))
+                                && optional.ofNonZeroValue(a2.?external.orValue(dyn(null)))
+                                == optional.ofNonZeroValue(b2.?external.orValue(dyn(null)))
+                                && optional.ofNonZeroValue(a2.?kind.orValue(dyn(null)))
+                                == optional.ofNonZeroValue(b2.?kind.orValue(dyn(null)))
+                              )
+                            )
                           )
-                        )
+                        ].all(counts2, counts2[0] == counts2[1])
                       )
-                    ].all(count, count[0] == count[1])
+                    )
                   )
                 )
               )
-            )
-          ].all(count, count[0] == count[1])
+            ].all(counts, counts[0] == counts[1])
+          )
         )
     - name: rule_record_data_exactly_one
       expression: |-
-        oldObject != null
-        && object.?spec.?rrdatasRefs == oldObject.?spec.?rrdatasRefs
-        && object.?spec.?rrdatas == oldObject.?spec.?rrdatas
-        && object.?spec.?routingPolicy == oldObject.?spec.?routingPolicy
+        oldObject != null && variables.untouchedRrdatasRefs && variables.untouchedRrdatas && variables.untouchedRoutingPolicy
         ? []
         : (
-          (
-            size(variables.rrdatasRefs) == 0
-            && size(variables.rrdatas) == 0
-            && size(variables.routingPolicy) == 0
-            && !(
-              oldObject != null
-              && size(variables.oldRrdatasRefs) == 0
-              && size(variables.oldRrdatas) == 0
-              && size(variables.oldRoutingPolicy) == 0
-              && variables.sameRrdatasRefs
-              && variables.sameRrdatas
-              && variables.sameRoutingPolicy
+            (variables.rrdatasRefs == null || size(variables.rrdatasRefs) == 0)
+            && (variables.rrdatas == null || size(variables.rrdatas) == 0)
+            && (variables.routingPolicy == null || size(dyn(variables.routingPolicy)) == 0)
+            && (
+              oldObject == null
+              || (variables.rrdatasRefs != null && size(variables.rrdatasRefs) != 0)
+              != (variables.oldRrdatasRefs != null && size(variables.oldRrdatasRefs) != 0)
+              || (variables.rrdatas != null && size(variables.rrdatas) != 0)
+              != (variables.oldRrdatas != null && size(variables.oldRrdatas) != 0)
+              || (variables.routingPolicy != null && size(dyn(variables.routingPolicy)) != 0)
+              != (variables.oldRoutingPolicy != null && size(dyn(variables.oldRoutingPolicy)) != 0)
             )
             ? ["spec.rrdatasRefs: Required value: set one of rrdatasRefs, rrdatas or routingPolicy [record-data-exactly-one]"]
             : []
           )
           + (
-            size(variables.rrdatas) != 0
+            variables.rrdatas != null
+            && size(variables.rrdatas) != 0
+            && variables.rrdatasRefs != null
             && size(variables.rrdatasRefs) != 0
-            && !(
-              oldObject != null
-              && size(variables.oldRrdatas) != 0
-              && size(variables.oldRrdatasRefs) != 0
-              && variables.sameRrdatasRefs
-              && variables.sameRrdatas
-              && variables.sameRoutingPolicy
+            && (
+              oldObject == null
+              || !variables.sameRrdatas
+              || !variables.sameRrdatasRefs
+              || !variables.sameGeo
+              || !variables.sameWrr
+              || !variables.sameBackupGeo
+              || variables.oldRrdatas == null
+              || size(variables.oldRrdatas) == 0
+              || variables.oldRrdatasRefs == null
+              || size(variables.oldRrdatasRefs) == 0
             )
             ? ["spec.rrdatas: Forbidden: set only one of rrdatasRefs, rrdatas or routingPolicy [record-data-exactly-one]"]
             : []
           )
           + (
-            size(variables.routingPolicy) != 0
-            && (size(variables.rrdatasRefs) != 0 || size(variables.rrdatas) != 0)
-            && !(
-              oldObject != null
-              && size(variables.oldRoutingPolicy) != 0
-              && (size(variables.oldRrdatasRefs) != 0 || size(variables.oldRrdatas) != 0)
-              && variables.sameRrdatasRefs
-              && variables.sameRrdatas
-              && variables.sameRoutingPolicy
+            variables.routingPolicy != null
+            && size(dyn(variables.routingPolicy)) != 0
+            && (
+              (variables.rrdatasRefs != null && size(variables.rrdatasRefs) != 0)
+              || (variables.rrdatas != null && size(variables.rrdatas) != 0)
+            )
+            && (
+              oldObject == null
+              || !variables.sameGeo
+              || !variables.sameWrr
+              || !variables.sameBackupGeo
+              || !variables.sameRrdatasRefs
+              || !variables.sameRrdatas
+              || variables.oldRoutingPolicy == null
+              || size(dyn(variables.oldRoutingPolicy)) == 0
+              || (
+                (variables.oldRrdatasRefs == null || size(variables.oldRrdatasRefs) == 0)
+                && (variables.oldRrdatas == null || size(variables.oldRrdatas) == 0)
+              )
             )
             ? ["spec.routingPolicy: Forbidden: set only one of rrdatasRefs, rrdatas or routingPolicy [record-data-exactly-one]"]
             : []
           )
-        )
-    - name: oldRrdatasRefsItems
+    - name: untouchedGeo
+      expression: variables.geo == variables.oldGeo
+    - name: untouchedWrr
+      expression: variables.wrr == variables.oldWrr
+    - name: untouchedBackupGeo
+      expression: variables.backupGeo == variables.oldBackupGeo
+    - name: partnersOfRrdatasRefs
       expression: |-
-        optional.ofNonZeroValue(oldObject.?spec.?rrdatasRefs.orValue([])).orValue([]).map(item,
-          {
-            "name": dyn(optional.ofNonZeroValue(item.?name.orValue("")).orValue("")),
-            "namespace": dyn(optional.ofNonZeroValue(item[?"namespace"].orValue("")).orValue("")),
-            "external": dyn(optional.ofNonZeroValue(item.?external.orValue("")).orValue("")),
-            "kind": dyn(optional.ofNonZeroValue(item.?kind.orValue("")).orValue(""))
-          }
-        )
-    - name: rrdatasRefsItems
-      expression: |-
-        optional.ofNonZeroValue(object.?spec.?rrdatasRefs.orValue([])).orValue([]).map(item,
-          {
-            "name": dyn(optional.ofNonZeroValue(item.?name.orValue("")).orValue("")),
-            "namespace": dyn(optional.ofNonZeroValue(item[?"namespace"].orValue("")).orValue("")),
-            "external": dyn(optional.ofNonZeroValue(item.?external.orValue("")).orValue("")),
-            "kind": dyn(optional.ofNonZeroValue(item.?kind.orValue("")).orValue(""))
-          }
-        )
-    - name: oldGeoItems
-      expression: |-
-        optional.ofNonZeroValue(oldObject.?spec.?routingPolicy.?geo.orValue([])).orValue([]).map(item,
-          {
-            "location": dyn(optional.ofNonZeroValue(item.?location.orValue("")).orValue("")),
-            "rrdatasRefs": dyn(
-              optional.ofNonZeroValue(item.?rrdatasRefs.orValue([])).orValue([]).map(item2,
-                {
-                  "name": dyn(optional.ofNonZeroValue(item2.?name.orValue("")).orValue("")),
-                  "namespace": dyn(optional.ofNonZeroValue(item2[?"namespace"].orValue("")).orValue("")),
-                  "external": dyn(optional.ofNonZeroValue(item2.?external.orValue("")).orValue("")),
-                  "kind": dyn(optional.ofNonZeroValue(item2.?kind.orValue("")).orValue(""))
-                }
-              )
+        variables.rrdatasRefsItems.transformList(i, item,
+          (i < size(variables.oldRrdatasRefsItems) && variables.oldRrdatasRefsItems[i] == item)
+          || item in variables.oldRrdatasRefsItems
+          ? [item]
+          : variables.oldRrdatasRefsItems.filter(old,
+              optional.ofNonZeroValue(item.?name.orValue(dyn(null))) == optional.ofNonZeroValue(old.?name.orValue(dyn(null)))
+              && optional.ofNonZeroValue(item[?"namespace"].orValue(dyn(null)))
+              == optional.ofNonZeroValue(old[?"namespace"].orValue(dyn(null)))
+              && optional.ofNonZeroValue(item.?external.orValue(dyn(null)))
+              == optional.ofNonZeroValue(old.?external.orValue(dyn(null)))
+              && optional.ofNonZeroValue(item.?kind.orValue(dyn(null))) == optional.ofNonZeroValue(old.?kind.orValue(dyn(null)))
             )
-          }
-        )
-    - name: geoItems
-      expression: |-
-        optional.ofNonZeroValue(object.?spec.?routingPolicy.?geo.orValue([])).orValue([]).map(item,
-          {
-            "location": dyn(optional.ofNonZeroValue(item.?location.orValue("")).orValue("")),
-            "rrdatasRefs": dyn(
-              optional.ofNonZeroValue(item.?rrdatasRefs.orValue([])).orValue([]).map(item2,
-                {
-                  "name": dyn(optional.ofNonZeroValue(item2.?name.orValue("")).orValue("")),
-                  "namespace": dyn(optional.ofNonZeroValue(item2[?"namespace"].orValue("")).orValue("")),
-                  "external": dyn(optional.ofNonZeroValue(item2.?external.orValue("")).orValue("")),
-                  "kind": dyn(optional.ofNonZeroValue(item2.?kind.orValue("")).orValue(""))
-                }
-              )
-            )
-          }
-        )
-    - name: oldWrrItems
-      expression: |-
-        optional.ofNonZeroValue(oldObject.?spec.?routingPolicy.?wrr.orValue([])).orValue([]).map(item,
-          {
-            "weight": dyn(optional.ofNonZeroValue(item.?weight.orValue(dyn(0.0))).orValue(dyn(0.0))),
-            "weight is set": dyn(item.?weight.orValue(dyn(null)) != null),
-            "rrdatasRefs": dyn(
-              optional.ofNonZeroValue(item.?rrdatasRefs.orValue([])).orValue([]).map(item2,
-                {
-                  "name": dyn(optional.ofNonZeroValue(item2.?name.orValue("")).orValue("")),
-                  "namespace": dyn(optional.ofNonZeroValue(item2[?"namespace"].orValue("")).orValue("")),
-                  "external": dyn(optional.ofNonZeroValue(item2.?external.orValue("")).orValue("")),
-                  "kind": dyn(optional.ofNonZeroValue(item2.?kind.orValue("")).orValue(""))
-                }
-              )
-            )
-          }
-        )
-    - name: wrrItems
-      expression: |-
-        optional.ofNonZeroValue(object.?spec.?routingPolicy.?wrr.orValue([])).orValue([]).map(item,
-          {
-            "weight": dyn(optional.ofNonZeroValue(item.?weight.orValue(dyn(0.0))).orValue(dyn(0.0))),
-            "weight is set": dyn(item.?weight.orValue(dyn(null)) != null),
-            "rrdatasRefs": dyn(
-              optional.ofNonZeroValue(item.?rrdatasRefs.orValue([])).orValue([]).map(item2,
-                {
-                  "name": dyn(optional.ofNonZeroValue(item2.?name.orValue("")).orValue("")),
-                  "namespace": dyn(optional.ofNonZeroValue(item2[?"namespace"].orValue("")).orValue("")),
-                  "external": dyn(optional.ofNonZeroValue(item2.?external.orValue("")).orValue("")),
-                  "kind": dyn(optional.ofNonZeroValue(item2.?kind.orValue("")).orValue(""))
-                }
-              )
-            )
-          }
-        )
-    - name: oldBackupGeoItems
-      expression: |-
-        optional.ofNonZeroValue(
-          oldObject.?spec.?routingPolicy.?primaryBackup.?backupGeo.orValue([])
-        ).orValue([]).map(item,
-          {
-            "location": dyn(optional.ofNonZeroValue(item.?location.orValue("")).orValue("")),
-            "rrdatasRefs": dyn(
-              optional.ofNonZeroValue(item.?rrdatasRefs.orValue([])).orValue([]).map(item2,
-                {
-                  "name": dyn(optional.ofNonZeroValue(item2.?name.orValue("")).orValue("")),
-                  "namespace": dyn(optional.ofNonZeroValue(item2[?"namespace"].orValue("")).orValue("")),
-                  "external": dyn(optional.ofNonZeroValue(item2.?external.orValue("")).orValue("")),
-                  "kind": dyn(optional.ofNonZeroValue(item2.?kind.orValue("")).orValue(""))
-                }
-              )
-            )
-          }
-        )
-    - name: backupGeoItems
-      expression: |-
-        optional.ofNonZeroValue(
-          object.?spec.?routingPolicy.?primaryBackup.?backupGeo.orValue([])
-        ).orValue([]).map(item,
-          {
-            "location": dyn(optional.ofNonZeroValue(item.?location.orValue("")).orValue("")),
-            "rrdatasRefs": dyn(
-              optional.ofNonZeroValue(item.?rrdatasRefs.orValue([])).orValue([]).map(item2,
-                {
-                  "name": dyn(optional.ofNonZeroValue(item2.?name.orValue("")).orValue("")),
-                  "namespace": dyn(optional.ofNonZeroValue(item2[?"namespace"].orValue("")).orValue("")),
-                  "external": dyn(optional.ofNonZeroValue(item2.?external.orValue("")).orValue("")),
-                  "kind": dyn(optional.ofNonZeroValue(item2.?kind.orValue("")).orValue(""))
-                }
-              )
-            )
-          }
         )
     - name: rule_record_data_reference
       expression: |-
         oldObject != null
-        && object.?spec.?rrdatasRefs == oldObject.?spec.?rrdatasRefs
-        && object.?spec.?routingPolicy.?geo == oldObject.?spec.?routingPolicy.?geo
-        && object.?spec.?routingPolicy.?wrr == oldObject.?spec.?routingPolicy.?wrr
-        && object.?spec.?routingPolicy.?primaryBackup.?backupGeo == oldObject.?spec.?routingPolicy.?primaryBackup.?backupGeo
+        && variables.untouchedRrdatasRefs
+        && variables.untouchedGeo
+        && variables.untouchedWrr
+        && variables.untouchedBackupGeo
         ? []
-        : (
-          variables.rrdatasRefsItems.transformList(i, item,
-            item.name == "" && item.external == "" && !(item in variables.oldRrdatasRefsItems),
-            "spec.rrdatasRefs[" + string(i) + "]: Required value: set name or external [record-data-reference]"
-          )
-          + variables.rrdatasRefsItems.transformList(i, item,
-            item.external != "" && (item.name != "" || item["namespace"] != "") && !(item in variables.oldRrdatasRefsItems),
-            "spec.rrdatasRefs[" + string(i) + "].external: Forbidden: may not stand beside name or namespace; use one or the other [record-data-reference]"
-          )
-          + variables.rrdatasRefsItems.transformList(i, item,
-            item.kind != "" && !(item.kind in ["ComputeAddress"]) && !(item in variables.oldRrdatasRefsItems),
-            "spec.rrdatasRefs[" + string(i) + "].kind: Unsupported value: supported values: \"ComputeAddress\" [record-data-reference]"
-          )
+        : variables.rrdatasRefsItems.transformList(i, item,
+            (
+              (
+                (item.?name.orValue(dyn(null)) == null || item.name == "")
+                && (item.?external.orValue(dyn(null)) == null || item.external == "")
+                && !variables.partnersOfRrdatasRefs[i].exists(old,
+                  (item.?name.orValue(dyn(null)) != null && item.name != "")
+                  == (old.?name.orValue(dyn(null)) != null && old.name != "")
+                  && (item.?external.orValue(dyn(null)) != null && item.external != "")
+                  == (old.?external.orValue(dyn(null)) != null && old.external != "")
+                )
+                ? ["spec.rrdatasRefs[" + string(i) + "]: Required value: set name or external [record-data-reference]"]
+                : []
+              )
+              + [
+                (
+                  (item.?name.orValue(dyn(null)) != null && item.name != "")
+                  || (item[?"namespace"].orValue(dyn(null)) != null && item["namespace"] != "")
+                )
+                && item.?external.orValue(dyn(null)) != null
+                && item.external != ""
+                ? "spec.rrdatasRefs[" + string(i) + "].external: Forbidden: may not stand beside name or namespace; use one or the other [record-data-reference]"
+                : "",
+                item.?kind.orValue(dyn(null)) != null && item.kind != "" && !(item.kind in ["ComputeAddress"])
+                ? "spec.rrdatasRefs[" + string(i) + "].kind: Unsupported value: supported values: \"ComputeAddress\" [record-data-reference]"
+                : ""
+              ].filter(line,
+                line != "" && variables.partnersOfRrdatasRefs[i] == []
+              )
+            ).join("\u000a")
+          ).join("\u000a").split("\u000a").filter(line, line != "")
           + variables.geoItems.transformList(i, item,
-            item.rrdatasRefs.transformList(j, item2,
-              item2.name == "" && item2.external == "" && !(variables.oldGeoItems.exists(old, item2 in old.rrdatasRefs)),
-              "spec.routingPolicy.geo[" + string(i) + "].rrdatasRefs[" + string(j) + "]: Required value: set name or external [record-data-reference]"
-            ).join("\n")
-          ).join("\n").split("\n").filter(line, line != "")
-          + variables.geoItems.transformList(i, item,
-            item.rrdatasRefs.transformList(j, item2,
-              item2.external != ""
-              && (item2.name != "" || item2["namespace"] != "")
-              && !(variables.oldGeoItems.exists(old, item2 in old.rrdatasRefs)),
-              "spec.routingPolicy.geo[" + string(i) + "].rrdatasRefs[" + string(j) + "].external: Forbidden: may not stand beside name or namespace; use one or the other [record-data-reference]"
-            ).join("\n")
-          ).join("\n").split("\n").filter(line, line != "")
-          + variables.geoItems.transformList(i, item,
-            item.rrdatasRefs.transformList(j, item2,
-              item2.kind != ""
-              && !(item2.kind in ["ComputeAddress"])
-              && !(variables.oldGeoItems.exists(old, item2 in old.rrdatasRefs)),
-              "spec.routingPolicy.geo[" + string(i) + "].rrdatasRefs[" + string(j) + "].kind: Unsupported value: supported values: \"ComputeAddress\" [record-data-reference]"
-            ).join("\n")
-          ).join("\n").split("\n").filter(line, line != "")
+            (item.?rrdatasRefs.orValue(dyn(null)) != null ? item.rrdatasRefs : []).transformList(j, item2,
+              (
+                (
+                  (item2.?name.orValue(dyn(null)) == null || item2.name == "")
+                  && (item2.?external.orValue(dyn(null)) == null || item2.external == "")
+                  && !variables.oldGeoItems.exists(old,
+                    (old.?rrdatasRefs.orValue(dyn(null)) != null ? old.rrdatasRefs : []).exists(old2,
+                      optional.ofNonZeroValue(item2.?name.orValue(dyn(null)))
+                      == optional.ofNonZeroValue(old2.?name.orValue(dyn(null)))
+                      && optional.ofNonZeroValue(item2[?"namespace"].orValue(dyn(null)))
+                      == optional.ofNonZeroValue(old2[?"namespace"].orValue(dyn(null)))
+                      && optional.ofNonZeroValue(item2.?external.orValue(dyn(null)))
+                      == optional.ofNonZeroValue(old2.?external.orValue(dyn(null)))
+                      && optional.ofNonZeroValue(item2.?kind.orValue(dyn(null)))
+                      == optional.ofNonZeroValue(old2.?kind.orValue(dyn(null)))
+                      && (item2.?name.orValue(dyn(null)) != null && item2.name != "")
+                      == (old2.?name.orValue(dyn(null)) != null && old2.name != "")
+                      && (item2.?external.orValue(dyn(null)) != null && item2.external != "")
+                      == (old2.?external.orValue(dyn(null)) != null && old2.external != "")
+                    )
+                  )
+                  ? [
+                      "spec.routingPolicy.geo[" + string(i) + "].rrdatasRefs[" + string(j) + "]: Required value: set name or external [record-data-reference]"
+                    ]
+                  : []
+                )
+                + [
+                  (
+                    (item2.?name.orValue(dyn(null)) != null && item2.name != "")
+                    || (item2[?"namespace"].orValue(dyn(null)) != null && item2["namespace"] != "")
+                  )
+                  && item2.?external.orValue(dyn(null)) != null
+                  && item2.external != ""
+                  ? "spec.routingPolicy.geo[" + string(i) + "].rrdatasRefs[" + string(j) + "].external: Forbidden: may not stand beside name or namespace; use one or the other [record-data-reference]"
+                  : "",
+                  item2.?kind.orValue(dyn(null)) != null && item2.kind != "" && !(item2.kind in ["ComputeAddress"])
+                  ? "spec.routingPolicy.geo[" + string(i) + "].rrdatasRefs[" + string(j) + "].kind: Unsupported value: supported values: \"ComputeAddress\" [record-data-reference]"
+                  : ""
+                ].filter(line,
+                  line != ""
+                  && !variables.oldGeoItems.exists(old,
+                    (old.?rrdatasRefs.orValue(dyn(null)) != null ? old.rrdatasRefs : []).exists(old2,
+                      optional.ofNonZeroValue(item2.?name.orValue(dyn(null)))
+                      == optional.ofNonZeroValue(old2.?name.orValue(dyn(null)))
+                      && optional.ofNonZeroValue(item2[?"namespace"].orValue(dyn(null)))
+                      == optional.ofNonZeroValue(old2[?"namespace"].orValue(dyn(null)))
+                      && optional.ofNonZeroValue(item2.?external.orValue(dyn(null)))
+                      == optional.ofNonZeroValue(old2.?external.orValue(dyn(null)))
+                      && optional.ofNonZeroValue(item2.?kind.orValue(dyn(null)))
+                      == optional.ofNonZeroValue(old2.?kind.orValue(dyn(null)))
+                    )
+                  )
+                )
+              ).join("\u000a")
+            ).join("\u000a")
+          ).join("\u000a").split("\u000a").filter(line, line != "")
           + variables.wrrItems.transformList(i, item,
-            item.rrdatasRefs.transformList(j, item2,
-              item2.name == "" && item2.external == "" && !(variables.oldWrrItems.exists(old, item2 in old.rrdatasRefs)),
-              "spec.routingPolicy.wrr[" + string(i) + "].rrdatasRefs[" + string(j) + "]: Required value: set name or external [record-data-reference]"
-            ).join("\n")
-          ).join("\n").split("\n").filter(line, line != "")
-          + variables.wrrItems.transformList(i, item,
-            item.rrdatasRefs.transformList(j, item2,
-              item2.external != ""
-              && (item2.name != "" || item2["namespace"] != "")
-              && !(variables.oldWrrItems.exists(old, item2 in old.rrdatasRefs)),
-              "spec.routingPolicy.wrr[" + string(i) + "].rrdatasRefs[" + string(j) + "].external: Forbidden: may not stand beside name or namespace; use one or the other [record-data-reference]"
-            ).join("\n")
-          ).join("\n").split("\n").filter(line, line != "")
-          + variables.wrrItems.transformList(i, item,
-            item.rrdatasRefs.transformList(j, item2,
-              item2.kind != ""
-              && !(item2.kind in ["ComputeAddress"])
-              && !(variables.oldWrrItems.exists(old, item2 in old.rrdatasRefs)),
-              "spec.routingPolicy.wrr[" + string(i) + "].rrdatasRefs[" + string(j) + "].kind: Unsupported value: supported values: \"ComputeAddress\" [record-data-reference]"
-            ).join("\n")
-          ).join("\n").split("\n").filter(line, line != "")
+            (item.?rrdatasRefs.orValue(dyn(null)) != null ? item.rrdatasRefs : []).transformList(j, item2,
+              (
+                (
+                  (item2.?name.orValue(dyn(null)) == null || item2.name == "")
+                  && (item2.?external.orValue(dyn(null)) == null || item2.external == "")
+                  && !variables.oldWrrItems.exists(old,
+                    (old.?rrdatasRefs.orValue(dyn(null)) != null ? old.rrdatasRefs : []).exists(old2,
+                      optional.ofNonZeroValue(item2.?name.orValue(dyn(null)))
+                      == optional.ofNonZeroValue(old2.?name.orValue(dyn(null)))
+                      && optional.ofNonZeroValue(item2[?"namespace"].orValue(dyn(null)))
+                      == optional.ofNonZeroValue(old2[?"namespace"].orValue(dyn(null)))
+                      && optional.ofNonZeroValue(item2.?external.orValue(dyn(null)))
+                      == optional.ofNonZeroValue(old2.?external.orValue(dyn(null)))
+                      && optional.ofNonZeroValue(item2.?kind.orValue(dyn(null)))
+                      == optional.ofNonZeroValue(old2.?kind.orValue(dyn(null)))
+                      && (item2.?name.orValue(dyn(null)) != null && item2.name != "")
+                      == (old2.?name.orValue(dyn(null)) != null && old2.name != "")
+                      && (item2.?external.orValue(dyn(null)) != null && item2.external != "")
+                      == (old2.?external.orValue(dyn(null)) != null && old2.external != "")
+                    )
+                  )
+                  ? [
+                      "spec.routingPolicy.wrr[" + string(i) + "].rrdatasRefs[" + string(j) + "]: Required value: set name or external [record-data-reference]"
+                    ]
+                  : []
+                )
+                + [
+                  (
+                    (item2.?name.orValue(dyn(null)) != null && item2.name != "")
+                    || (item2[?"namespace"].orValue(dyn(null)) != null && item2["namespace"] != "")
+                  )
+                  && item2.?external.orValue(dyn(null)) != null
+                  && item2.external != ""
+                  ? "spec.routingPolicy.wrr[" + string(i) + "].rrdatasRefs[" + string(j) + "].external: Forbidden: may not stand beside name or namespace; use one or the other [record-data-reference]"
+                  : "",
+                  item2.?kind.orValue(dyn(null)) != null && item2.kind != "" && !(item2.kind in ["ComputeAddress"])
+                  ? "spec.routingPolicy.wrr[" + string(i) + "].rrdatasRefs[" + string(j) + "].kind: Unsupported value: supported values: \"ComputeAddress\" [record-data-reference]"
+                  : ""
+                ].filter(line,
+                  line != ""
+                  && !variables.oldWrrItems.exists(old,
+                    (old.?rrdatasRefs.orValue(dyn(null)) != null ? old.rrdatasRefs : []).exists(old2,
+                      optional.ofNonZeroValue(item2.?name.orValue(dyn(null)))
+                      == optional.ofNonZeroValue(old2.?name.orValue(dyn(null)))
+                      && optional.ofNonZeroValue(item2[?"namespace"].orValue(dyn(null)))
+                      == optional.ofNonZeroValue(old2[?"namespace"].orValue(dyn(null)))
+                      && optional.ofNonZeroValue(item2.?external.orValue(dyn(null)))
+                      == optional.ofNonZeroValue(old2.?external.orValue(dyn(null)))
+                      && optional.ofNonZeroValue(item2.?kind.orValue(dyn(null)))
+                      == optional.ofNonZeroValue(old2.?kind.orValue(dyn(null)))
+                    )
+                  )
+                )
+              ).join("\u000a")
+            ).join("\u000a")
+          ).join("\u000a").split("\u000a").filter(line, line != "")
           + variables.backupGeoItems.transformList(i, item,
-            item.rrdatasRefs.transformList(j, item2,
-              item2.name == "" && item2.external == "" && !(variables.oldBackupGeoItems.exists(old, item2 in old.rrdatasRefs)),
-              "spec.routingPolicy.primaryBackup.backupGeo[" + string(i) + "].rrdatasRefs[" + string(j) + "]: Required value: set name or external [record-data-reference]"
-            ).join("\n")
-          ).join("\n").split("\n").filter(line, line != "")
-          + variables.backupGeoItems.transformList(i, item,
-            item.rrdatasRefs.transformList(j, item2,
-              item2.external != ""
-              && (item2.name != "" || item2["namespace"] != "")
-              && !(variables.oldBackupGeoItems.exists(old, item2 in old.rrdatasRefs)),
-              "spec.routingPolicy.primaryBackup.backupGeo[" + string(i) + "].rrdatasRefs[" + string(j) + "].external: Forbidden: may not stand beside name or namespace; use one or the other [record-data-reference]"
-            ).join("\n")
-          ).join("\n").split("\n").filter(line, line != "")
-          + variables.backupGeoItems.transformList(i, item,
-            item.rrdatasRefs.transformList(j, item2,
-              item2.kind != ""
-              && !(item2.kind in ["ComputeAddress"])
-              && !(variables.oldBackupGeoItems.exists(old, item2 in old.rrdatasRefs)),
-              "spec.routingPolicy.primaryBackup.backupGeo[" + string(i) + "].rrdatasRefs[" + string(j) + "].kind: Unsupported value: supported values: \"ComputeAddress\" [record-data-reference]"
-            ).join("\n")
-          ).join("\n").split("\n").filter(line, line != "")
-        )
+            (item.?rrdatasRefs.orValue(dyn(null)) != null ? item.rrdatasRefs : []).transformList(j, item2,
+              (
+                (
+                  (item2.?name.orValue(dyn(null)) == null || item2.name == "")
+                  && (item2.?external.orValue(dyn(null)) == null || item2.external == "")
+                  && !variables.oldBackupGeoItems.exists(old,
+                    (old.?rrdatasRefs.orValue(dyn(null)) != null ? old.rrdatasRefs : []).exists(old2,
+                      optional.ofNonZeroValue(item2.?name.orValue(dyn(null)))
+                      == optional.ofNonZeroValue(old2.?name.orValue(dyn(null)))
+                      && optional.ofNonZeroValue(item2[?"namespace"].orValue(dyn(null)))
+                      == optional.ofNonZeroValue(old2[?"namespace"].orValue(dyn(null)))
+                      && optional.ofNonZeroValue(item2.?external.orValue(dyn(null)))
+                      == optional.ofNonZeroValue(old2.?external.orValue(dyn(null)))
+                      && optional.ofNonZeroValue(item2.?kind.orValue(dyn(null)))
+                      == optional.ofNonZeroValue(old2.?kind.orValue(dyn(null)))
+                      && (item2.?name.orValue(dyn(null)) != null && item2.name != "")
+                      == (old2.?name.orValue(dyn(null)) != null && old2.name != "")
+                      && (item2.?external.orValue(dyn(null)) != null && item2.external != "")
+                      == (old2.?external.orValue(dyn(null)) != null && old2.external != "")
+                    )
+                  )
+                  ? [
+                      "spec.routingPolicy.primaryBackup.backupGeo[" + string(i) + "].rrdatasRefs[" + string(j) + "]: Required value: set name or external [record-data-reference]"
+                    ]
+                  : []
+                )
+                + [
+                  (
+                    (item2.?name.orValue(dyn(null)) != null && item2.name != "")
+                    || (item2[?"namespace"].orValue(dyn(null)) != null && item2["namespace"] != "")
+                  )
+                  && item2.?external.orValue(dyn(null)) != null
+                  && item2.external != ""
+                  ? "spec.routingPolicy.primaryBackup.backupGeo[" + string(i) + "].rrdatasRefs[" + string(j) + "].external: Forbidden: may not stand beside name or namespace; use one or the other [record-data-reference]"
+                  : "",
+                  item2.?kind.orValue(dyn(null)) != null && item2.kind != "" && !(item2.kind in ["ComputeAddress"])
+                  ? "spec.routingPolicy.primaryBackup.backupGeo[" + string(i) + "].rrdatasRefs[" + string(j) + "].kind: Unsupported value: supported values: \"ComputeAddress\" [record-data-reference]"
+                  : ""
+                ].filter(line,
+                  line != ""
+                  && !variables.oldBackupGeoItems.exists(old,
+                    (old.?rrdatasRefs.orValue(dyn(null)) != null ? old.rrdatasRefs : []).exists(old2,
+                      optional.ofNonZeroValue(item2.?name.orValue(dyn(null)))
+                      == optional.ofNonZeroValue(old2.?name.orValue(dyn(null)))
+                      && optional.ofNonZeroValue(item2[?"namespace"].orValue(dyn(null)))
+                      == optional.ofNonZeroValue(old2[?"namespace"].orValue(dyn(null)))
+                      && optional.ofNonZeroValue(item2.?external.orValue(dyn(null)))
+                      == optional.ofNonZeroValue(old2.?external.orValue(dyn(null)))
+                      && optional.ofNonZeroValue(item2.?kind.orValue(dyn(null)))
+                      == optional.ofNonZeroValue(old2.?kind.orValue(dyn(null)))
+                    )
+                  )
+                )
+              ).join("\u000a")
+            ).join("\u000a")
+          ).join("\u000a").split("\u000a").filter(line, line != "")
     - name: violations
       expression: variables.rule_record_data_exactly_one + variables.rule_record_data_reference
     - name: violationSizes
@@ -1477,8 +1596,7 @@ spec:
   validations:
     - expression: size(variables.violations) == 0
       messageExpression: |-
-        variables.listedViolations.join("; ")
-        + (
+        variables.listedViolations.join("; ") + (
           size(variables.listedViolations) < size(variables.violations)
           ? "; and " + string(size(variables.violations) - size(variables.listedViolations)) + " more"
           : ""
@@ -1520,135 +1638,125 @@ spec:
           - UPDATE
         scope: Namespaced
   variables:
+    - name: rrdatasRefs
+      expression: object.?spec.?rrdatasRefs.orValue(dyn(null))
+    - name: oldRrdatasRefs
+      expression: oldObject.?spec.?rrdatasRefs.orValue(dyn(null))
+    - name: untouchedRrdatasRefs
+      expression: variables.rrdatasRefs == variables.oldRrdatasRefs
+    - name: geo
+      expression: object.?spec.?routingPolicy.?geo.orValue(dyn(null))
+    - name: oldGeo
+      expression: oldObject.?spec.?routingPolicy.?geo.orValue(dyn(null))
+    - name: untouchedGeo
+      expression: variables.geo == variables.oldGeo
+    - name: wrr
+      expression: object.?spec.?routingPolicy.?wrr.orValue(dyn(null))
+    - name: oldWrr
+      expression: oldObject.?spec.?routingPolicy.?wrr.orValue(dyn(null))
+    - name: untouchedWrr
+      expression: variables.wrr == variables.oldWrr
+    - name: backupGeo
+      expression: object.?spec.?routingPolicy.?primaryBackup.?backupGeo.orValue(dyn(null))
+    - name: oldBackupGeo
+      expression: oldObject.?spec.?routingPolicy.?primaryBackup.?backupGeo.orValue(dyn(null))
+    - name: untouchedBackupGeo
+      expression: variables.backupGeo == variables.oldBackupGeo
     - name: rrdatasRefsItems
-      expression: |-
-        optional.ofNonZeroValue(object.?spec.?rrdatasRefs.orValue([])).orValue([]).map(item,
-          {
-            "name": dyn(optional.ofNonZeroValue(item.?name.orValue("")).orValue("")),
-            "namespace": dyn(optional.ofNonZeroValue(item[?"namespace"].orValue("")).orValue("")),
-            "external": dyn(optional.ofNonZeroValue(item.?external.orValue("")).orValue("")),
-            "kind": dyn(optional.ofNonZeroValue(item.?kind.orValue("")).orValue(""))
-          }
-        )
+      expression: "variables.rrdatasRefs != null ? variables.rrdatasRefs : []"
     - name: geoItems
-      expression: |-
-        optional.ofNonZeroValue(object.?spec.?routingPolicy.?geo.orValue([])).orValue([]).map(item,
-          {
-            "location": dyn(optional.ofNonZeroValue(item.?location.orValue("")).orValue("")),
-            "rrdatasRefs": dyn(
-              optional.ofNonZeroValue(item.?rrdatasRefs.orValue([])).orValue([]).map(item2,
-                {
-                  "name": dyn(optional.ofNonZeroValue(item2.?name.orValue("")).orValue("")),
-                  "namespace": dyn(optional.ofNonZeroValue(item2[?"namespace"].orValue("")).orValue("")),
-                  "external": dyn(optional.ofNonZeroValue(item2.?external.orValue("")).orValue("")),
-                  "kind": dyn(optional.ofNonZeroValue(item2.?kind.orValue("")).orValue(""))
-                }
-              )
-            )
-          }
-        )
+      expression: "variables.geo != null ? variables.geo : []"
     - name: wrrItems
-      expression: |-
-        optional.ofNonZeroValue(object.?spec.?routingPolicy.?wrr.orValue([])).orValue([]).map(item,
-          {
-            "weight": dyn(optional.ofNonZeroValue(item.?weight.orValue(dyn(0.0))).orValue(dyn(0.0))),
-            "weight is set": dyn(item.?weight.orValue(dyn(null)) != null),
-            "rrdatasRefs": dyn(
-              optional.ofNonZeroValue(item.?rrdatasRefs.orValue([])).orValue([]).map(item2,
-                {
-                  "name": dyn(optional.ofNonZeroValue(item2.?name.orValue("")).orValue("")),
-                  "namespace": dyn(optional.ofNonZeroValue(item2[?"namespace"].orValue("")).orValue("")),
-                  "external": dyn(optional.ofNonZeroValue(item2.?external.orValue("")).orValue("")),
-                  "kind": dyn(optional.ofNonZeroValue(item2.?kind.orValue("")).orValue(""))
-                }
-              )
-            )
-          }
-        )
+      expression: "variables.wrr != null ? variables.wrr : []"
     - name: backupGeoItems
-      expression: |-
-        optional.ofNonZeroValue(
-          object.?spec.?routingPolicy.?primaryBackup.?backupGeo.orValue([])
-        ).orValue([]).map(item,
-          {
-            "location": dyn(optional.ofNonZeroValue(item.?location.orValue("")).orValue("")),
-            "rrdatasRefs": dyn(
-              optional.ofNonZeroValue(item.?rrdatasRefs.orValue([])).orValue([]).map(item2,
-                {
-                  "name": dyn(optional.ofNonZeroValue(item2.?name.orValue("")).orValue("")),
-                  "namespace": dyn(optional.ofNonZeroValue(item2[?"namespace"].orValue("")).orValue("")),
-                  "external": dyn(optional.ofNonZeroValue(item2.?external.orValue("")).orValue("")),
-                  "kind": dyn(optional.ofNonZeroValue(item2.?kind.orValue("")).orValue(""))
-                }
-              )
-            )
-          }
-        )
+      expression: "variables.backupGeo != null ? variables.backupGeo : []"
     - name: rule_record_data_reference_kind
       expression: |-
         oldObject != null
-        && object.?spec.?rrdatasRefs == oldObject.?spec.?rrdatasRefs
-        && object.?spec.?routingPolicy.?geo == oldObject.?spec.?routingPolicy.?geo
-        && object.?spec.?routingPolicy.?wrr == oldObject.?spec.?routingPolicy.?wrr
-        && object.?spec.?routingPolicy.?primaryBackup.?backupGeo == oldObject.?spec.?routingPolicy.?primaryBackup.?backupGeo
+        && variables.untouchedRrdatasRefs
+        && variables.untouchedGeo
+        && variables.untouchedWrr
+        && variables.untouchedBackupGeo
         ? []
-        : (
-          variables.rrdatasRefsItems.transformList(i, item,
-            item.name != "" && item.kind == "",
-            "spec.rrdatasRefs[" + string(i) + "].kind: should be \"ComputeAddress\" beside name; older CRDs require it [record-data-reference-kind]"
-          )
-          + variables.rrdatasRefsItems.transformList(i, item,
-            item.external != "" && item.kind != "",
-            "spec.rrdatasRefs[" + string(i) + "].kind: should be left out beside external; older CRDs refuse it [record-data-reference-kind]"
-          )
+        : variables.rrdatasRefsItems.transformList(i, item,
+            [
+              item.?name.orValue(dyn(null)) != null
+              && item.name != ""
+              && (item.?kind.orValue(dyn(null)) == null || item.kind == "")
+              ? "spec.rrdatasRefs[" + string(i) + "].kind: should be \"ComputeAddress\" beside name; older CRDs require it [record-data-reference-kind]"
+              : "",
+              item.?external.orValue(dyn(null)) != null
+              && item.external != ""
+              && item.?kind.orValue(dyn(null)) != null
+              && item.kind != ""
+              ? "spec.rrdatasRefs[" + string(i) + "].kind: should be left out beside external; older CRDs refuse it [record-data-reference-kind]"
+              : ""
+            ].filter(line, line != "").join("\u000a")
+          ).join("\u000a").split("\u000a").filter(line, line != "")
           + variables.geoItems.transformList(i, item,
-            item.rrdatasRefs.transformList(j, item2,
-              item2.name != "" && item2.kind == "",
-              "spec.routingPolicy.geo[" + string(i) + "].rrdatasRefs[" + string(j) + "].kind: should be \"ComputeAddress\" beside name; older CRDs require it [record-data-reference-kind]"
-            ).join("\n")
-          ).join("\n").split("\n").filter(line, line != "")
-          + variables.geoItems.transformList(i, item,
-            item.rrdatasRefs.transformList(j, item2,
-              item2.external != "" && item2.kind != "",
-              "spec.routingPolicy.geo[" + string(i) + "].rrdatasRefs[" + string(j) + "].kind: should be left out beside external; older CRDs refuse it [record-data-reference-kind]"
-            ).join("\n")
-          ).join("\n").split("\n").filter(line, line != "")
+            (item.?rrdatasRefs.orValue(dyn(null)) != null ? item.rrdatasRefs : []).transformList(j, item2,
+              [
+                item2.?name.orValue(dyn(null)) != null
+                && item2.name != ""
+                && (item2.?kind.orValue(dyn(null)) == null || item2.kind == "")
+                ? "spec.routingPolicy.geo[" + string(i) + "].rrdatasRefs[" + string(j) + "].kind: should be \"ComputeAddress\" beside name; older CRDs require it [record-data-reference-kind]"
+                : "",
+                item2.?external.orValue(dyn(null)) != null
+                && item2.external != ""
+                && item2.?kind.orValue(dyn(null)) != null
+                && item2.kind != ""
+                ? "spec.routingPolicy.geo[" + string(i) + "].rrdatasRefs[" + string(j) + "].kind: should be left out beside external; older CRDs refuse it [record-data-reference-kind]"
+                : ""
+              ].filter(line, line != "").join("\u000a")
+            ).join("\u000a")
+          ).join("\u000a").split("\u000a").filter(line, line != "")
           + variables.wrrItems.transformList(i, item,
-            item.rrdatasRefs.transformList(j, item2,
-              item2.name != "" && item2.kind == "",
-              "spec.routingPolicy.wrr[" + string(i) + "].rrdatasRefs[" + string(j) + "].kind: should be \"ComputeAddress\" beside name; older CRDs require it [record-data-reference-kind]"
-            ).join("\n")
-          ).join("\n").split("\n").filter(line, line != "")
-          + variables.wrrItems.transformList(i, item,
-            item.rrdatasRefs.transformList(j, item2,
-              item2.external != "" && item2.kind != "",
-              "spec.routingPolicy.wrr[" + string(i) + "].rrdatasRefs[" + string(j) + "].kind: should be left out beside external; older CRDs refuse it [record-data-reference-kind]"
-            ).join("\n")
-          ).join("\n").split("\n").filter(line, line != "")
+            (item.?rrdatasRefs.orValue(dyn(null)) != null ? item.rrdatasRefs : []).transformList(j, item2,
+              [
+                item2.?name.orValue(dyn(null)) != null
+                && item2.name != ""
+                && (item2.?kind.orValue(dyn(null)) == null || item2.kind == "")
+                ? "spec.routingPolicy.wrr[" + string(i) + "].rrdatasRefs[" + string(j) + "].kind: should be \"ComputeAddress\" beside name; older CRDs require it [record-data-reference-kind]"
+                : "",
+                item2.?external.orValue(dyn(null)) != null
+                && item2.external != ""
+                && item2.?kind.orValue(dyn(null)) != null
+                && item2.kind != ""
+                ? "spec.routingPolicy.wrr[" + string(i) + "].rrdatasRefs[" + string(j) + "].kind: should be left out beside external; older CRDs refuse it [record-data-reference-kind]"
+                : ""
+              ].filter(line, line != "").join("\u000a")
+            ).join("\u000a")
+          ).join("\u000a").split("\u000a").filter(line, line != "")
           + variables.backupGeoItems.transformList(i, item,
-            item.rrdatasRefs.transformList(j, item2,
-              item2.name != "" && item2.kind == "",
-              "spec.routingPolicy.primaryBackup.backupGeo[" + string(i) + "].rrdatasRefs[" + string(j) + "].kind: should be \"ComputeAddress\" beside name; older CRDs require it [record-data-reference-kind]"
-            ).join("\n")
-          ).join("\n").split("\n").filter(line, line != "")
-          + variables.backupGeoItems.transformList(i, item,
-            item.rrdatasRefs.transformList(j, item2,
-              item2.external != "" && item2.kind != "",
-              "spec.routingPolicy.primaryBackup.backupGeo[" + string(i) + "].rrdatasRefs[" + string(j) + "].kind: should be left out beside external; older CRDs refuse it [record-data-reference-kind]"
-            ).join("\n")
-          ).join("\n").split("\n").filter(line, line != "")
-        )
+            (item.?rrdatasRefs.orValue(dyn(null)) != null ? item.rrdatasRefs : []).transformList(j, item2,
+              [
+                item2.?name.orValue(dyn(null)) != null
+                && item2.name != ""
+                && (item2.?kind.orValue(dyn(null)) == null || item2.kind == "")
+                ? "spec.routingPolicy.primaryBackup.backupGeo[" + string(i) + "].rrdatasRefs[" + string(j) + "].kind: should be \"ComputeAddress\" beside name; older CRDs require it [record-data-reference-kind]"
+                : "",
+                item2.?external.orValue(dyn(null)) != null
+                && item2.external != ""
+                && item2.?kind.orValue(dyn(null)) != null
+                && item2.kind != ""
+                ? "spec.routingPolicy.primaryBackup.backupGeo[" + string(i) + "].rrdatasRefs[" + string(j) + "].kind: should be left out beside external; older CRDs refuse it [record-data-reference-kind]"
+                : ""
+              ].filter(line, line != "").join("\u000a")
+            ).join("\u000a")
+          ).join("\u000a").split("\u000a").filter(line, line != "")
     - name: rrdatas
-      expression: 'optional.ofNonZeroValue(object.?spec.?rrdatas.orValue([])).orValue([]).map(one, one == null ? dyn("") : one)'
+      expression: object.?spec.?rrdatas.orValue(dyn(null))
+    - name: oldRrdatas
+      expression: oldObject.?spec.?rrdatas.orValue(dyn(null))
+    - name: untouchedRrdatas
+      expression: variables.rrdatas == variables.oldRrdatas
     - name: rule_record_data_legacy
       expression: |-
-        oldObject != null && object.?spec.?rrdatas == oldObject.?spec.?rrdatas
+        oldObject != null && variables.untouchedRrdatas
         ? []
-        : (
-          size(variables.rrdatas) != 0
+        : variables.rrdatas != null && size(variables.rrdatas) != 0
           ? ["spec.rrdatas: is deprecated; write rrdatasRefs: [{external: \"VALUE\"}] [record-data-legacy]"]
           : []
-        )
     - name: violations
       expression: variables.rule_record_data_reference_kind + variables.rule_record_data_legacy
     - name: violationSizes
@@ -1662,8 +1770,7 @@ spec:
   validations:
     - expression: size(variables.violations) == 0
       messageExpression: |-
-        variables.listedViolations.join("; ")
-        + (
+        variables.listedViolations.join("; ") + (
           size(variables.listedViolations) < size(variables.violations)
           ? "; and " + string(size(variables.violations) - size(variables.listedViolations)) + " more"
           : ""

@@ -2,9 +2,9 @@ import { z } from "zod";
 import type { Status } from "../field/status.js";
 import type { GroupVersionKind } from "../formats/identity.js";
 import { isObject } from "../formats/json.js";
+import type { User } from "../rules/rule.js";
 import { InputError } from "../text/input-error.js";
 import { showValue } from "../text/printing.js";
-import type { User } from "../validator/rule.js";
 
 const API_VERSIONS = ["admission.k8s.io/v1", "admission.k8s.io/v1beta1"] as const;
 

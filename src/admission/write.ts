@@ -1,4 +1,4 @@
-import type { Write } from "../engine/violations.js";
+import type { Write } from "../engine/evaluate.js";
 import { isObject, type JsonObject } from "../formats/json.js";
 import { InputError } from "../text/input-error.js";
 import type { AdmissionRequest } from "./review.js";

@@ -1,59 +1,92 @@
-import { flatText, type Part, partsOf, splitAt } from "./parts.js";
+// Constructors that simplify as they build, so that a reviewer meets no double negative or repeated guard.
+import { binary, type Cel, literal, node } from "./tree.js";
 
-const COMPARISONS: readonly Part[] = ["==", "!=", "<", "<=", ">", ">=", "in"];
+export const TRUE: Cel = literal(true);
+export const FALSE: Cel = literal(false);
+export const NULL: Cel = literal(null);
 
-function unwrapped(parts: readonly Part[]): readonly Part[] {
-  const [only] = parts;
-  return parts.length === 1 && typeof only === "object" && only.open === "(" ? unwrapped(only.parts) : parts;
+const OPPOSITES: Readonly<Record<string, string>> = {
+  "==": "!=",
+  "!=": "==",
+  "<": ">=",
+  ">=": "<",
+  ">": "<=",
+  "<=": ">",
+};
+
+export function isTrue({ text }: Cel): boolean {
+  return text === TRUE.text;
 }
 
-/** The expression on one line, in brackets only if one of `operators` stands outside all others. */
-export function operand(expression: string, operators: readonly string[] = []): string {
-  const parts = unwrapped(partsOf(expression));
-  return operators.some((operator) => parts.includes(operator)) ? `(${flatText(parts)})` : flatText(parts);
+export function isFalse({ text }: Cel): boolean {
+  return text === FALSE.text;
 }
 
-function joined(conditions: readonly string[], operator: string, other: string, neutral: string): string {
-  const distinct = [...new Set(conditions.map((condition) => operand(condition)))].filter(
-    (one) => one !== neutral,
-  );
-  if (distinct.length < 2) return distinct[0] ?? neutral;
-  return distinct.map((condition) => operand(condition, [other, "?"])).join(` ${operator} `);
+function operandsOf(tree: Cel, symbol: string): readonly Cel[] {
+  return tree.form === "operator" && tree.name === symbol ? tree.args : [tree];
 }
 
-export function and(...conditions: readonly string[]): string {
-  return joined(conditions, "&&", "||", "true");
+function negated(condition: Cel): Cel {
+  const { form, name, args } = condition;
+  if (form === "literal") return isTrue(condition) ? FALSE : TRUE;
+  if (form !== "operator") return node("operator", "!", [condition]);
+  if (name === "!") return args[0] as Cel;
+  if (name === "&&" || name === "||") return node("operator", name === "&&" ? "||" : "&&", args.map(not));
+  const opposite = OPPOSITES[name];
+  return opposite === undefined ? node("operator", "!", [condition]) : node("operator", opposite, args);
 }
 
-export function or(...conditions: readonly string[]): string {
-  return joined(conditions, "||", "&&", "false");
+const negations = new WeakMap<Cel, Cel>();
+
+export function not(condition: Cel): Cel {
+  if (!negations.has(condition)) negations.set(condition, negated(condition));
+  return negations.get(condition) as Cel;
 }
 
-/** Pushes the negation inward, so that a reviewer meets no double negatives. */
-export function not(condition: string): string {
-  const parts = unwrapped(partsOf(condition));
-  const negated = (operator: string): string[] =>
-    splitAt(parts, [operator]).map((piece) => not(flatText(piece.parts)));
-  if (parts.includes("?")) return `!(${flatText(parts)})`;
-  if (parts.includes("||")) return and(...negated("||"));
-  if (parts.includes("&&")) return or(...negated("&&"));
+/** `condition`, for a place where the conditions whose texts are `facts` are known to be true. */
+function given(facts: ReadonlySet<string>, condition: Cel): Cel {
+  if (facts.has(condition.text)) return TRUE;
+  if (facts.has(not(condition).text)) return FALSE;
+  if (condition.form !== "operator" || !["&&", "||"].includes(condition.name)) return condition;
+  const args = condition.args.map((arg) => given(facts, arg));
+  if (args.every((arg, at) => arg === condition.args[at])) return condition;
+  return condition.name === "&&" ? and(...args) : or(...args);
+}
 
-  const [comparison, second] = parts.filter((part) => COMPARISONS.includes(part));
-  if (second === undefined && (comparison === "==" || comparison === "!=")) {
-    const opposite = comparison === "==" ? "!=" : "==";
-    return flatText(parts.map((part) => (part === comparison ? opposite : part)));
+/** A simpler `condition` that means the same wherever `fact` is true. */
+export function assuming(fact: Cel, condition: Cel): Cel {
+  return given(new Set(operandsOf(fact, "&&").map(({ text }) => text)), condition);
+}
+
+export function and(...conditions: readonly Cel[]): Cel {
+  const facts = new Set<string>();
+  const kept: Cel[] = [];
+  for (const condition of conditions.flatMap((one) => operandsOf(one, "&&"))) {
+    for (const one of operandsOf(given(facts, condition), "&&")) {
+      if (isFalse(one)) return FALSE;
+      if (isTrue(one)) continue;
+      facts.add(one.text);
+      kept.push(one);
+    }
   }
-  if (comparison !== undefined) return `!(${flatText(parts)})`;
-  if (flatText(parts) === "true") return "false";
-  return parts[0] === "!" ? operand(flatText(parts.slice(1))) : `!${flatText(parts)}`;
+  return kept.length > 1 ? node("operator", "&&", kept) : (kept[0] ?? TRUE);
 }
 
-/** Joins lists. */
-export function concat(lists: readonly string[]): string {
-  return lists.map((list) => operand(list, lists.length > 1 ? ["?"] : [])).join(" + ");
+export function or(...conditions: readonly Cel[]): Cel {
+  return not(and(...conditions.map(not)));
 }
 
-/** Flattens a list of texts into their lines. The Kubernetes versions supported have no `flatten`. */
-export function linesOf(texts: string): string {
-  return `${texts}.join("\\n").split("\\n").filter(line, line != "")`;
+export function choose(condition: Cel, ifTrue: Cel, ifFalse: Cel): Cel {
+  if (isTrue(condition) || ifTrue.text === ifFalse.text) return ifTrue;
+  return isFalse(condition) ? ifFalse : node("operator", "?", [condition, ifTrue, ifFalse]);
+}
+
+export function equal(left: Cel, right: Cel): Cel {
+  return left.text === right.text ? TRUE : binary(left, "==", right);
+}
+
+/** Joins lists, or texts. */
+export function concat(parts: readonly Cel[]): Cel {
+  const flat = parts.flatMap((part) => operandsOf(part, "+"));
+  return flat.length > 1 ? node("operator", "+", flat) : (flat[0] as Cel);
 }

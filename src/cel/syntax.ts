@@ -22,3 +22,9 @@ export function isReserved(word: string): boolean {
 export function isIdentifier(word: string): boolean {
   return /^[A-Za-z_]\w*$/.test(word) && !isReserved(word);
 }
+
+/** `old`, `load-balancer` gives `oldLoadBalancer`. */
+export function camelCase(words: string): string {
+  const parts = words.split(/[^A-Za-z0-9_]+/).filter((part) => part !== "");
+  return parts.map((part, at) => (at === 0 ? part : part.charAt(0).toUpperCase() + part.slice(1))).join("");
+}

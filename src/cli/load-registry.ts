@@ -7,6 +7,7 @@ import { builtIn } from "../kinds/built-in.js";
 import { InputError } from "../text/input-error.js";
 import { messageOf } from "../text/printing.js";
 import { isValidator, type Validator } from "../validator/define.js";
+import { tell } from "./terminal.js";
 
 export interface RegistryFlags {
   readonly validators: readonly string[];
@@ -29,6 +30,12 @@ async function loadModule(path: string): Promise<Validator[]> {
       `--validators ${path}: the module exports no validator; export what defineValidator() returns`,
     );
   }
+  if (validators.some(({ root }) => root === undefined)) {
+    throw new InputError(
+      `--validators ${path}: the module imports an older fieldgate than this command; install the same release for both`,
+    );
+  }
+  for (const notice of new Set(validators.flatMap(({ notices }) => notices))) tell(`note: ${notice}`);
   return validators;
 }
 

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
+import { OLDEST_KUBERNETES } from "../cel/version.js";
 import type { DenyCode } from "../field/status.js";
 import type { Exemptions } from "../registration/matching.js";
 import { readCaFile } from "./ca-file.js";
@@ -69,9 +70,11 @@ async function webhook(flags: WebhookFlags): Promise<void> {
 async function policy(flags: MatchFlags & { readonly denyCode: DenyCode }): Promise<void> {
   const { compilePolicies } = await import("../policy/policy.js");
   const options = { exemptions: exemptionsOf(flags), denyCode: flags.denyCode };
-  const { manifests, leftOut } = compilePolicies(await loadRegistry(flags), options);
+  const { manifests, leftOut, oldestKubernetes } = compilePolicies(await loadRegistry(flags), options);
   for (const rule of leftOut)
     tell(`left out: ${rule} has no CEL form; in a cluster, only the webhook runs it`);
+  for (const [name, version] of oldestKubernetes)
+    if (version !== OLDEST_KUBERNETES) tell(`the policy ${name} needs Kubernetes ${version} or later`);
   await printAll(manifests);
 }
 

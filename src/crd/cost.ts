@@ -1,49 +1,193 @@
-import type { Selector } from "../validator/selector.js";
-import { allNodes, type SchemaNode } from "./definitions.js";
-import { nodeOf, StaysOut } from "./dialect.js";
+// Estimates from above what the API server will estimate for a CRD rule, by the same method.
+import { parseCel } from "../cel/parse.js";
+import type { Cel } from "../cel/tree.js";
+import { itemsNode, type SchemaNode, valuesNode } from "./definitions.js";
+import { unescapeProperty } from "./dialect.js";
+import { visibleProperty } from "./field-nodes.js";
 
-// The API server refuses a whole CRD over one rule whose estimated cost passes this.
-const MAX_RULE_COST = 10_000_000;
 const MAX_REQUEST_BYTES = 3 * 1024 * 1024;
+const UNKNOWN_SIZE = 2 ** 64;
+const KEY_BYTES = 1024;
 
-const LOOP = /\.(all|exists|exists_one|existsOne|map|filter|transform\w+)\(/g;
-const CALL = /\b(?!has\(|size\(|dyn\()\w+\(/g;
-const PATTERN = /matches\(r?("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')/g;
-
-function boundOf({ schema, field }: SchemaNode): number {
-  const keyword = schema.type === "array" ? "maxItems" : "maxProperties";
-  if (schema[keyword] === undefined)
-    throw new StaysOut(`${field} has no ${keyword}, so the rule's cost has no bound`);
-  return Number(schema[keyword]);
+/** What is known of a value: how many bytes or items it can have, and the schema that says so. */
+interface Bounds {
+  readonly size: number;
+  readonly node?: SchemaNode | undefined;
+  /** For a list that no schema describes. */
+  readonly item?: Bounds | undefined;
+  /** The field whose missing bound makes `size` a guess. */
+  readonly unbounded?: SchemaNode | undefined;
 }
 
-/** Estimates from above what the API server will estimate, and throws `StaysOut` if that may be too much. */
-export function assertAffordable(
-  expression: string,
-  root: SchemaNode,
-  lists: readonly Selector[],
-  reads: readonly Selector[],
-): void {
-  const runs = lists.reduce((product, list) => product * boundOf(nodeOf(root, list)), 1);
-  const nodes = reads.flatMap((read) => [...allNodes(nodeOf(root, read))]);
-  const loops = expression.match(LOOP)?.length ?? 0;
-  const containers = nodes.filter(({ schema }) => schema.type === "array" || schema.additionalProperties);
-  const rounds = loops === 0 ? 1 : Math.max(1, ...containers.map(boundOf)) ** loops;
+type Scope = ReadonlyMap<string, Bounds>;
 
-  const strings = nodes.filter(({ schema }) => schema.type === "string");
-  const lengthOf = ({ schema }: SchemaNode): number =>
-    schema.maxLength === undefined ? MAX_REQUEST_BYTES : 4 * Number(schema.maxLength);
-  const longest = Math.max(0, ...strings.map(lengthOf));
-  const patterns = Array.from(expression.matchAll(PATTERN), ([, pattern = ""]) => pattern.length / 4);
-  const comparisons = expression.match(/ (==|!=|in) (?![\d"[])/g)?.length ?? 0;
-  const scans =
-    (expression.match(CALL)?.length ?? 0) + comparisons + patterns.reduce((sum, one) => sum + one, 0);
+const SMALL: Bounds = { size: 1 };
+const UNKNOWN: Bounds = { size: UNKNOWN_SIZE };
 
-  if (runs * rounds * (expression.length + (scans * longest) / 10) <= MAX_RULE_COST) return;
-  const unbounded = strings.find(({ schema }) => schema.maxLength === undefined);
-  throw new StaysOut(
-    unbounded
-      ? `${unbounded.field} has no maxLength, so the rule may cost too much`
-      : "the CRD's bounds are too wide for the rule's cost",
-  );
+const words = (text: string): ReadonlySet<string> => new Set(text.split(" "));
+const CHEAP = words(
+  "has size int uint double bool type hasValue compareTo add sub sign isLessThan isGreaterThan major minor patch family prefixLength masked duration timestamp",
+);
+const KEEPING_SIZE = words("lowerAscii upperAscii substring trim");
+const PARSING = words(
+  "isCIDR cidr isIP ip containsIP containsCIDR isQuantity quantity isSemver semver isURL startsWith endsWith",
+);
+const SEARCHING = words("indexOf lastIndexOf sum min max isSorted");
+const LOSING_SIZE = words("value orValue string");
+
+export class CostEstimate {
+  /** The fields with no bound whose size was charged for. */
+  readonly unbounded: SchemaNode[] = [];
+  readonly #maxTextBytes: number;
+  #cost = 0;
+
+  constructor(maxTextBytes: number = Number.POSITIVE_INFINITY) {
+    this.#maxTextBytes = maxTextBytes;
+  }
+
+  /** The cost of one run of a rule on `holder`. Throws a `SyntaxError` for hand-written text that is not CEL. */
+  once(rule: Cel, holder: SchemaNode, isOldOptional: boolean): number {
+    const self = this.#boundsOf(holder);
+    return this.#costOf(rule, new Map(Object.entries({ self, oldSelf: isOldOptional ? UNKNOWN : self })))[0];
+  }
+
+  /** How often a rule can run, given the schemas from the root down to the one that holds it. */
+  runs(nodes: readonly SchemaNode[]): number {
+    const containers = nodes.slice(0, -1).filter((node) => itemsNode(node) ?? valuesNode(node));
+    const bounds = containers.map((node) => this.#boundsOf(node));
+    const product = bounds.reduce((runs, one) => runs * this.#use(one), 1);
+    return bounds.some(({ unbounded }) => unbounded) ? this.#mostThatFit(nodes.at(-1)) : product;
+  }
+
+  #mostThatFit(item: SchemaNode | undefined): number {
+    // The shortest JSON of an item, and a comma.
+    return MAX_REQUEST_BYTES / (["string", "object", "array"].includes(`${item?.schema.type}`) ? 3 : 2);
+  }
+
+  #boundsOf(node: SchemaNode | undefined): Bounds {
+    if (node === undefined) return UNKNOWN;
+    const { type, maxLength, maxItems, maxProperties } = node.schema;
+    const item = itemsNode(node) ?? valuesNode(node);
+    if (item === undefined && type !== "string" && type !== undefined) return { size: 1, node };
+    const bound = item ? (maxItems ?? maxProperties) : type && maxLength;
+    const unbounded = bound === undefined ? node : undefined;
+    if (item) return { node, unbounded, size: unbounded ? this.#mostThatFit(item) : Number(bound) };
+    return {
+      node,
+      unbounded,
+      size: Math.min(this.#maxTextBytes, unbounded ? MAX_REQUEST_BYTES : 4 * Number(bound)),
+    };
+  }
+
+  #itemOf({ node, item }: Bounds): Bounds {
+    return item ?? this.#boundsOf(node && (itemsNode(node) ?? valuesNode(node)));
+  }
+
+  #use({ size, unbounded }: Bounds): number {
+    if (unbounded) this.unbounded.push(unbounded);
+    return size;
+  }
+
+  #scan(bounds: Bounds): number {
+    return Math.ceil((this.#use(bounds) + 1) / 10);
+  }
+
+  #costOf(tree: Cel, scope: Scope): [cost: number, bounds: Bounds] {
+    const before = this.#cost;
+    this.#cost = 0;
+    const bounds = this.#visit(tree, scope);
+    const cost = this.#cost;
+    this.#cost = before;
+    return [cost, bounds];
+  }
+
+  #visit(tree: Cel, scope: Scope): Bounds {
+    const { form, name } = tree;
+    if (form === "literal") return /["']$/.test(name) ? { size: name.length } : SMALL;
+    if (form === "verbatim") return this.#visit(parseCel(name), scope);
+    if (form === "loop") return this.#loop(tree, scope);
+    const args = tree.args.map((arg) => this.#visit(arg, scope));
+    const [first = UNKNOWN] = args;
+    this.#cost += 1;
+    switch (form) {
+      case "select":
+        if (name.startsWith(".?") || first.node === undefined) return UNKNOWN;
+        return this.#boundsOf(
+          valuesNode(first.node) ?? visibleProperty(first.node, unescapeProperty(name.slice(1))),
+        );
+      case "index":
+        return name === "[" ? this.#itemOf(first) : UNKNOWN;
+      case "list":
+        this.#cost += 10;
+        return { size: args.length, item: { size: Math.max(0, ...args.map(({ size }) => size)) } };
+      case "operator":
+        return this.#operator(name, args);
+      case "call":
+      case "method":
+        return this.#function(name, args);
+      default:
+        // The API server takes any other name, such as `int`, for `self`.
+        return scope.get(name) ?? { size: (scope.get("self") as Bounds).size };
+    }
+  }
+
+  #loop({ name, args: [range, ...body], declares }: Cel, scope: Scope): Bounds {
+    const items = this.#visit(range as Cel, scope);
+    const isMap = items.node !== undefined && valuesNode(items.node) !== undefined;
+    const [key, item] = [isMap ? { size: KEY_BYTES } : SMALL, this.#itemOf(items)];
+    const bound = declares.length === 2 ? [key, item] : [isMap ? key : item];
+    const inner = new Map([...scope, ...declares.map((one, at) => [one, bound[at] as Bounds] as const)]);
+    const parts = body.map((part) => this.#costOf(part, inner));
+    const isTest = /^(all|exists)/.test(name);
+    const rounds = name.startsWith("opt") ? 1 : this.#use(items);
+    this.#cost += 32 + rounds * parts.reduce((sum, [cost]) => sum + cost, isTest ? 4 : 16);
+    if (isTest) return SMALL;
+    const result = name === "filter" ? item : (parts.at(-1)?.[1] ?? UNKNOWN);
+    const keepsItem = name === "map" || result.size <= 1;
+    return name.startsWith("opt")
+      ? UNKNOWN
+      : { ...items, node: undefined, item: keepsItem ? { ...result, node: undefined } : UNKNOWN };
+  }
+
+  #operator(symbol: string, args: readonly Bounds[]): Bounds {
+    const [a = SMALL, b = SMALL, c = SMALL] = args;
+    if (symbol === "?") {
+      const item = [b, c].every((one) => this.#itemOf(one).size <= 1) ? SMALL : UNKNOWN;
+      return { ...(b.size > c.size ? b : c), node: undefined, item };
+    }
+    if (symbol === "+" && args.some(({ size }) => size > 1)) {
+      const size = args.reduce((sum, one) => sum + this.#use(one), 0);
+      this.#cost += Math.ceil(size / 10) * args.length;
+      return { size };
+    }
+    if (symbol === "in" && !(b.node && valuesNode(b.node))) this.#cost += this.#use(b);
+    if (/^([=!<>]=|[<>])$/.test(symbol)) this.#cost += this.#scan(a.size < b.size ? a : b);
+    return SMALL;
+  }
+
+  #function(name: string, args: readonly Bounds[]): Bounds {
+    const [target = SMALL, argument = SMALL] = args;
+    const sameSize = { size: target.size, unbounded: target.unbounded };
+    if (CHEAP.has(name)) return SMALL;
+    if (name === "dyn") return sameSize;
+    if (LOSING_SIZE.has(name)) return UNKNOWN;
+    if (name === "matches" || name === "find") {
+      this.#cost += this.#scan(target) * Math.ceil(argument.size / 4);
+      return name === "find" ? sameSize : SMALL;
+    }
+    if (name === "contains") this.#cost += this.#scan(target) * this.#scan(argument);
+    else if (PARSING.has(name)) this.#cost += 8 + this.#scan(args.at(-1) ?? SMALL);
+    else if (SEARCHING.has(name))
+      this.#cost +=
+        this.#use(target) *
+        (1 + this.#scan(target.node?.schema.type === "string" ? SMALL : this.#itemOf(target)));
+    else if (KEEPING_SIZE.has(name) || name === "split") {
+      this.#cost += 2 * this.#scan(target);
+      return sameSize;
+    } else {
+      this.#cost += args.reduce((product, one) => product * (this.#use(one) + 1), 1);
+      return UNKNOWN;
+    }
+    return SMALL;
+  }
 }

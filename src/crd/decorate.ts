@@ -1,15 +1,18 @@
 import { isDeepStrictEqual as isEqual } from "node:util";
-import { type Edit, editedValue } from "../editing/edit.js";
+import { oldestKubernetes } from "../cel/version.js";
+import { type Edit, editedValue, withinAdded } from "../editing/edit.js";
 import { type EnforcedRule, type Kind, validatorsFor } from "../engine/registry.js";
 import { withRuleId } from "../field/error.js";
 import { type JsonObject, listAt, textAt, valueAt } from "../formats/json.js";
+import { type Check, passesOf } from "../rules/rule.js";
 import type { Validator } from "../validator/define.js";
-import type { Check } from "../validator/rule.js";
-import { celEntry, type PlacedEntry } from "./cel-entry.js";
-import { enumEdits, legacyEdits } from "./decorate-fields.js";
+import { Budget } from "./budget.js";
+import { celEntry, type PlacedEntry } from "./cel-entries.js";
+import { Enums, missingFieldEdits } from "./decorate-enums.js";
+import { legacyEdits } from "./decorate-legacy.js";
+import { recordEdits, recordOf, type VersionRecord } from "./decoration-record.js";
 import { allNodes, CEL_RULES, type Crd, type SchemaNode, schemasOf } from "./definitions.js";
-import { StaysOut } from "./dialect.js";
-import { whyNeverInCrd } from "./placement.js";
+import { StaysOut, whyNeverInCrd } from "./placement.js";
 
 export interface Decoration {
   readonly edits: readonly Edit[];
@@ -17,11 +20,18 @@ export interface Decoration {
   readonly notes: readonly string[];
 }
 
+interface Candidate extends EnforcedRule {
+  /** Why none of its checks can go in, whatever they are. */
+  readonly obstacle: string | undefined;
+}
+
 interface Plan {
-  /** The version's schema, with its legacy fields back in. */
+  /** The version's schema, with the fields that the rules bring back. */
   readonly root: SchemaNode;
-  readonly edits: Edit[];
-  readonly entries: PlacedEntry[];
+  readonly budget: Budget;
+  readonly enums: Enums;
+  readonly entries: (PlacedEntry & { readonly id: string })[];
+  readonly notes: string[];
 }
 
 /** Runs a step, and gives the reason if it stays out. */
@@ -31,38 +41,55 @@ function attempt(step: () => void): string | undefined {
     return undefined;
   } catch (error) {
     if (error instanceof StaysOut) return error.message;
+    if (error instanceof SyntaxError) return `its CEL has an error: ${error.message}`;
     throw error;
   }
 }
 
-function placeCheck({ id, rule }: EnforcedRule, check: Check, plan: Plan): void {
-  const never = whyNeverInCrd(rule, check);
-  if (never !== undefined) throw new StaysOut(never);
-  const [field] = Object.values(check.reads);
-  if (check.allowedValues && field) plan.edits.push(...enumEdits(plan.root, field, check.allowedValues));
-  else plan.entries.push(celEntry(id, rule, check, plan.root));
+function obstacleTo(validator: Validator, { mode }: EnforcedRule): string | undefined {
+  if (mode !== "deny") return mode === "warn" ? "a CRD cannot warn" : "it is off";
+  return validator.matchCondition || validator.exemptNamespaces?.length
+    ? "a CRD cannot exempt any write"
+    : undefined;
 }
 
-function placeRule(validator: Validator, enforced: EnforcedRule, plan: Plan): string {
-  const { rule, mode } = enforced;
-  if (mode !== "deny") return `stays out: ${mode === "warn" ? "a CRD cannot warn" : "it is off"}`;
-  if (validator.matchCondition || validator.exemptNamespaces?.length)
-    return "stays out: a CRD cannot exempt any write";
-  const reasons = rule.checks.flatMap((check) => attempt(() => placeCheck(enforced, check, plan)) ?? []);
+function placeChecks(id: string, checks: readonly Check[], plan: Plan): void {
+  const never = checks.map(whyNeverInCrd).find((why) => why !== undefined);
+  if (never !== undefined) throw new StaysOut(never);
+  if (plan.enums.fits(checks[0] as Check)) {
+    const remark = plan.enums.add(checks[0] as Check);
+    if (remark !== undefined) plan.notes.push(`${id} ${remark}`);
+    return;
+  }
+  const placed = celEntry(id, checks, plan.root);
+  plan.budget.spend(placed.rule, placed.nodes, placed.entry.optionalOldSelf === true);
+  plan.entries.push({ ...placed, id });
+}
+
+function placeRule({ id, rule, obstacle }: Candidate, plan: Plan): string {
+  if (obstacle !== undefined) return `stays out: ${obstacle}`;
+  const groups = passesOf(rule).flatMap(({ checks, pairedLoops }) =>
+    pairedLoops > 0 ? [checks] : checks.map((check) => [check]),
+  );
+  const reasons = groups.flatMap((checks) => attempt(() => placeChecks(id, checks, plan)) ?? []);
   if (reasons.length === 0) return "is in the CRD";
   const [first, ...others] = new Set(reasons);
   const why = others.length > 0 ? `${first} (and ${others.length} more)` : first;
-  return `${reasons.length < rule.checks.length ? "is partly in the CRD; the rest stays" : "stays"} out: ${why}`;
+  return `${reasons.length < groups.length ? "is partly in the CRD; the rest stays" : "stays"} out: ${why}`;
 }
 
-/** Entries of an earlier run are known by the rule id that ends their message, and are brought up to date. */
-function entryEdits(root: SchemaNode, entries: readonly PlacedEntry[], ids: readonly string[]): Edit[] {
+/** Brings the entries of an earlier run up to date, and leaves all others where they are. */
+function entryEdits(
+  root: SchemaNode,
+  entries: readonly PlacedEntry[],
+  isOurs: (entry: unknown) => boolean,
+): Edit[] {
   return [...allNodes(root)].flatMap((node): Edit[] => {
     const path = [...node.path, CEL_RULES];
     const present = listAt(node.schema, [CEL_RULES]);
-    const wanted = entries.filter((one) => isEqual(one.node.path, node.path)).map(({ entry }) => entry);
-    const isOurs = (entry: unknown): boolean =>
-      ids.some((id) => textAt(entry, ["message"]).endsWith(withRuleId("", id)));
+    const wanted = entries
+      .filter((one) => isEqual(one.nodes.at(-1)?.path, node.path))
+      .map(({ entry }) => entry);
     const missing = wanted.filter((entry) => !present.some((one) => isEqual(one, entry)));
     const stale = [...present.keys()].filter(
       (at) => isOurs(present[at]) && !wanted.some((one) => isEqual(one, present[at])),
@@ -82,49 +109,83 @@ function entryEdits(root: SchemaNode, entries: readonly PlacedEntry[], ids: read
   });
 }
 
-function decorateVersion(kind: Kind, version: string, original: SchemaNode, document: unknown): Decoration {
-  const rules = validatorsFor(kind, version).flatMap(({ validator, rules }) =>
-    rules.map((enforced) => ({ validator, enforced })),
-  );
-  if (rules.length === 0) return { edits: [], notes: ["no validator covers this version"] };
-
-  const edits: Edit[] = [];
-  const notes = rules.flatMap(
-    ({
-      enforced: {
-        id,
-        rule: { legacyField },
-      },
-    }) => {
-      if (legacyField === undefined) return [];
-      const why = attempt(() => edits.push(...legacyEdits(original, legacyField)));
-      return `${id} ${why ? `stays out: ${why}` : `is in the CRD: ${legacyField.legacy.path} is marked deprecated`}`;
-    },
-  );
-  const root = { ...original, schema: valueAt(editedValue(document, edits), original.path) as JsonObject };
-  const plan: Plan = { root, edits, entries: [] };
-  for (const { validator, enforced } of rules) {
-    if (enforced.rule.legacyField && enforced.mode !== "deny") continue;
-    notes.push(`${enforced.id} ${placeRule(validator, enforced, plan)}`);
+/** Puts back the fields that the rules need and the generator dropped. */
+function restoreFields(
+  rules: readonly Candidate[],
+  original: SchemaNode,
+  document: unknown,
+): Decoration & { readonly root: SchemaNode } {
+  const [edits, notes]: [Edit[], string[]] = [[], []];
+  let root = original;
+  function apply(editsOf: () => readonly Edit[]): string | undefined {
+    const why = attempt(() => edits.push(...editsOf()));
+    root = { ...original, schema: valueAt(editedValue(document, edits), original.path) as JsonObject };
+    return why;
   }
-  return {
-    edits: [
-      ...edits,
-      ...entryEdits(
-        root,
-        plan.entries,
-        rules.map(({ enforced }) => enforced.id),
-      ),
-    ],
+  for (const { id, rule, obstacle } of rules) {
+    const { legacyField, checks } = rule;
+    if (legacyField !== undefined) {
+      const why = apply(() => legacyEdits(root, legacyField));
+      notes.push(
+        `${id} ${why ? `stays out: ${why}` : `is in the CRD: ${legacyField.legacy.source} is marked deprecated`}`,
+      );
+    }
+    if (obstacle === undefined) for (const check of checks) apply(() => missingFieldEdits(root, check));
+  }
+  return { edits, notes, root };
+}
+
+function decorateVersion(
+  rules: readonly Candidate[],
+  original: SchemaNode,
+  document: unknown,
+  earlier: VersionRecord | undefined,
+): Decoration & { readonly record: VersionRecord } {
+  const { root, ...restored } = restoreFields(rules, original, document);
+  // Our entries are known by the rule id that ends their message.
+  const ids = [...rules.map(({ id }) => id), ...(earlier?.rules ?? [])];
+  const isOurs = (entry: unknown): boolean =>
+    ids.some((id) => textAt(entry, ["message"]).endsWith(withRuleId("", id)));
+  const notes = rules.length === 0 ? ["no validator covers this version"] : [...restored.notes];
+  const plan: Plan = {
+    root,
+    budget: new Budget(root, isOurs),
+    enums: new Enums(root, earlier?.enums ?? {}),
+    entries: [],
     notes,
+  };
+  for (const candidate of rules) {
+    if (!candidate.rule.legacyField || candidate.mode === "deny")
+      notes.push(`${candidate.id} ${placeRule(candidate, plan)}`);
+  }
+
+  const { edits, written } = plan.enums.result();
+  const record = { rules: [...new Set(plan.entries.map(({ id }) => id))], enums: written };
+  if (record.rules.length + Object.keys(written).length > 0)
+    notes.push(
+      `the result needs Kubernetes ${oldestKubernetes(plan.entries.map(({ rule }) => rule))} or later`,
+    );
+  return {
+    edits: withinAdded(restored.edits, [...edits, ...entryEdits(root, plan.entries, isOurs)]),
+    notes,
+    record,
   };
 }
 
-/** Writes into a CRD whatever of a kind's rules it can hold. */
+/** Writes into a CRD whatever of a kind's rules it can hold. Throws a `ManifestError`. */
 export function decorateCrd(crd: Crd, kind: Kind): Decoration {
+  const earlier = recordOf(crd);
   const versions = [...schemasOf(crd)].map(([version, root]) => {
-    const { edits, notes } = decorateVersion(kind, version, root, crd.document.value);
-    return { edits, notes: notes.map((note) => `${crd.name} ${version}: ${note}`) };
+    const rules = validatorsFor(kind, version).flatMap(({ validator, rules: enforced }) =>
+      enforced.map((rule) => ({ ...rule, obstacle: obstacleTo(validator, rule) })),
+    );
+    return { version, ...decorateVersion(rules, root, crd.document.value, earlier.get(version)) };
   });
-  return { edits: versions.flatMap(({ edits }) => edits), notes: versions.flatMap(({ notes }) => notes) };
+  return {
+    edits: [
+      ...versions.flatMap(({ edits }) => edits),
+      ...recordEdits(crd, new Map(versions.map(({ version, record }) => [version, record]))),
+    ],
+    notes: versions.flatMap(({ version, notes }) => notes.map((note) => `${crd.name} ${version}: ${note}`)),
+  };
 }

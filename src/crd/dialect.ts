@@ -1,13 +1,14 @@
-import { and } from "../cel/logic.js";
+import { and, choose, equal, NULL, not, TRUE } from "../cel/logic.js";
 import { celString, isReserved } from "../cel/syntax.js";
-import { type CelDialect, celZero, zeroIsSet } from "../cel/value.js";
-import type { Selector, Step } from "../validator/selector.js";
-import type { Shape } from "../validator/shape.js";
-import { itemsNode, propertyNode, type SchemaNode, valuesNode } from "./definitions.js";
-import { typeOf } from "./vanished.js";
-
-/** Why a check cannot go into this CRD. */
-export class StaysOut extends Error {}
+import { binary, type Cel, call, index, literal, local, loop as loopNode, select } from "../cel/tree.js";
+import { alwaysPresent } from "../expression/build.js";
+import type { Dialect } from "../expression/cel-scope.js";
+import type { Selector, Term } from "../expression/expression.js";
+import { OBJECT_SLOT } from "../expression/frame.js";
+import { celZero } from "../expression/terms.js";
+import type { SchemaNode } from "./definitions.js";
+import { nodeOf, nodesDownTo } from "./field-nodes.js";
+import { StaysOut } from "./placement.js";
 
 const ESCAPES: Readonly<Record<string, string>> = {
   __: "underscores",
@@ -22,69 +23,58 @@ function escapeProperty(name: string): string {
   return isReserved(name) ? `__${name}__` : name.replace(/__|[.\-/]/g, (match) => `__${ESCAPES[match]}__`);
 }
 
-function crdTypesOf(shape: Shape): readonly string[] {
-  if (shape.kind !== "scalar") return [shape.kind === "list" ? "array" : "object"];
-  return shape.types.length > 1 ? ["int-or-string"] : shape.types;
+export function unescapeProperty(name: string): string {
+  return name.replace(
+    /__(\w+?)__/g,
+    (_, word: string) => Object.keys(ESCAPES).find((key) => ESCAPES[key] === word) ?? word,
+  );
 }
 
-/** The CRD's schemas from the root down to a field, as far as the CRD has them. */
-export function nodesDownTo(root: SchemaNode, { path }: Selector): SchemaNode[] {
-  const nodes = [root];
-  for (const segment of path.segments) {
-    const parent = nodes.at(-1) as SchemaNode;
-    const child =
-      segment.type === "property"
-        ? propertyNode(parent, segment.name)
-        : segment.type === "key"
-          ? valuesNode(parent)
-          : itemsNode(parent);
-    if (child === undefined) break;
-    nodes.push(child);
+const isNull = (value: Cel): Cel => equal(call("dyn", value), NULL);
+
+/**
+ * Every read is guarded by `has()` and written out in full: after `orValue`, the API server's cost estimate
+ * no longer knows a field's bounds. `skipped` is how many of a field's steps lie above the schema that holds the rule.
+ */
+export function crdDialect(root: SchemaNode, skipped: number): Dialect {
+  const isNullable = (field: Selector): boolean => nodeOf(root, field).schema.nullable === true;
+
+  function read(base: Cel, field: Selector): Term {
+    const { steps, slot, type } = field;
+    if (slot === "item" && isNullable(field) && type.kind !== "object")
+      return alwaysPresent(choose(isNull(base), celZero(type), base));
+    nodeOf(root, field);
+    const [start, ...below] = nodesDownTo(root, field).slice(-steps.length - 1);
+    // `has()` is false for a property that is `null`, but an item or a map's value needs its own test.
+    const guards = [
+      steps.length > 0 && field.base !== OBJECT_SLOT && start?.schema.nullable ? not(isNull(base)) : TRUE,
+    ];
+    let value = base;
+    for (const [at, { type: step, name }] of steps.entries()) {
+      if (field.base === OBJECT_SLOT && at < skipped) continue;
+      const parent = value;
+      value = step === "key" ? index(parent, literal(name)) : select(parent, escapeProperty(name));
+      if (step === "property") guards.push(call("has", value));
+      else
+        guards.push(
+          binary(literal(name), "in", parent),
+          below[at]?.schema.nullable ? not(isNull(value)) : TRUE,
+        );
+    }
+    return { isPresent: and(...guards), value };
   }
-  return nodes;
-}
 
-/** CRD rules are compiled against the schema, so the field must be in it, with the validator's type. */
-export function nodeOf(root: SchemaNode, selector: Selector): SchemaNode {
-  const node = nodesDownTo(root, selector)[selector.path.segments.length];
-  if (node === undefined) throw new StaysOut(`the CRD has no ${selector.path}`);
-  const type = typeOf(node.schema);
-  if (!crdTypesOf(selector.shape).includes(type))
-    throw new StaysOut(`the CRD gives ${selector.path} the type ${type}`);
-  if (type === "string" && ["byte", "date", "date-time", "duration"].includes(String(node.schema.format))) {
-    throw new StaysOut(`CRD rules do not see ${selector.path} as a string`);
-  }
-  return node;
-}
-
-function access(base: string, steps: readonly Step[]): { field: string; guards: string[] } {
-  let field = base;
-  const guards = steps.map(({ type, name }) => {
-    const parent = field;
-    field = type === "key" ? `${parent}[${celString(name)}]` : `${parent}.${escapeProperty(name)}`;
-    return type === "key" ? `${celString(name)} in ${parent}` : `has(${field})`;
-  });
-  return { field, guards };
-}
-
-/** `skipped` is how many of a field's steps lie above the schema that holds the rule. */
-export function crdDialect(root: SchemaNode, skipped: number): CelDialect {
-  function reach(base: string, selector: Selector): { field: string; guards: string[] } {
-    nodeOf(root, selector);
-    return access(base, selector.steps.slice(selector.lists.length === 0 ? skipped : 0));
-  }
   return {
-    value(base, selector) {
-      const { field, guards } = reach(base, selector);
-      if (guards.length === 0) return field;
-      return `(${and(...guards)} ? ${selector.shape.kind === "object" ? `dyn(${field})` : field} : ${celZero(selector)})`;
-    },
-    isSet(base, selector) {
-      const { field, guards } = reach(base, selector);
-      const { kind } = selector.shape;
-      const isFilled =
-        kind === "scalar" ? `${field} != ""` : `size(${kind === "object" ? `dyn(${field})` : field}) != 0`;
-      return and(...guards, zeroIsSet(selector) ? "true" : isFilled);
+    read,
+    share: (_, expression) => expression,
+    meetsNull: (item) => item.slot === "item" && isNullable(item),
+    items({ isPresent, value }, { item, key }) {
+      const [name, one] = [local("key"), local("one")];
+      const hasNulls = item.holder === "object" && isNullable(item) && key !== undefined;
+      return {
+        guard: isPresent,
+        range: hasNulls ? loopNode(value, "transformMap", [name, one], not(isNull(one)), one) : value,
+      };
     },
   };
 }

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual as isEqual } from "node:util";
 import { listAt, textAt } from "../formats/json.js";
+import { RECORD_PATH } from "./decoration-record.js";
 import { type Crd, schemasOf } from "./definitions.js";
 import { keysOf, member, mergeHandEdits } from "./merge-edits.js";
 import { MergeLog, type Trio } from "./merge-log.js";
@@ -70,5 +71,14 @@ export function mergeCrds(existing: Crd, generated: Crd, base: Crd | undefined):
       dropAll(schema, label, "the version is gone", log);
     }
   }
+  // What `crd decorate` wrote comes along, and it can take that back only with its record.
+  const record = RECORD_PATH.reduce(member, root);
+  if (
+    base === undefined &&
+    log.edits.length > 0 &&
+    record.existing !== undefined &&
+    record.generated === undefined
+  )
+    log.carry(record);
   return log;
 }

@@ -1,25 +1,23 @@
-import type { Check, Rule } from "../validator/rule.js";
-import { scopeOf } from "../validator/selector.js";
+import { outermostFields } from "../ratchet/ratchet.js";
+import type { Check } from "../rules/rule.js";
+
+export const VISIBLE_METADATA: readonly string[] = ["name", "generateName"];
+
+/** Why a check cannot go into a CRD. */
+export class StaysOut extends Error {}
 
 /** Why no CRD can hold a check, whatever its schema. */
-export function whyNeverInCrd(rule: Rule, { reads, cel }: Check): string | undefined {
-  const fields = Object.values(reads);
-  const tops = fields.map(
-    ({
-      path: {
-        segments: [top],
-      },
-    }) => (top && "name" in top ? top.name : ""),
+export function whyNeverInCrd(check: Check): string | undefined {
+  if (check.needsUser) return "a CRD rule cannot see the requesting user";
+  const hidden = outermostFields([check]).find(
+    ({ steps: [top, second] }) =>
+      top === undefined || (top.name === "metadata" && !VISIBLE_METADATA.includes(second?.name ?? "")),
   );
-  if (rule.sort === "requester") return "a CRD rule cannot see the requesting user";
-  if (tops.includes("metadata")) return "annotations and labels are invisible to CRD rules";
-  if (cel === undefined) return "it has no CEL form";
-  if ("violations" in cel) return "it compares list items with each other, at a cost that a CRD cannot bound";
-  if (tops.some((top) => top !== "spec") || fields.some(({ path }) => path.segments.length < 2)) {
-    return "only a rule on fields inside spec is forgiven when an update leaves spec alone";
+  if (hidden !== undefined) {
+    const isLabel = ["labels", "annotations"].includes(hidden.steps[1]?.name ?? "");
+    return isLabel
+      ? "annotations and labels are invisible to CRD rules"
+      : "a CRD rule sees only the name and generateName of metadata";
   }
-  const depth = scopeOf(fields).length;
-  return fields.some(({ lists }) => lists.length < depth)
-    ? "it reads a list item together with a field outside it"
-    : undefined;
+  return check.cel === undefined ? "it has no CEL form" : undefined;
 }

@@ -72,3 +72,17 @@ export function withParents(root: unknown, edits: readonly Edit[]): Edit[] {
   });
   return [...direct, ...added.values()];
 }
+
+/** Joins two rounds of edits. One of the second round that changes what the first one set is folded into that. */
+export function withinAdded(first: readonly Edit[], second: readonly Edit[]): Edit[] {
+  const isInside = (edit: Edit, { action, path }: Edit): boolean =>
+    action === "set" && path.length < edit.path.length && path.every((step, at) => step === edit.path[at]);
+  const folded = first.map((outer) => {
+    if (outer.action !== "set") return outer;
+    const inner = second
+      .filter((edit) => isInside(edit, outer))
+      .map((edit) => ({ ...edit, path: edit.path.slice(outer.path.length) }));
+    return { ...outer, value: editedValue(outer.value, withParents(outer.value, inner)) };
+  });
+  return [...folded, ...second.filter((edit) => !first.some((outer) => isInside(edit, outer)))];
+}

@@ -1,13 +1,22 @@
+import { Frame } from "../expression/frame.js";
 import type { FieldError } from "../field/error.js";
 import { Path } from "../field/path.js";
+import type { JsonObject } from "../formats/json.js";
+import { outermostFields, unchangedTest } from "../ratchet/ratchet.js";
+import { FIELD_TYPE, type User } from "../rules/rule.js";
 import { messageOf } from "../text/printing.js";
-import { FIELD_TYPE, fieldsRead } from "../validator/rule.js";
-import { outermost } from "../validator/selector.js";
 import { findTypeViolations } from "./field-type.js";
 import type { Mode } from "./modes.js";
-import { isUntouched } from "./ratchet.js";
 import { type EnforcedRule, type EnforcedValidator, type Kind, validatorsFor } from "./registry.js";
-import { findStateViolations, findWriteViolations, type OnViolation, type Write } from "./violations.js";
+import type { OnViolation } from "./violations.js";
+
+/** A write to judge: an update if it has `old`, else a create. */
+export interface Write {
+  readonly object: JsonObject;
+  readonly old?: JsonObject | undefined;
+  /** Without it, requester rules do not run. */
+  readonly user?: User | undefined;
+}
 
 export const OUTCOMES = ["denied", "warned", "forgiven", "error"] as const;
 
@@ -31,25 +40,12 @@ function reporter(rule: string, mode: Mode, onFinding: OnFinding): OnViolation {
   };
 }
 
-function runRule({ id, rule, mode, passes }: EnforcedRule, write: Write, onFinding: OnFinding): void {
-  const onViolation = reporter(id, mode, onFinding);
-  if (rule.sort !== "state") {
-    for (const { checks } of passes) {
-      for (const check of checks) findWriteViolations(rule, check, write, onViolation);
-    }
-    return;
-  }
-  // Advice denies nothing, so there is nothing to forgive.
-  const isAdvice = rule.severity === "warn" && mode === "warn";
-  for (const pass of passes)
-    findStateViolations(pass, isAdvice ? { object: write.object } : write, onViolation);
-}
-
-function crashFinding(kind: Kind, { id, rule, mode }: EnforcedRule, write: Write, thrown: unknown): Finding {
-  const [path = Path.root] = fieldsRead(rule).map((selector) => outermost(selector).path);
+function crashFinding(kind: Kind, { id, rule, mode }: EnforcedRule, frame: Frame, thrown: unknown): Finding {
+  const path = outermostFields(rule.checks)[0]?.place.path ?? Path.root;
   // A stored object that breaks a rule's code must still be able to lose its finalizer.
   const isStored =
-    rule.sort !== "requester" && write.old !== undefined && isUntouched(rule, write.object, write.old);
+    frame.old !== undefined &&
+    rule.checks.every((check) => check.ifUnchanged !== "reported" && unchangedTest(check, 0)(frame));
   return {
     rule: id,
     error: { reason: "InternalError", path, detail: `the rule failed: ${messageOf(thrown)}` },
@@ -59,7 +55,7 @@ function crashFinding(kind: Kind, { id, rule, mode }: EnforcedRule, write: Write
   };
 }
 
-function checkTypes(validators: readonly EnforcedValidator[], write: Write, onFinding: OnFinding): void {
+function checkTypes(validators: readonly EnforcedValidator[], frame: Frame, onFinding: OnFinding): void {
   // Two validators of a kind may read the same field, and it is reported once.
   const reported = validators.length > 1 ? new Set<string>() : undefined;
   const once: OnFinding = (finding) => {
@@ -69,23 +65,29 @@ function checkTypes(validators: readonly EnforcedValidator[], write: Write, onFi
   };
   for (const wanted of ["deny", "warn"] as const) {
     for (const { types, typeMode } of validators) {
-      if (typeMode === wanted) findTypeViolations(types, write, reporter(FIELD_TYPE, typeMode, once));
+      if (typeMode === wanted) findTypeViolations(types, frame, reporter(FIELD_TYPE, typeMode, once));
     }
   }
 }
 
 /** Judges a write. Synchronous and pure. Findings come by rule, then by item, and none is held. */
-export function evaluate(kind: Kind, version: string, write: Write, onFinding: OnFinding): void {
+export function evaluate(
+  kind: Kind,
+  version: string,
+  { object, old, user }: Write,
+  onFinding: OnFinding,
+): void {
   const validators = validatorsFor(kind, version);
-  if (!validators.every(({ isWellTyped }) => isWellTyped(write.object)))
-    checkTypes(validators, write, onFinding);
+  const frame = new Frame(object, user, old && new Frame(old, user));
+  if (!validators.every(({ isWellTyped }) => isWellTyped(object))) checkTypes(validators, frame, onFinding);
   for (const { rules } of validators) {
     for (const enforced of rules) {
       if (enforced.mode === "off") continue;
+      const onViolation = reporter(enforced.id, enforced.mode, onFinding);
       try {
-        runRule(enforced, write, onFinding);
+        for (const search of enforced.searches) search(frame, enforced.isAdvice, onViolation);
       } catch (thrown) {
-        onFinding(crashFinding(kind, enforced, write, thrown));
+        onFinding(crashFinding(kind, enforced, frame, thrown));
       }
     }
   }

@@ -1,8 +1,8 @@
 import type { Reason } from "../field/error.js";
 import { identityOf } from "../formats/identity.js";
 import type { JsonObject } from "../formats/json.js";
+import type { User } from "../rules/rule.js";
 import type { Validator } from "../validator/define.js";
-import type { User } from "../validator/rule.js";
 import { evaluate, type Finding } from "./evaluate.js";
 import { findingMessage } from "./messages.js";
 import { type Kind, Registry } from "./registry.js";

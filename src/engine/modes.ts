@@ -1,8 +1,8 @@
 import { qualifiedKind } from "../field/status.js";
+import { FIELD_TYPE, type Rule } from "../rules/rule.js";
 import { InputError } from "../text/input-error.js";
 import { quote } from "../text/printing.js";
 import type { Validator } from "../validator/define.js";
-import { FIELD_TYPE, type Rule } from "../validator/rule.js";
 
 /** Weakest first. */
 const MODES = ["off", "warn", "deny"] as const;

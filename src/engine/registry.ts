@@ -1,17 +1,19 @@
 import { qualifiedKind } from "../field/status.js";
 import type { GroupVersionKind } from "../formats/identity.js";
+import { passesOf, type Rule } from "../rules/rule.js";
 import { InputError } from "../text/input-error.js";
 import type { Validator } from "../validator/define.js";
-import { fieldsRead, type Rule } from "../validator/rule.js";
 import { type Mode, Modes, strongest } from "./modes.js";
-import { type Pass, planRule } from "./plan.js";
 import { type TypeNode, typeTree, wellTypedTest } from "./type-tree.js";
+import { type Search, searchOf } from "./violations.js";
 
 export interface EnforcedRule {
   readonly id: string;
   readonly rule: Rule;
   readonly mode: Mode;
-  readonly passes: readonly Pass[];
+  /** A rule that only ever warns. It denies nothing, so it has nothing to forgive. */
+  readonly isAdvice: boolean;
+  readonly searches: readonly Search[];
 }
 
 export interface EnforcedValidator {
@@ -37,21 +39,18 @@ export interface Kind {
 }
 
 function enforce(validator: Validator, modes: Modes): EnforcedValidator {
-  const rules = [...validator.rules].map(
-    ([id, rule]): EnforcedRule => ({
-      id,
-      rule,
-      mode: modes.ofRule(validator, id, rule),
-      passes: planRule(rule),
-    }),
-  );
+  const rules = [...validator.rules].map(([id, rule]): EnforcedRule => {
+    const mode = modes.ofRule(validator, id, rule);
+    const isAdvice = rule.severity === "warn" && mode === "warn";
+    return { id, rule, mode, isAdvice, searches: passesOf(rule).map(searchOf) };
+  });
   const ruleModes = rules.map(({ mode }) => mode);
   const typeMode = modes.ofFieldType(validator, ruleModes);
   // What only a rule that is off reads is as good as unknown.
   const reading = rules.filter(({ mode }) => mode !== "off" || strongest(ruleModes) === "off");
   const types = typeTree(
-    validator.shape,
-    reading.flatMap(({ rule }) => fieldsRead(rule)),
+    validator.root,
+    reading.flatMap(({ rule }) => rule.checks),
   );
   return {
     validator,

@@ -1,40 +1,28 @@
-import { z } from "zod";
+import type { Expression, Loop, Selector } from "../expression/expression.js";
+import { eachLoop } from "../expression/loop.js";
+import { entryOf, isSelector, partsOf, propertyOf } from "../expression/selector.js";
 import type { Segment } from "../field/path.js";
-import type { Slot } from "../validator/classify.js";
-import type { Selector } from "../validator/selector.js";
-import type { ScalarType, Shape } from "../validator/shape.js";
+import type { Check } from "../rules/rule.js";
+import { generate, memberSource, typeTestSource } from "../schema/reader.js";
 
 /** The part of a schema that rules read. The rest counts as unknown, whatever its type. */
 export interface TypeNode {
-  readonly shape: Shape;
-  readonly slot: Slot;
-  readonly named: (TypeNode & { readonly name: string })[];
+  readonly field: Selector;
+  readonly named: Map<string, TypeNode>;
   /** For every item of a list, or every value of a map that is read whole. */
-  every: TypeNode | undefined;
+  every?: { readonly loop: Loop; readonly node: TypeNode };
 }
 
-function namedChild(node: TypeNode, name: string): TypeNode {
-  const { shape, named } = node;
-  const existing = named.find((child) => child.name === name);
-  if (existing !== undefined) return existing;
-  const inner = shape.kind === "object" ? shape.fields.get(name) : shape.kind === "map" && shape.value;
-  if (!inner) throw new Error(`a rule reads "${name}", which is a field of another validator's schema`);
-  const slot: Slot = shape.kind === "map" ? "key" : "property";
-  const child = { shape: inner, slot, named: [], every: undefined, name };
-  named.push(child);
-  return child;
+function namedChild({ field, named }: TypeNode, name: string): TypeNode {
+  const step = field.type.kind === "map" ? entryOf : propertyOf;
+  if (!named.has(name)) named.set(name, { field: step(field, name), named: new Map() });
+  return named.get(name) as TypeNode;
 }
 
 function everyChild(node: TypeNode): TypeNode {
-  const { shape } = node;
-  if (shape.kind !== "list" && shape.kind !== "map") {
-    throw new Error("a rule reads a list of another validator's schema");
-  }
-  node.every ??=
-    shape.kind === "list"
-      ? { shape: shape.item, slot: "item", named: [], every: undefined }
-      : { shape: shape.value, slot: "key", named: [], every: undefined };
-  return node.every;
+  const loop = eachLoop(node.field);
+  node.every ??= { loop, node: { field: loop.item, named: new Map() } };
+  return node.every.node;
 }
 
 function descend(node: TypeNode, segment: Segment): TypeNode {
@@ -42,39 +30,43 @@ function descend(node: TypeNode, segment: Segment): TypeNode {
 }
 
 function includeAll(node: TypeNode): void {
-  if (node.shape.kind === "object") {
-    for (const name of node.shape.fields.keys()) includeAll(namedChild(node, name));
-  } else if (node.shape.kind !== "scalar") {
-    includeAll(everyChild(node));
+  const { type } = node.field;
+  if (type.kind === "object") for (const name of type.fields.keys()) includeAll(namedChild(node, name));
+  else if (type.kind !== "scalar") includeAll(everyChild(node));
+}
+
+export function typeTree(root: Selector, checks: readonly Check[]): TypeNode {
+  const tree: TypeNode = { field: root, named: new Map() };
+  const nodeOf = (field: Expression | undefined): TypeNode | undefined =>
+    field && isSelector(field) && field.holder === "object"
+      ? field.place.path.segments.reduce(descend, tree)
+      : undefined;
+  for (const { expressions, loops } of checks) {
+    const all = [...expressions, ...loops.flatMap(({ collection, item }) => [collection, item])];
+    for (const part of all.flatMap((one) => [...partsOf(one)])) {
+      nodeOf(part.binds?.item ?? part);
+      const whole = nodeOf(part.fieldIfSet);
+      if (whole !== undefined) includeAll(whole);
+    }
   }
+  return tree;
 }
 
-export function typeTree(shape: Shape, reads: readonly Selector[]): TypeNode {
-  const root: TypeNode = { shape, slot: "property", named: [], every: undefined };
-  for (const { path } of reads) includeAll(path.segments.reduce(descend, root));
-  return root;
-}
-
-const SCALARS: Readonly<Record<ScalarType, () => z.ZodType>> = {
-  string: z.string,
-  integer: z.int,
-  number: z.number,
-  boolean: z.boolean,
-};
-
-function schemaOf({ shape, named, every }: TypeNode): z.ZodType {
-  if (shape.kind === "scalar") return z.union(shape.types.map((type) => SCALARS[type]()));
-  if (shape.kind === "list") return z.array(every ? schemaOf(every) : z.unknown());
-  // zod passes over a key named `__proto__`, so a map that is read whole is left to the walk.
-  if (every !== undefined) return z.never();
-  return z.object(Object.fromEntries(named.map((child) => [child.name, schemaOf(child).nullish()])));
+/** Statements that return false unless the variable `value<depth>` has the right type throughout. */
+function testSource({ field, named, every }: TypeNode, depth: number): string {
+  const [value, member] = [`value${depth}`, `value${depth + 1}`];
+  const members = every
+    ? [
+        `for (const ${member} of ${every.loop.key ? `Object.values(${value})` : value}) { ${testSource(every.node, depth + 1)} }`,
+      ]
+    : [...named].map(
+        ([name, node]) => `{ const ${member} = ${memberSource(value, name)};
+          if (${member} !== undefined && ${member} !== null) { ${testSource(node, depth + 1)} } }`,
+      );
+  return [`if (!${typeTestSource(value, field.type)}) return false;`, ...members].join("\n");
 }
 
 /** A quick test that says yes to nearly every real object, and never to one with a wrong type. */
 export function wellTypedTest(tree: TypeNode): (object: unknown) => boolean {
-  let schema: z.ZodType | undefined;
-  return (object) => {
-    schema ??= z.compile(schemaOf(tree));
-    return z.validate(schema, object);
-  };
+  return generate({}, `(value0) => { ${testSource(tree, 0)} return true; }`);
 }

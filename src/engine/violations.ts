@@ -1,63 +1,99 @@
+import { type Frame, USER_SLOT } from "../expression/frame.js";
+import { someItem, visitItems } from "../expression/loop.js";
 import type { FieldError } from "../field/error.js";
-import type { JsonObject } from "../formats/json.js";
-import type { Rule, User, Values } from "../validator/rule.js";
-import { Cursor } from "./cursor.js";
-import { type Pass, type PlannedCheck, runCheck } from "./plan.js";
-import { createRatchet, isUntouched, type Ratchet } from "./ratchet.js";
-
-/** A write to judge: an update if it has `old`, else a create. */
-export interface Write {
-  readonly object: JsonObject;
-  readonly old?: JsonObject | undefined;
-  /** Without it, requester rules do not run. */
-  readonly user?: User | undefined;
-}
+import { Partners } from "../ratchet/pairing.js";
+import { type StoredTest, storedTest, unchangedTest } from "../ratchet/ratchet.js";
+import type { Check, Pass } from "../rules/rule.js";
 
 export type OnViolation = (error: FieldError, isForgiven: boolean) => void;
 
-/** Judges one object, item by item. With `old`, violations are ratcheted against it. */
-export function findStateViolations(
-  { lists, checks }: Pass,
-  { object, old }: Write,
-  onViolation: OnViolation,
-): void {
-  const cursor = new Cursor(object, lists);
-  let ratchets: Map<PlannedCheck, Ratchet> | undefined;
+/** Runs the checks of one pass on a write. With `isAdvice`, nothing is forgiven, since nothing is denied. */
+export type Search = (frame: Frame, isAdvice: boolean, onViolation: OnViolation) => void;
 
-  function report(error: FieldError, planned: PlannedCheck, values: Values): void {
-    ratchets ??= new Map();
-    if (old !== undefined && !ratchets.has(planned))
-      ratchets.set(planned, createRatchet(planned, cursor, old));
-    const isForgiven = ratchets.get(planned)?.(error, values) ?? false;
-    onViolation(lists.length === 0 ? error : { ...error, path: error.path.bind(cursor.indexes) }, isForgiven);
-  }
-
-  cursor.forEach(() => {
-    for (const planned of checks) {
-      const values = cursor.values(planned);
-      if (values !== undefined) runCheck(planned, values, planned.stateContext, report);
-    }
-  });
+function checksFor(checks: readonly Check[], frame: Frame): readonly Check[] {
+  return frame.values[USER_SLOT] === undefined ? checks.filter(({ needsUser }) => !needsUser) : checks;
 }
 
-/** Runs a check of a transition or requester rule. Neither is ever forgiven. */
-export function findWriteViolations(
-  rule: Rule,
-  planned: PlannedCheck,
-  write: Write,
-  onViolation: OnViolation,
-): void {
-  const isTransition = rule.sort === "transition";
-  const old = write.old && new Cursor(write.old, []).values(planned);
-  if (isTransition ? old === undefined : write.user === undefined) return;
-  const values = new Cursor(write.object, []).values(planned);
-  if (values === undefined) return;
+/** Judges the object item by item. On an update, what it finds is then looked for in the old object. */
+function objectSearch({ loops, checks }: Pass): Search {
+  return (frame, isAdvice, onViolation) => {
+    let storedTests: Map<Check, StoredTest> | undefined;
 
-  let isNoTransition: boolean | undefined;
-  runCheck(planned, values, { at: planned.stateContext.at, old, user: write.user }, (error) => {
-    // Whatever a transition rule says, removing a finalizer is not the transition that it guards.
-    isNoTransition ??=
-      isTransition && !planned.check.needsChange && isUntouched(rule, write.object, write.old);
-    if (!isNoTransition) onViolation(error, false);
-  });
+    function report(check: Check, error: FieldError): void {
+      const { ifUnchanged } = check;
+      const asks =
+        frame.old !== undefined && (ifUnchanged === "ignored" || (ifUnchanged === "forgiven" && !isAdvice));
+      storedTests ??= new Map();
+      if (asks && !storedTests.has(check)) storedTests.set(check, storedTest(check, frame));
+      const wasStored = storedTests.get(check)?.(error) ?? false;
+      if (!wasStored || ifUnchanged === "forgiven") onViolation(error, wasStored);
+    }
+
+    const running = checksFor(checks, frame);
+    visitItems(loops, frame, () => {
+      for (const check of running) {
+        const errors = check.find(frame);
+        if (errors !== undefined) for (const error of errors) report(check, error);
+      }
+    });
+  };
+}
+
+/** Takes an error, and gives true to end the search. */
+type Sink = (error: FieldError) => boolean;
+
+const stop: Sink = () => true;
+
+/**
+ * Judges each item against the old item of its key. A new item has none, and is passed over as a new object is.
+ * Where old items share a key, passing against any of them will do; otherwise the errors are those against the first.
+ */
+function changeSearch({ loops, pairedLoops, checks }: Pass): Search {
+  const partners = loops.slice(0, pairedLoops).map((loop) => new Partners(loop));
+  return (frame, _, onViolation) => {
+    if (frame.old === undefined) return;
+    const running = checksFor(checks, frame);
+    let unchangedTests: Map<Check, (frame: Frame) => boolean> | undefined;
+
+    function isUnchanged(check: Check): boolean {
+      if (check.needsChange || check.ifUnchanged === "reported") return false;
+      unchangedTests ??= new Map();
+      if (!unchangedTests.has(check)) unchangedTests.set(check, unchangedTest(check, pairedLoops));
+      return unchangedTests.get(check)?.(frame) === true;
+    }
+
+    function atItem(sink: Sink): boolean {
+      for (const check of running) {
+        const errors = check.find(frame);
+        if (errors === undefined || isUnchanged(check)) continue;
+        for (const error of errors) if (sink(error)) return true;
+      }
+      return false;
+    }
+
+    function from(depth: number, sink: Sink): boolean {
+      const [loop, paired] = [loops[depth], partners[depth]];
+      if (loop === undefined) return atItem(sink);
+      if (paired === undefined) return someItem(loop, frame, () => from(depth + 1, sink));
+      const passes = (): boolean => !from(depth + 1, stop);
+      return someItem(
+        loop,
+        frame,
+        () =>
+          paired.hasKey(frame) &&
+          !paired.some(frame, passes) &&
+          paired.enterFirst(frame) &&
+          from(depth + 1, sink),
+      );
+    }
+
+    from(0, (error) => {
+      onViolation(error, false);
+      return false;
+    });
+  };
+}
+
+export function searchOf(pass: Pass): Search {
+  return pass.needsOld ? changeSearch(pass) : objectSearch(pass);
 }

@@ -30,7 +30,7 @@ export class Path {
     return new Path([...this.segments, { type: "index", index }]);
   }
 
-  /** Every item of a list, shown as `[*]` until `bind` says which. */
+  /** Every item of a list or entry of a map, shown as `[*]` until `bind` says which. */
   each(): Path {
     return new Path([...this.segments, { type: "each" }]);
   }
@@ -39,12 +39,13 @@ export class Path {
     return new Path(this.segments.slice(0, -1));
   }
 
-  /** Replaces each `[*]`, from the left, with one of `indexes`. */
-  bind(indexes: readonly number[]): Path {
+  /** Replaces each `[*]`, from the left, with one of `indexes`: a list's index or a map's key. */
+  bind(indexes: readonly (number | string)[]): Path {
     let next = 0;
     return new Path(
       this.segments.map((segment): Segment => {
         const index = segment.type === "each" ? indexes[next++] : undefined;
+        if (typeof index === "string") return { type: "key", name: index };
         return index === undefined ? segment : { type: "index", index };
       }),
     );

@@ -67,6 +67,15 @@ export function* cidrsIn(entries: readonly unknown[]): Generator<Cidr> {
   }
 }
 
+/** What CEL's `isIP` accepts, as the range of that one address. */
+export function parseAddress(text: string): Cidr | undefined {
+  return parseCidr(`${text}/${text.includes(":") ? 128 : 32}`);
+}
+
+export function contains(outer: Cidr, inner: Cidr): boolean {
+  return outer.first <= inner.first && inner.last <= outer.last;
+}
+
 /** The two things that a CIDR with host bits could mean. */
 export function readingsOf({ text }: Cidr): { network: string; host: string } {
   const [address = "", prefix] = text.split("/");

@@ -1,16 +1,23 @@
-export const MAX_SUBDOMAIN_LENGTH = 253;
+/** A kind of name. The same pattern serves JavaScript and CEL's RE2; the length keeps JavaScript's quick. */
+export interface NameFormat {
+  readonly maxLength: number;
+  readonly pattern: RegExp;
+}
 
 const LABEL = "[a-z0-9]([-a-z0-9]*[a-z0-9])?";
 
-/** The same text is a pattern for JavaScript and for CEL's RE2. */
-export const SUBDOMAIN_PATTERN: string = `^${LABEL}([.]${LABEL})*$`;
+export const DNS_LABEL: NameFormat = { maxLength: 63, pattern: new RegExp(`^${LABEL}$`) };
+export const DNS_1035_LABEL: NameFormat = { maxLength: 63, pattern: /^[a-z]([-a-z0-9]*[a-z0-9])?$/ };
+export const DNS_SUBDOMAIN: NameFormat = { maxLength: 253, pattern: new RegExp(`^${LABEL}([.]${LABEL})*$`) };
 
-const SUBDOMAIN = new RegExp(SUBDOMAIN_PATTERN);
+export function hasFormat(text: string, { maxLength, pattern }: NameFormat): boolean {
+  return text.length <= maxLength && pattern.test(text);
+}
 
 export function isDnsSubdomain(text: string): boolean {
-  return text.length <= MAX_SUBDOMAIN_LENGTH && SUBDOMAIN.test(text);
+  return hasFormat(text, DNS_SUBDOMAIN);
 }
 
 export function isDnsLabel(text: string): boolean {
-  return text.length <= 63 && !text.includes(".") && SUBDOMAIN.test(text);
+  return hasFormat(text, DNS_LABEL);
 }

@@ -29,3 +29,21 @@ export function listAt(root: unknown, path: JsonPath): readonly unknown[] {
   const value = valueAt(root, path);
   return Array.isArray(value) ? value : [];
 }
+
+export function isContainer(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null;
+}
+
+/** No recursion, since a value may nest thousands deep. */
+export function isSameJson(first: unknown, second: unknown): boolean {
+  const waiting = [first, second];
+  while (waiting.length > 0) {
+    const [a, b] = [waiting.pop(), waiting.pop()];
+    if (a === b) continue;
+    if (!isContainer(a) || !isContainer(b) || Array.isArray(a) !== Array.isArray(b)) return false;
+    const keys = Object.keys(a);
+    if (keys.length !== Object.keys(b).length) return false;
+    for (const key of keys) waiting.push(a[key], own(b, key));
+  }
+  return true;
+}

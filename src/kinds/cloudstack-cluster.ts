@@ -1,52 +1,21 @@
-import { z } from "zod";
-import { fieldError } from "../field/error.js";
-import { celColumn, column } from "../rules/column.js";
-import { allOf } from "../rules/combine.js";
-import { updateRule } from "../rules/custom.js";
-import { dnsSubdomain } from "../rules/format.js";
-import { immutable } from "../rules/immutable.js";
-import { atLeastOneOf, required } from "../rules/required.js";
-import { unique } from "../rules/unique.js";
-import { quote } from "../text/printing.js";
-import { itemsOf, MISTYPED } from "../validator/classify.js";
-import { defineValidator, type Validator } from "../validator/define.js";
-import { each, type Selected, selectorOf } from "../validator/field.js";
-import type { CelScope, Rule } from "../validator/rule.js";
-import { soleListOf } from "../validator/selector.js";
-import { keyedList } from "../validator/shape.js";
-
-/** Machines live in the old domains, so an update cannot replace them all at once. */
-function keepsOneDomain(domains: Selected, nameField: Selected<string>): Rule {
-  const name = selectorOf(nameField);
-  const list = soleListOf([name], "keepsOneDomain");
-  const advice = "must keep at least one of the current failure domains";
-
-  function violations(scope: CelScope): string {
-    const { now, old } = celColumn(scope, list, name);
-    const isAllGone = `${old}.exists(name, name != "") && !${old}.exists(name, name != "" && name in ${now})`;
-    return `${isAllGone} ? [${scope.report(fieldError.forbidden(list.path, advice))}] : []`;
-  }
-
-  return updateRule(
-    {
-      description: "An update must keep at least one of the failure domains, by name.",
-      reads: { domains },
-      check(values, { old }) {
-        const firstNamed = itemsOf(old.domains).find((item) => typeof name.read(item) === "string");
-        const example = name.read(firstNamed);
-        // Nearly always the first one stays. A mistyped name may be meant as any of them.
-        const isKept = (item: unknown): boolean =>
-          name.read(item) === example || name.read(item) === MISTYPED;
-        if (typeof example !== "string" || itemsOf(values.domains).some(isKept)) return undefined;
-        const remaining = new Set(column(values.domains, name));
-        if (column(old.domains, name).some((one) => typeof one === "string" && remaining.has(one)))
-          return undefined;
-        return fieldError.forbidden(list.path, `${advice}, such as ${quote(example)}`);
-      },
-    },
-    { shallow: true, needsChange: true, celSearch: { violations } },
-  );
-}
+import {
+  allOf,
+  and,
+  atLeastOneOf,
+  defineValidator,
+  dnsSubdomain,
+  each,
+  immutable,
+  isSet,
+  keyedList,
+  must,
+  old,
+  required,
+  unique,
+  type Validator,
+  when,
+  z,
+} from "../authoring.js";
 
 export const cloudStackCluster: Validator = defineValidator({
   group: "infrastructure.cluster.x-k8s.io",
@@ -76,6 +45,8 @@ export const cloudStackCluster: Validator = defineValidator({
     const { name, account, domain, acsEndpoint, zone } = each(spec.failureDomains);
     const { network } = zone;
     const { host, port } = spec.controlPlaneEndpoint;
+    const names = spec.failureDomains.map((one) => one.name);
+    const oldDomains = old(spec.failureDomains);
     return {
       "failure-domains-required": required(spec.failureDomains),
       "failure-domain-name": allOf("Each failure domain must have a `name` that is a DNS-1123 subdomain.", [
@@ -104,7 +75,16 @@ export const cloudStackCluster: Validator = defineValidator({
           ),
         ],
       ),
-      "failure-domain-kept": keepsOneDomain(spec.failureDomains, name),
+      // Machines live in the old domains, so an update cannot replace them all at once.
+      "failure-domain-kept": allOf("An update must keep at least one of the failure domains, by name.", [
+        when(
+          oldDomains.some((one) => isSet(one.name)),
+          must(
+            oldDomains.some((one) => and(isSet(one.name), names.includes(one.name))),
+            "must keep at least one of the current failure domains",
+          ),
+        ),
+      ]),
       // The controller sets the endpoint once, from an empty host.
       "endpoint-immutable": immutable([host, port], { once: host }),
     };

@@ -1,9 +1,5 @@
-import { z } from "zod";
-import { cidr } from "../rules/format.js";
-import { onlyWhen } from "../rules/only-when.js";
-import { rangeList, sourceRangeWarnings } from "../rules/source-ranges.js";
-import { defineValidator, type Validator } from "../validator/define.js";
-import { each } from "../validator/field.js";
+import { cidr, defineValidator, each, onlyWhen, type Validator, z } from "../authoring.js";
+import { sourceRangeWarnings } from "./source-ranges.js";
 
 export const tenantControlPlane: Validator = defineValidator({
   group: "kamaji.clastix.io",
@@ -21,7 +17,7 @@ export const tenantControlPlane: Validator = defineValidator({
     return {
       "source-range-cidr": cidr(each(ranges)),
       "source-range-service-type": onlyWhen(ranges, spec.controlPlane.service.serviceType, "LoadBalancer"),
-      ...sourceRangeWarnings([rangeList(ranges)]),
+      ...sourceRangeWarnings(ranges),
     };
   },
 });

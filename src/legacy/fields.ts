@@ -1,9 +1,9 @@
+import type { Selector } from "../expression/expression.js";
 import { errorBody, type FieldError, fieldError } from "../field/error.js";
 import { isObject, type JsonObject, valueAt } from "../formats/json.js";
-import { MISTYPED } from "../validator/classify.js";
+import type { LegacyField } from "../rules/rule.js";
+import { MISTYPED, setValue } from "../schema/classify.js";
 import type { Validator } from "../validator/define.js";
-import type { LegacyField } from "../validator/rule.js";
-import type { Selector } from "../validator/selector.js";
 
 /** An object whose legacy field cannot be converted. */
 export class LegacyFieldError extends Error {
@@ -29,21 +29,25 @@ export function namesOf({ steps }: Selector): string[] {
   return steps.map(({ name }) => name);
 }
 
+function setIn(object: unknown, { read, type, slot }: Selector): unknown {
+  return setValue(read(object), type, slot);
+}
+
 /** The legacy values to convert: none if the field is not set. Throws a `LegacyFieldError`. */
 export function legacyValues(object: unknown, { legacy, replacement }: LegacyField): readonly string[] {
-  const values = legacy.read(object);
+  const values = setIn(object, legacy);
   const written = valueAt(object, namesOf(legacy));
   if (values === undefined || written === undefined) return [];
   if (values === MISTYPED)
-    throw new LegacyFieldError([fieldError.invalid(legacy.path, written, "must be a list of strings")]);
+    throw new LegacyFieldError([fieldError.invalid(legacy.place.path, written, "must be a list of strings")]);
 
   const errors = (values as unknown[]).flatMap((value, index) =>
     typeof value === "string" && value !== ""
       ? []
-      : fieldError.invalid(legacy.path.index(index), value, "must be a string that is not empty"),
+      : fieldError.invalid(legacy.place.path.index(index), value, "must be a string that is not empty"),
   );
-  if (replacement.read(object) !== undefined) {
-    errors.unshift(fieldError.forbidden(legacy.path, `may not be set beside ${replacement.path}`));
+  if (setIn(object, replacement) !== undefined) {
+    errors.unshift(fieldError.forbidden(legacy.place.path, `may not be set beside ${replacement.source}`));
   }
   if (errors.length > 0) throw new LegacyFieldError(errors);
   return values as string[];
@@ -86,7 +90,7 @@ export function restoreLegacyFields<T extends object>(
   for (const { legacy, replacement } of legacyFieldsOf(validator)) {
     const written = valueAt(original, namesOf(legacy));
     if (written !== undefined) restored = withField(restored, namesOf(legacy), written);
-    const isUnwritten = replacement.read(original) === undefined;
+    const isUnwritten = setIn(original, replacement) === undefined;
     if (isUnwritten && valueAt(restored, namesOf(replacement)) !== undefined) {
       restored = withField(restored, namesOf(replacement), valueAt(original, namesOf(replacement)));
     }

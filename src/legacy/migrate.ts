@@ -5,7 +5,7 @@ import { type JsonObject, type JsonPath, valueAt } from "../formats/json.js";
 import type { Document } from "../manifests/document.js";
 import { ManifestError } from "../manifests/manifest-error.js";
 import { objectsIn } from "../manifests/objects.js";
-import type { LegacyField } from "../validator/rule.js";
+import type { LegacyField } from "../rules/rule.js";
 import { LegacyFieldError, legacyFieldsOf, legacyValues, namesOf } from "./fields.js";
 
 export interface Migration {

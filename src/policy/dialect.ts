@@ -1,48 +1,74 @@
-import { celString, isIdentifier } from "../cel/syntax.js";
-import { type CelDialect, celZero, zeroIsSet } from "../cel/value.js";
-import { itemOf, type Selector } from "../validator/selector.js";
-import { isStringShape } from "../validator/shape.js";
+import { choose, equal, NULL, not, TRUE } from "../cel/logic.js";
+import { type Cel, call, global, local, loop as loopNode, method, nodesOf, select } from "../cel/tree.js";
+import { alwaysPresent } from "../expression/build.js";
+import { celScope, type Dialect } from "../expression/cel-scope.js";
+import type { CelScope, Loop, Selector, Term } from "../expression/expression.js";
+import { OBJECT_SLOT, USER_SLOT } from "../expression/frame.js";
+import { collectionType } from "../expression/loop.js";
+import { nameOf } from "../expression/selector.js";
+import { celZero, valueOr } from "../expression/terms.js";
 import type { Variables } from "./variables.js";
 
-const ROOTS: readonly string[] = ["object", "oldObject"];
+export const OLD_OBJECT: Cel = global("oldObject");
 
-/** An optional that is empty wherever the way to the field ends early. */
-export function optionalField(base: string, { steps }: Selector): string {
-  const select = ({ type, name }: Selector["steps"][number]): string =>
-    type === "property" && isIdentifier(name) ? `.?${name}` : `[?${celString(name)}]`;
-  return base + steps.map(select).join("");
+/** The API server decodes `metadata` and the requester into Go types, which leaves no `null` in their lists and maps. */
+function mayHoldNull({ holder, place }: Selector): boolean {
+  const [top] = place.path.segments;
+  return holder === "object" && !(top?.type === "property" && top.name === "metadata");
 }
 
-export function zeroDefaulted(base: string, selector: Selector): string {
-  if (selector.steps.length === 0) return base;
-  const { shape } = selector;
-  // A stored null survives `orValue`; `ofNonZeroValue` drops it.
-  const zero =
-    shape.kind === "scalar" && !isStringShape(shape) ? `dyn(${celZero(selector)})` : celZero(selector);
-  const value = `optional.ofNonZeroValue(${optionalField(base, selector)}.orValue(${zero})).orValue(${zero})`;
-  if (shape.kind !== "list" || shape.item.kind === "object") return value;
-  return `${value}.map(one, one == null ? dyn(${celZero(itemOf(selector))}) : one)`;
+/** A stored list may hold `null`, which stands for the zero value. In a map it stands for no entry. */
+function withoutNulls(collection: Cel, loop: Loop): Cel {
+  const { type } = loop.item;
+  const [key, one] = [local("key"), local("one")];
+  if (!mayHoldNull(loop.item)) return collection;
+  if (loop.key) return loopNode(collection, "transformMap", [key, one], not(equal(one, NULL)), one);
+  return type.kind === "object"
+    ? collection
+    : loopNode(collection, "map", [one], choose(equal(one, NULL), call("dyn", celZero(type)), one));
 }
 
-/** A field of the object itself becomes a variable; a field of a list item is read in place. */
-export function policyDialect(variables: Variables): CelDialect {
-  function named(base: string, prefix: string, { steps }: Selector, expression: string): string {
-    if (!ROOTS.includes(base)) return expression;
-    const name = steps.at(-1)?.name.split("/").at(-1) ?? "";
-    const suffix = steps.at(-1)?.type === "key" ? steps.at(-2)?.name.replace(/s$/, "") : "";
-    return variables.share(`${base === "oldObject" ? "old" : ""} ${prefix} ${name} ${suffix}`, expression);
+/** A field of the object itself becomes a variable. A field of an item is read in place. */
+function policyDialect(variables: Variables): Dialect {
+  function share(name: string, expression: Cel): Cel {
+    const globals = [...nodesOf(expression)]
+      .filter(({ form }) => form === "global")
+      .map(({ name: one }) => one);
+    const isOld = globals.includes("oldObject") && !globals.includes("object");
+    return variables.share(isOld ? `old ${name}` : name, expression);
   }
-  const value = (base: string, selector: Selector): string =>
-    named(base, "", selector, zeroDefaulted(base, selector));
+
+  function read(base: Cel, selector: Selector): Term {
+    const { steps } = selector;
+    if (steps.length === 0) return alwaysPresent(base);
+    const along = (optional: "?" | ""): Cel =>
+      steps.reduce((parent, { name }) => select(parent, name, optional), base);
+    // A stored `null` passes `has()`, so presence is a comparison with `null`. Without `dyn`, that would be its type.
+    const orNull = share(
+      nameOf(selector).split("/").at(-1) ?? "",
+      method(along("?"), "orValue", call("dyn", NULL)),
+    );
+    return {
+      isPresent: not(equal(orNull, NULL)),
+      value: orNull.form === "variable" ? orNull : along(""),
+      comparable: orNull,
+    };
+  }
+
   return {
-    value,
-    isSet(base, selector) {
-      if (zeroIsSet(selector)) {
-        return named(base, "has", selector, `${optionalField(base, selector)}.orValue(dyn(null)) != null`);
-      }
-      return selector.shape.kind === "scalar"
-        ? `${value(base, selector)} != ""`
-        : `size(${value(base, selector)}) != 0`;
+    read,
+    share,
+    meetsNull: () => false,
+    items({ isPresent, value }, loop) {
+      const range = valueOr({ isPresent, value: withoutNulls(value, loop) }, celZero(collectionType(loop)));
+      return { guard: TRUE, range: share(`${nameOf(loop.collection).split("/").at(-1)} items`, range) };
     },
   };
+}
+
+export function policyScope(variables: Variables): CelScope {
+  const dialect = policyDialect(variables);
+  const user = { [USER_SLOT]: select(global("request"), "userInfo") };
+  const old = celScope(dialect, { [OBJECT_SLOT]: OLD_OBJECT, ...user });
+  return celScope(dialect, { [OBJECT_SLOT]: global("object"), ...user }, old);
 }

@@ -1,150 +1,118 @@
-import { and, concat, linesOf, not, operand, or } from "../cel/logic.js";
-import type { CelValue } from "../cel/value.js";
-import {
-  type CelCondition,
-  type CelScope,
-  type Check,
-  fieldsRead,
-  mapReads,
-  type Rule,
-} from "../validator/rule.js";
-import {
-  isCell,
-  itemOf,
-  keyOf,
-  type ListSelector,
-  outermost,
-  type Selector,
-  scopeOf,
-} from "../validator/selector.js";
-import { optionalField } from "./dialect.js";
-import { leavesOf } from "./records.js";
+// The CEL form of engine/violations.ts. Each expression here gives a list of lines, one for each violation.
+import { and, choose, concat, equal, FALSE, isTrue, NULL, not, or, TRUE } from "../cel/logic.js";
+import { binary, type Cel, index, list, literal, local, loop as loopNode, method } from "../cel/tree.js";
+import type { EnforcedRule } from "../engine/registry.js";
+import type { CelScope, Loop } from "../expression/expression.js";
+import { loopsOf } from "../ratchet/behind.js";
+import { celIsStored, celPartners } from "../ratchet/pairing.js";
+import { celUnchanged, celUntouched, celWasStored } from "../ratchet/ratchet.js";
+import { type CelForm, type Check, type Pass, passesOf } from "../rules/rule.js";
+import { OLD_OBJECT } from "./dialect.js";
+import { messageLine } from "./message-line.js";
 
-/** How a check reaches its fields in the new or the old object. */
-interface Side {
-  read(selector: Selector): CelValue;
-  items(list: ListSelector): string;
-  /** The variable that holds an item of `list`. */
-  item(list: Selector): string;
+const NONE = literal("");
+const BREAK = literal("\n");
+const IS_CREATE = equal(OLD_OBJECT, NULL);
+const LINE = local("line");
+
+/** Lines that exist only while `when` is true. */
+interface Lines {
+  readonly when: Cel;
+  readonly list: Cel;
+  /** The only line, where there cannot be more. */
+  readonly single?: Cel;
+  /** All of them in one text, where that is at hand. */
+  readonly joined?: Cel;
 }
 
-interface Sides {
-  readonly now: Side;
-  readonly old: Side;
-  readonly usesRecords: boolean;
+function asList({ when, list: lines }: Lines): Cel {
+  return choose(when, lines, list());
 }
 
-const indexName = (depth: number): string => ["i", "j", "k"][depth] ?? `i${depth}`;
+/** The supported versions of Kubernetes have no `flatten`, so an item's lines are joined, and split again at the end. */
+function perItem(loop: Loop, scope: CelScope, linesAt: (inner: CelScope) => Lines): Lines {
+  const { inner, call } = scope.over(loop);
+  const found = linesAt(inner);
+  const text = found.single ?? found.joined ?? method(found.list, "join", BREAK);
+  const texts = call("map", ...(isTrue(found.when) ? [] : [found.when]), text);
+  if (found.single !== undefined) return { when: TRUE, list: texts };
+  const joined = method(texts, "join", BREAK);
+  return {
+    when: TRUE,
+    joined,
+    list: loopNode(method(joined, "split", BREAK), "filter", [LINE], not(equal(LINE, NONE))),
+  };
+}
 
-/** Records serve scalars. A template that reads a container inside a list gets it as it is stored. */
-function sidesOf(reads: readonly Selector[], scope: CelScope): Sides {
-  const innermost = scopeOf(reads).at(-1);
-  const usesRecords =
-    innermost !== undefined &&
-    [...reads.filter(({ lists }) => lists.length > 0), ...leavesOf(itemOf(innermost))].every(isCell) &&
-    scopeOf(reads).every((list) => list === innermost || list.shape.item.kind === "object");
+function excuseOf({ isAdvice }: EnforcedRule, check: Check, scope: CelScope): Cel {
+  if (check.ifUnchanged === "reported" || (check.ifUnchanged === "forgiven" && isAdvice)) return FALSE;
+  if (check.needsOld) return celUnchanged(check, scope);
+  return and(check.loops.length > 0 ? TRUE : not(IS_CREATE), celWasStored(check, scope));
+}
 
-  function side(which: "now" | "old", stem: string): Side {
-    const item = ({ lists }: Selector): string => (lists.length === 0 ? stem : `${stem}${lists.length + 1}`);
-    function read(selector: Selector): CelValue {
-      const list = selector.lists.at(-1);
-      if (list === undefined) return scope[which](selector);
-      return usesRecords ? scope.cell(item(list), selector) : scope[which](selector, item(list));
-    }
-    const items = (list: ListSelector): string =>
-      usesRecords && list.lists.length === 0 ? scope.records(which, list) : `${read(list)}`;
-    return { read, items, item };
+/** Checks that have one excuse share it. */
+function atItem(rule: EnforcedRule, checks: readonly Check[], scope: CelScope): Lines {
+  const groups: { excuse: Cel; cases: { fails: Cel; line: Cel }[] }[] = [];
+  for (const check of checks) {
+    const form = check.cel as CelForm;
+    const [fails, excuse] = [form.fails(scope), excuseOf(rule, check, scope)];
+    if (groups.at(-1)?.excuse.text !== excuse.text) groups.push({ excuse, cases: [] });
+    groups.at(-1)?.cases.push({ fails, line: messageLine(rule, form, scope, fails) });
   }
-  return { now: side("now", "item"), old: side("old", "old"), usesRecords };
+  const parts = groups.map(({ excuse, cases }): Lines => {
+    const [only, other] = cases;
+    if (only && !other)
+      return { when: and(only.fails, not(excuse)), single: only.line, list: list(only.line) };
+    const texts = list(...cases.map(({ fails, line }) => choose(fails, line, NONE)));
+    return { when: TRUE, list: loopNode(texts, "filter", [LINE], and(not(equal(LINE, NONE)), not(excuse))) };
+  });
+  return parts.length === 1 ? (parts[0] as Lines) : { when: TRUE, list: concat(parts.map(asList)) };
 }
 
-/** The CEL form of `Fingerprints.pairing`. */
-function pairing(list: ListSelector, byValue: boolean, { now, old, usesRecords }: Sides): string[] {
-  const same = (selector: Selector): string => now.read(selector).equals(old.read(selector), "loose");
-  const sameItem = (): string =>
-    usesRecords ? `${now.item(list)} == ${old.item(list)}` : same(itemOf(list));
-  const key = keyOf(list);
-  if (key === undefined) return byValue ? [sameItem()] : [];
-  return byValue ? [same(key), or(now.read(key).isSet, sameItem())] : [same(key)];
-}
-
-/** The CEL form of `createRatchet`: the old object had this violation, with the same values behind it. */
-function wasStored(check: Check, { holds }: CelCondition, sides: Sides, scope: CelScope): string {
-  const { now, old } = sides;
-  const reads = Object.values(check.reads);
-  const lists = scopeOf(reads);
-  const innermost = lists.at(-1);
-
-  function isSame(read: Selector): string {
-    const isPairedWhole =
-      innermost?.shape.key === undefined && read.lists.length === lists.length && lists.length > 0;
-    if (isPairedWhole) return "true";
-    const same = now.read(read).equals(old.read(read), "loose");
-    const isShared = read.lists.length === 0 && read.shape.kind !== "scalar";
-    return isShared ? scope.variable(`same ${read.steps.at(-1)?.name}`, same) : same;
-  }
-  // Equal scalars give an equal verdict; containers that are only loosely equal may not.
-  const oldValues = mapReads(check, old.read);
-  const failed = reads.every(({ shape }) => shape.kind === "scalar")
-    ? "true"
-    : not(holds(oldValues, oldValues));
-  const sameValues = and(failed, ...reads.map(isSame));
-
-  function inOld(list: ListSelector, depth: number): string {
-    const inner = lists[depth + 1];
-    if (inner === undefined && sides.usesRecords && list.shape.key === undefined && sameValues === "true") {
-      return `${now.item(list)} in ${old.items(list)}`;
-    }
-    const condition = and(
-      ...pairing(list, inner === undefined, sides),
-      inner ? inOld(inner, depth + 1) : sameValues,
-    );
-    return `${old.items(list)}.exists(${old.item(list)}, ${condition})`;
-  }
-  return lists[0] === undefined ? and("oldObject != null", sameValues) : inOld(lists[0], 0);
-}
-
-function conditionViolations(
-  check: Check,
-  condition: CelCondition,
+/** No lines if there are none against some old item of the same key, and otherwise those against the first. */
+function againstPartners(
+  { checks }: Pass,
+  loop: Loop,
   scope: CelScope,
-  isRatcheted: boolean,
-): string {
-  const reads = Object.values(check.reads);
-  const sides = sidesOf(reads, scope);
-  const { now, old } = sides;
-  const lists = scopeOf(reads);
-  const fails = not(condition.holds(mapReads(check, now.read), mapReads(check, old.read)));
-  const isViolated = isRatcheted ? and(fails, `!(${wasStored(check, condition, sides, scope)})`) : fails;
-  const report = scope.report(condition.error, ...lists.map((_, depth) => indexName(depth)));
-  if (lists.length === 0) return `${operand(isViolated, ["?"])} ? [${report}] : []`;
-
-  const found = lists.reduceRight((inner, list, depth) => {
-    const body = depth === lists.length - 1 ? `${isViolated}, ${report}` : `${inner}.join("\\n")`;
-    return `${now.items(list)}.transformList(${indexName(depth)}, ${now.item(list)}, ${body})`;
-  }, "");
-  return lists.length === 1 ? found : linesOf(found);
+  linesAt: (paired: CelScope) => Lines,
+): Lines {
+  const partners = celPartners(loop, scope, scope.old);
+  const tries = local(`${loop.name}Tries`);
+  const lines = partners.call("map", partners.sameKey, asList(linesAt(scope.withOld(partners.inner))));
+  const isFine = or(equal(tries, list()), binary(list(), "in", tries));
+  const decided = index(
+    loopNode(list(lines), "map", [tries], choose(isFine, list(), index(tries, literal(0)))),
+    literal(0),
+  );
+  // Most items are as they were, and then so is all that the checks read, unless they read beyond the item.
+  const readsItemAlone = checks.every(
+    ({ behind, ifUnchanged }) =>
+      ifUnchanged === "ignored" && behind.every((one) => loopsOf(one).length >= loop.item.loops.length),
+  );
+  const isUntouched = readsItemAlone && !loop.key ? celIsStored(loop, scope, partners) : FALSE;
+  return { when: and(partners.hasKey, not(isUntouched)), list: decided };
 }
 
-/** Raw values are compared, at next to no cost, so that an object of any size can lose its finalizer. */
-function isSkipped(rule: Rule): string {
-  const fields = fieldsRead(rule).map(outermost);
-  const unchanged = new Set(
-    fields.map((one) => `${optionalField("object", one)} == ${optionalField("oldObject", one)}`),
+function passLines(rule: EnforcedRule, pass: Pass, scope: CelScope, depth = 0): Lines {
+  const loop = pass.loops[depth];
+  if (loop === undefined) return atItem(rule, pass.checks, scope);
+  const deeper = (inner: CelScope): Lines => passLines(rule, pass, inner, depth + 1);
+  return perItem(loop, scope, (inner) =>
+    depth < pass.pairedLoops ? againstPartners(pass, loop, inner, deeper) : deeper(inner),
   );
-  return rule.sort === "transition"
-    ? or("oldObject == null", and(...unchanged))
-    : and("oldObject != null", ...unchanged);
 }
 
-/** CEL for the list of a rule's violations, each as its line of the message. */
-export function ruleExpression(rule: Rule, scope: CelScope, isRatcheted: boolean): string {
-  const violations = concat(
-    rule.checks.flatMap((check) => {
-      if (check.cel === undefined) return [];
-      if ("violations" in check.cel) return check.cel.violations(scope);
-      return conditionViolations(check, check.cel, scope, isRatcheted && rule.sort === "state");
-    }),
-  );
-  return rule.sort === "requester" ? violations : `${isSkipped(rule)} ? [] : (${violations})`;
+/** A rule is skipped when its fields are stored as they were, so that an object of any size can lose its finalizer. */
+export function ruleExpression(enforced: EnforcedRule, scope: CelScope): Cel {
+  const { checks } = enforced.rule;
+  const needsOld = checks.every((check) => check.needsOld);
+  const parts = passesOf(enforced.rule).map((pass) => {
+    const lines = passLines(enforced, pass, scope);
+    return asList(pass.needsOld && !needsOld ? { ...lines, when: and(not(IS_CREATE), lines.when) } : lines);
+  });
+  const isUntouched = checks.some(({ ifUnchanged }) => ifUnchanged === "reported")
+    ? FALSE
+    : celUntouched(checks, scope);
+  const isSkipped = needsOld ? or(IS_CREATE, isUntouched) : and(not(IS_CREATE), isUntouched);
+  return choose(isSkipped, list(), concat(parts));
 }

@@ -1,44 +1,38 @@
-import { formatCel } from "../cel/format.js";
-import { isIdentifier } from "../cel/syntax.js";
+import { layOut } from "../cel/layout.js";
+import { camelCase, isIdentifier } from "../cel/syntax.js";
+import { type Cel, node, nodesOf } from "../cel/tree.js";
 
 export interface Variable {
   readonly name: string;
   readonly expression: string;
 }
 
-function camelCase(words: string): string {
-  const parts = words.split(/[^A-Za-z0-9_]+/).filter((part) => part !== "");
-  return parts.map((part, at) => (at === 0 ? part : part.charAt(0).toUpperCase() + part.slice(1))).join("");
-}
-
-/** The variables of one policy. Each is declared after those that it uses, as Kubernetes requires. */
+/** Names the variables of one policy. */
 export class Variables {
-  readonly #declared: Variable[] = [];
+  readonly #byDefinition = new Map<string, Cel>();
+  readonly #names = new Set<string>();
 
-  /** Names an expression that is read from the object, once however often it is asked for. */
-  share(words: string, expression: string): string {
-    const existing = this.#declared.find((variable) => variable.expression === expression);
-    return existing ? `variables.${existing.name}` : this.declare(camelCase(words), expression);
+  /** Names an expression, once however often it is asked for. One that uses a loop's item stays as it is. */
+  share(words: string, definition: Cel): Cel {
+    if (definition.locals.size > 0 || definition.args.length === 0 || definition.form === "variable")
+      return definition;
+    const variable = this.#byDefinition.get(definition.text) ?? this.declare(camelCase(words), definition);
+    this.#byDefinition.set(definition.text, variable);
+    return variable;
   }
 
-  declare(wanted: string, expression: string): string {
+  declare(wanted: string, definition: Cel): Cel {
     const stem = isIdentifier(wanted) ? wanted : camelCase(`the ${wanted}`);
     let name = stem;
-    for (let count = 2; this.#declared.some((variable) => variable.name === name); count++)
-      name = stem + count;
-    this.#declared.push({ name, expression });
-    return `variables.${name}`;
+    for (let count = 2; this.#names.has(name); count++) name = stem + count;
+    this.#names.add(name);
+    return node("variable", name, [definition]);
   }
+}
 
-  /** Those that `expressions` need, laid out for reading. */
-  usedBy(expressions: readonly string[]): Variable[] {
-    const users = [...expressions];
-    const used = this.#declared.toReversed().filter(({ name, expression }) => {
-      const reference = new RegExp(`variables\\.${name}\\b`);
-      const isUsed = users.some((user) => reference.test(user));
-      if (isUsed) users.push(expression);
-      return isUsed;
-    });
-    return used.reverse().map(({ name, expression }) => ({ name, expression: formatCel(expression) }));
-  }
+/** The variables that an expression needs, each after those that it uses, as Kubernetes requires. */
+export function variablesOf(expression: Cel): Variable[] {
+  return [...nodesOf(expression)]
+    .filter(({ form }) => form === "variable")
+    .map(({ name, args }) => ({ name, expression: layOut(args[0] as Cel) }));
 }

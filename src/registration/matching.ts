@@ -1,5 +1,6 @@
 import { or } from "../cel/logic.js";
 import { celString } from "../cel/syntax.js";
+import { node } from "../cel/tree.js";
 import type { Kind } from "../engine/registry.js";
 import type { Validator } from "../validator/define.js";
 
@@ -43,7 +44,9 @@ function conditionsOf(
       users.length > 0 && `!(request.userInfo.?username.orValue("") in ${celList(users)})`,
     "group-is-not-exempt":
       groups.length > 0 && `!request.userInfo.?groups.orValue([]).exists(group, group in ${celList(groups)})`,
-    "rules-apply": own.length === validators.length && (own.length === 1 ? `${own[0]}` : or(...own)),
+    "rules-apply":
+      own.length === validators.length &&
+      (own.length === 1 ? `${own[0]}` : or(...own.map((text) => node("verbatim", text))).text),
   };
 }
 

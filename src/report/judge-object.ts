@@ -1,6 +1,5 @@
-import { evaluate } from "../engine/evaluate.js";
+import { evaluate, type Write } from "../engine/evaluate.js";
 import { type Kind, validatorsFor } from "../engine/registry.js";
-import type { Write } from "../engine/violations.js";
 import { jsonPathOf } from "../field/path.js";
 import type { ObjectIdentity } from "../formats/identity.js";
 import type { JsonPath } from "../formats/json.js";
@@ -19,7 +18,7 @@ export function judgeObject({ kind, identity, write, locate }: Candidate, report
   summary.checked++;
   if (write.old !== undefined) summary.updates++;
   for (const { id, rule, mode } of validatorsFor(kind, identity.version).flatMap(({ rules }) => rules)) {
-    if (rule.sort === "requester" && mode !== "off" && write.user === undefined) {
+    if (rule.checks.some(({ needsUser }) => needsUser) && mode !== "off" && write.user === undefined) {
       summary.skipped.add(`${kind.kind}/${id} was not run: it needs the requesting user`);
     }
   }

@@ -1,7 +1,7 @@
 import { whyNeverInCrd } from "../crd/placement.js";
 import { type Mode, strongest } from "../engine/modes.js";
 import type { Kind, Registry } from "../engine/registry.js";
-import { FIELD_TYPE, hasCelForm, type Rule } from "../validator/rule.js";
+import { FIELD_TYPE, hasCelForm, type Rule } from "../rules/rule.js";
 
 export type Surface = "webhook" | "check" | "audit" | "policy" | "crd";
 
@@ -18,10 +18,10 @@ export interface ListedRule {
 function surfacesOf(rule: Rule, mode: Mode): Surface[] {
   const surfaces: Record<Surface, boolean> = {
     webhook: true,
-    check: rule.sort !== "requester",
-    audit: rule.sort === "state",
+    check: rule.checks.some(({ needsUser }) => !needsUser),
+    audit: rule.checks.some(({ needsOld, needsUser }) => !needsOld && !needsUser),
     policy: hasCelForm(rule),
-    crd: mode === "deny" && rule.checks.some((check) => whyNeverInCrd(rule, check) === undefined),
+    crd: mode === "deny" && rule.checks.some((check) => whyNeverInCrd(check) === undefined),
   };
   return (Object.keys(surfaces) as Surface[]).filter((surface) => surfaces[surface]);
 }

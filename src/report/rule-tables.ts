@@ -31,7 +31,7 @@ export function rulesAsMarkdown({ kinds }: Registry): string {
   const sections = kinds.map((kind) => {
     const versions = apiVersions(kind).map((version) => `\`${version}\``);
     const about = `${versions.join(", ")}. Resource \`${kind.resource}\`, ${kind.scope === "Cluster" ? "cluster-scoped" : "namespaced"}, ${failure(kind)}.`;
-    const header = "| Rule | Mode | Sort | Runs in | Description |\n|---|---|---|---|---|\n";
+    const header = "| Rule | Mode | Type | Runs in | Description |\n|---|---|---|---|---|\n";
     return `## ${kind.kind}\n\n${about}\n\n${header}${rulesOfKind(kind).map(row).join("")}`;
   });
   return sections.join("\n");

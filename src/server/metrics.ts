@@ -1,7 +1,7 @@
 import type { Registry } from "prom-client";
 import type { Decision } from "../admission/decide.js";
 import type { Kind } from "../engine/registry.js";
-import { FIELD_TYPE } from "../validator/rule.js";
+import { FIELD_TYPE } from "../rules/rule.js";
 import { KindCounts } from "./counts.js";
 import { exposition, type Metric } from "./exposition.js";
 

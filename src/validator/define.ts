@@ -1,36 +1,27 @@
 import { z } from "zod";
+import { verifiedRule } from "../blocks/combine.js";
+import type { Selector } from "../expression/expression.js";
+import { rootSelectors } from "../expression/selector.js";
 import { qualifiedKind } from "../field/status.js";
 import { isDnsLabel, isDnsSubdomain } from "../formats/dns-name.js";
+import type { Field, Named } from "../language/types.js";
+import { wrap } from "../language/wrap.js";
+import { keysOf } from "../ratchet/behind.js";
+import { outermostFields } from "../ratchet/ratchet.js";
+import { type Check, FIELD_TYPE, type Rule, type User } from "../rules/rule.js";
+import { type Metadata, withMetadata } from "../schema/built-in-shapes.js";
+import { shapeOf } from "../schema/from-zod.js";
 import { messageOf } from "../text/printing.js";
-import { type Field, fieldOf } from "./field.js";
-import { FIELD_TYPE, type Rule } from "./rule.js";
-import { rootSelector, type Selector, scopeOf } from "./selector.js";
-import { type ObjectShape, type Shape, shapeOf } from "./shape.js";
 
 // Registered, so that a validator made by a second copy of the package is recognised.
 const VALIDATOR: unique symbol = Symbol.for("fieldgate.validator");
 
-interface Metadata {
-  name: string;
-  namespace: string;
-  labels: Record<string, string>;
-  annotations: Record<string, string>;
-}
+type Declared<T> = T extends { metadata?: infer Own } ? Named<NonNullable<Own>> : unknown;
 
-type WithMetadata<T> = "metadata" extends keyof T ? T : T & { metadata: Metadata };
+type WithMetadata<T> = Omit<T, "metadata"> & { metadata: Omit<Metadata, keyof Declared<T>> & Declared<T> };
 
-const TEXT: Shape = { kind: "scalar", types: ["string"] };
-const METADATA: Shape = {
-  kind: "object",
-  fields: new Map<string, Shape>([
-    ["name", TEXT],
-    ["namespace", TEXT],
-    ["labels", { kind: "map", value: TEXT }],
-    ["annotations", { kind: "map", value: TEXT }],
-  ]),
-};
-
-export interface Registration {
+/** Which writes a validator judges, and what happens when it cannot. */
+export interface Target {
   /** The API group; `""` for the core group. */
   readonly group: string;
   readonly versions: readonly string[];
@@ -47,21 +38,32 @@ export interface Registration {
   readonly matchCondition?: string | undefined;
 }
 
-export interface ValidatorDefinition<Schema extends z.ZodObject> extends Registration {
+/** What a rule can read besides the object. */
+export interface RuleContext {
+  readonly user: Field<User>;
+}
+
+export interface ValidatorDefinition<Schema extends z.ZodObject> extends Target {
   /** The types of the fields that the rules read. Every field may be absent; `metadata` is built in. */
   readonly schema: Schema;
   /** The rules by id. Called once, with the fields of the schema. */
-  rules(fields: Field<WithMetadata<z.output<Schema>>>): Readonly<Record<string, Rule>>;
+  rules(
+    fields: Field<WithMetadata<Named<z.output<Schema>>>>,
+    context: RuleContext,
+  ): Readonly<Record<string, Rule>>;
 }
 
-export interface Validator extends Registration {
+export interface Validator extends Target {
   readonly [VALIDATOR]: true;
-  readonly shape: Shape;
+  /** The object that its rules read. */
+  readonly root: Selector;
   readonly rules: ReadonlyMap<string, Rule>;
+  /** What its author should know, and that is no error. */
+  readonly notices: readonly string[];
 }
 
 const label = z.string().refine(isDnsLabel, "must be a lowercase DNS label");
-const registration: z.ZodType<Registration> = z.strictObject({
+const target: z.ZodType<Target> = z.strictObject({
   group: z.string().refine((group) => group === "" || isDnsSubdomain(group), 'must be a DNS name, or ""'),
   versions: z.array(label).min(1),
   kind: z.string().regex(/^[A-Za-z][A-Za-z0-9-]*$/),
@@ -72,23 +74,37 @@ const registration: z.ZodType<Registration> = z.strictObject({
   matchCondition: z.string().min(1).optional(),
 });
 
-function rootShape(schema: z.ZodObject): ObjectShape {
-  const shape = shapeOf(schema);
-  if (shape.kind !== "object") throw new Error("the schema must be a z.object");
-  return { kind: "object", fields: new Map([["metadata", METADATA], ...shape.fields]) };
+function verifyCheck(check: Check): void {
+  if (outermostFields([check]).length === 0)
+    throw new Error("a rule must read a field of the object: say with when() which writes it is about");
+  const unkeyed = check.loops
+    .slice(0, check.pairedLoops)
+    .find((loop) => !loop.key && keysOf(loop).length === 0);
+  if (unkeyed !== undefined)
+    throw new Error(
+      `old and new items pair by key: declare ${unkeyed.collection.source} with keyedList(), or read the list whole`,
+    );
 }
 
-function verifyRule(id: string, rule: Rule): void {
+function verifyRule(id: string, rule: unknown): void {
   if (id === FIELD_TYPE) throw new Error(`the rule id "${id}" is reserved`);
   if (!isDnsLabel(id)) throw new Error(`the rule id "${id}" must be at most 63 of a-z, 0-9 and "-"`);
-  if (!Array.isArray(rule?.checks)) throw new Error(`"${id}" is not a rule: use rule() or a building block`);
-  for (const check of rule.checks) {
-    const reads = Object.values<Selector>(check.reads);
-    if (reads.length === 0) throw new Error(`"${id}" must read at least one field`);
-    if (scopeOf(reads).length > 0 && rule.sort !== "state") {
-      throw new Error(`"${id}" is a ${rule.sort} rule and cannot read each(): read the list whole`);
-    }
+  try {
+    for (const check of verifiedRule(rule, `"${id}" is not a rule`).checks) verifyCheck(check);
+  } catch (cause) {
+    throw new Error(`${messageOf(cause)} (in the rule "${id}")`, { cause });
   }
+}
+
+function noticesOf(rules: ReadonlyMap<string, Rule>, { declaration }: Selector): string[] {
+  const ofRules = [...rules].flatMap(([id, { checks }]) =>
+    checks.flatMap(({ notice }) => (notice ? `${notice} (in the rule "${id}")` : [])),
+  );
+  const unused = [...declaration.unused].map(
+    ({ source }) =>
+      `no rule uses the condition ${source}. JavaScript's &&, || and ? drop one: use and(), or() and when()`,
+  );
+  return [...ofRules, ...unused];
 }
 
 /** Declares the rules of one kind. Throws at once if the definition cannot work. */
@@ -96,17 +112,20 @@ export function defineValidator<Schema extends z.ZodObject>(
   definition: ValidatorDefinition<Schema>,
 ): Validator {
   const { schema, rules: declareRules, ...rest } = definition;
+  const title = `the validator of ${qualifiedKind({ group: rest.group ?? "", kind: rest.kind })}`;
   try {
-    const [issue] = registration.safeParse(rest).error?.issues ?? [];
+    const [issue] = target.safeParse(rest).error?.issues ?? [];
     if (issue !== undefined) throw new Error([...issue.path.slice(0, 1), issue.message].join(": "));
-    const shape = rootShape(schema);
-    const rules = new Map(Object.entries(declareRules(fieldOf(rootSelector(shape)))));
+    const shape = shapeOf(schema);
+    if (shape.kind !== "object") throw new Error("the schema must be a z.object");
+    const { object: root, user } = rootSelectors(withMetadata(shape));
+    const rules = new Map(Object.entries(declareRules(wrap(root), { user: wrap(user) }) ?? {}));
     if (rules.size === 0) throw new Error("it has no rules");
     for (const [id, rule] of rules) verifyRule(id, rule);
-    return { ...rest, shape, rules, [VALIDATOR]: true };
+    const notices = noticesOf(rules, root).map((notice) => `${title}: ${notice}`);
+    return { ...rest, root, rules, notices, [VALIDATOR]: true };
   } catch (cause) {
-    const name = qualifiedKind({ group: rest.group ?? "", kind: rest.kind });
-    throw new Error(`the validator of ${name}: ${messageOf(cause)}`, { cause });
+    throw new Error(`${title}: ${messageOf(cause)}`, { cause });
   }
 }
 

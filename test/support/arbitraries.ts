@@ -189,13 +189,21 @@ function mutate(value, donor, { where, how }) {
 }
 
 /** An old object and a new one that is a few small changes away, which is where ratcheting decides. */
-export function updatesOf(objects) {
+export function updatesOf(objects, maxChanges = 4) {
   const change = fc.record({ where: fc.nat(996), how: pick("replace", "reverse", "repeat", "extend") });
   return fc
-    .tuple(objects, objects, fc.array(change, { minLength: 1, maxLength: 4 }))
+    .tuple(objects, objects, fc.array(change, { minLength: 1, maxLength: maxChanges, size: "max" }))
     .map(([old, donor, changes]) => {
       const value = asJson(old);
       for (const one of changes) mutate(value, donor, one);
       return { old, object: asJson(value) };
     });
+}
+
+/** A quarter creates, and the rest updates. */
+export function writesOf(objects, maxChanges) {
+  return fc.oneof(
+    objects.map((object) => ({ object })),
+    { weight: 3, arbitrary: updatesOf(objects, maxChanges) },
+  );
 }

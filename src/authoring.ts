@@ -1,0 +1,47 @@
+// All that a validator is written with. The built-in kinds import nothing else.
+export { z } from "zod";
+export { appendOnly } from "./blocks/append-only.js";
+export { allOf, warning, when } from "./blocks/combine.js";
+export { requesterRule, rule, transitionRule } from "./blocks/functions.js";
+export { frozen, immutable } from "./blocks/immutable.js";
+export { legacyField } from "./blocks/legacy-field.js";
+export { must } from "./blocks/must.js";
+export { noCoveredRange, noHostBits, noOverlap } from "./blocks/ranges.js";
+export { atLeastOneOf, atMostOneOf, exactlyOneOf, required } from "./blocks/required.js";
+export { unique } from "./blocks/unique.js";
+export { cidr, dnsLabel, dnsSubdomain, oneOf, onlyWhen } from "./blocks/values.js";
+export { celString } from "./cel/syntax.js";
+export { type FieldError, fieldError } from "./field/error.js";
+export type { Path } from "./field/path.js";
+export {
+  and,
+  changed,
+  duration,
+  each,
+  eachEntry,
+  entry,
+  ifSet,
+  imageReference,
+  ipAddress,
+  ipRange,
+  isSet,
+  not,
+  old,
+  or,
+  present,
+  quantity,
+  semver,
+} from "./language/functions.js";
+export type {
+  Condition,
+  Duration,
+  Field,
+  ImageReference,
+  IpAddress,
+  IpRange,
+  Quantity,
+  Version,
+} from "./language/types.js";
+export type { Rule, User } from "./rules/rule.js";
+export { emptyIsSet, keyedList } from "./schema/from-zod.js";
+export { defineValidator, type Validator } from "./validator/define.js";

@@ -1,0 +1,93 @@
+// Rules as plain functions: the way out for what no expression says.
+import type { FieldError } from "../field/error.js";
+import type { Path } from "../field/path.js";
+import { fieldOf, refuseUnknownOptions } from "../language/arguments.js";
+import { deferErrors } from "../language/mistake.js";
+import type { Selected, Value } from "../language/types.js";
+import type { CelField } from "../rules/cel-template.js";
+import { type FunctionDefinition, functionCheck } from "../rules/function-check.js";
+import { type Rule, type RuleType, ruleOf, type User } from "../rules/rule.js";
+
+export type Reads = Readonly<Record<string, Selected>>;
+
+/** What a check returns: `undefined`, one error or several. */
+export type Errors = FieldError | Iterable<FieldError> | undefined;
+
+/** The value of each field read, or `undefined` where it is not set. */
+export type ValuesOf<R extends Reads> = {
+  readonly [Name in keyof R]: (R[Name] extends Selected<infer T> ? Value<T> : never) | undefined;
+};
+export type PathsOf<R extends Reads> = { readonly [Name in keyof R]: Path };
+export type CelOf<R extends Reads> = { readonly [Name in keyof R]: CelField };
+
+export interface Definition<R extends Reads, Context> {
+  /** What holds for a valid object. A policy or CRD gives it as the message, at the first field read. */
+  readonly description: string;
+  /** The fields that `check` is given. Ratcheting compares them. */
+  readonly reads: R;
+  /** Synchronous and pure. */
+  check(values: ValuesOf<R>, context: { readonly at: PathsOf<R> } & Context): Errors;
+}
+
+export interface StateRuleDefinition<R extends Reads> extends Definition<R, unknown> {
+  /** A CEL condition that is true exactly when `check` finds nothing. */
+  cel?(values: CelOf<R>): string;
+  /** Replaces the test of whether an update kept the values behind an error. Not with `each` or `cel`. */
+  unchanged?(now: ValuesOf<R>, old: ValuesOf<R>): (error: FieldError) => boolean;
+}
+
+export interface TransitionRuleDefinition<R extends Reads>
+  extends Definition<R, { readonly old: ValuesOf<R> }> {
+  /** A CEL condition that is true exactly when `check` finds nothing. */
+  cel?(values: CelOf<R>, old: CelOf<R>): string;
+}
+
+export interface RequesterRuleDefinition<R extends Reads>
+  extends Definition<R, { readonly user: User; readonly old: ValuesOf<R> | undefined }> {
+  /** A CEL condition that is true exactly when `check` finds nothing. It may use `request.userInfo`. */
+  cel?(values: CelOf<R>, old: CelOf<R>): string;
+}
+
+function build(type: RuleType, usedBy: string, given: object): Rule {
+  return deferErrors(() => {
+    refuseUnknownOptions(given, usedBy, [
+      "description",
+      "reads",
+      "check",
+      "cel",
+      ...(type === "state" ? ["unchanged"] : []),
+    ]);
+    // The engine gives each function exactly the values that `reads` names.
+    const definition = given as FunctionDefinition;
+    const { description, check, cel, unchanged } = definition;
+    if (typeof description !== "string" || typeof check !== "function")
+      throw new Error("a rule needs a description and a check function");
+    if (cel && typeof cel !== "function")
+      throw new Error(`the cel of the rule "${description}" must be a function`);
+    const reads = Object.entries(definition.reads ?? {}).map(
+      ([name, field]) => [name, fieldOf(field, `reads.${name}`)] as const,
+    );
+    if (reads.length === 0) throw new Error(`the rule "${description}" must read at least one field`);
+    const readsItems = reads.some(([, { loops }]) => loops.length > 0);
+    if (unchanged && (cel || readsItems))
+      throw new Error(`the rule "${description}" has unchanged(), so it can have neither each() nor cel()`);
+    if (type === "requester" && readsItems)
+      throw new Error("requesterRule() cannot read each(): read the list whole, or use must()");
+    return ruleOf(description, [functionCheck({ ...definition, type, reads: Object.fromEntries(reads) })]);
+  });
+}
+
+/** A rule about one object. It runs on create and update, and is ratcheted. */
+export function rule<R extends Reads>(definition: StateRuleDefinition<R>): Rule {
+  return build("state", "rule()", definition);
+}
+
+/** A rule about a change. It runs on an update of the fields that it reads, and is never forgiven. */
+export function transitionRule<R extends Reads>(definition: TransitionRuleDefinition<R>): Rule {
+  return build("transition", "transitionRule()", definition);
+}
+
+/** A rule about who writes. It runs on every create and update, is never forgiven, and cannot run offline. */
+export function requesterRule<R extends Reads>(definition: RequesterRuleDefinition<R>): Rule {
+  return build("requester", "requesterRule()", definition);
+}

@@ -1,0 +1,95 @@
+import { BINARY_OPERATORS, binary, type Cel, global, list, node } from "./tree.js";
+
+const STRING = String.raw`[bB]?(?:[rR](?:"""[^]*?"""|'''[^]*?'''|"[^"]*"|'[^']*')|"""(?:\\.|[^\\])*?"""|'''(?:\\.|[^\\])*?'''|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')`;
+const NUMBER = String.raw`0x[\da-fA-F]+[uU]?|\d*\.?\d+(?:[eE][-+]?\d+)?[uU]?`;
+const TOKEN = new RegExp(String.raw`//.*|${STRING}|${NUMBER}|\w+|&&|\|\||[=!<>]=|[.[]\?|\S`, "g");
+const LITERAL = new RegExp(`^(?:${STRING}|${NUMBER}|true|false|null)$`);
+const MACRO = /^(all|exists|exists_one|existsOne|map|filter|transform\w+|optMap|optFlatMap|sortBy)$/;
+
+class Parser {
+  readonly #tokens: readonly string[];
+  #at = 0;
+
+  constructor(text: string) {
+    this.#tokens = (text.match(TOKEN) ?? []).filter((token) => !token.startsWith("//"));
+  }
+
+  whole(): Cel {
+    const tree = this.#choice();
+    if (this.#at < this.#tokens.length) this.#fail();
+    return tree;
+  }
+
+  #fail(): never {
+    throw new SyntaxError(`unexpected ${this.#tokens[this.#at] ?? "end"} in a CEL expression`);
+  }
+
+  #take(...wanted: readonly string[]): string | undefined {
+    return wanted.includes(this.#tokens[this.#at] ?? "") ? this.#tokens[this.#at++] : undefined;
+  }
+
+  #matching(pattern: RegExp): string | undefined {
+    return pattern.test(this.#tokens[this.#at] ?? "") ? this.#tokens[this.#at++] : undefined;
+  }
+
+  #before(closing: string): Cel {
+    const tree = this.#choice();
+    return this.#take(closing) ? tree : this.#fail();
+  }
+
+  /** The keys and values of a map count as items. */
+  #items(closing: string): Cel[] {
+    const items: Cel[] = [];
+    while (!this.#take(closing)) {
+      this.#take("?");
+      items.push(this.#choice());
+      if (!this.#take(",", ":") && this.#tokens[this.#at] !== closing) this.#fail();
+    }
+    return items;
+  }
+
+  #choice(): Cel {
+    const first = this.#operation(0);
+    return this.#take("?") ? node("operator", "?", [first, this.#before(":"), this.#choice()]) : first;
+  }
+
+  #operation(level: number): Cel {
+    const symbols = BINARY_OPERATORS[level];
+    if (symbols === undefined) {
+      const sign = this.#take("!", "-");
+      return sign ? node("operator", sign, [this.#operation(level)]) : this.#members(this.#primary());
+    }
+    let left = this.#operation(level + 1);
+    for (let symbol = this.#take(...symbols); symbol; symbol = this.#take(...symbols))
+      left = binary(left, symbol, this.#operation(level + 1));
+    return left;
+  }
+
+  #primary(): Cel {
+    if (this.#take("(")) return this.#before(")");
+    const opening = this.#take("[", "[?", "{");
+    if (opening) return list(...this.#items(opening === "{" ? "}" : "]"));
+    const value = this.#matching(LITERAL);
+    if (value) return node("literal", value);
+    const name = this.#matching(/^\w+$/) ?? this.#fail();
+    return this.#take("(") ? node("call", name, this.#items(")")) : global(name);
+  }
+
+  #members(target: Cel): Cel {
+    const opening = this.#take(".", ".?", "[", "[?");
+    if (opening === undefined) return target;
+    if (opening.startsWith("[")) return this.#members(node("index", opening, [target, this.#before("]")]));
+    const name = this.#matching(/^\w+$/) ?? this.#fail();
+    if (!this.#take("(")) return this.#members(node("select", opening + name, [target]));
+    const args = this.#items(")");
+    if (!MACRO.test(name)) return this.#members(node("method", name, [target, ...args]));
+    const hasTwo = name.startsWith("transform") || (name !== "map" && args.length === 3);
+    const declared = args.splice(0, hasTwo ? 2 : 1).map(({ text }) => text);
+    return this.#members(node("loop", name, [target, ...args], declared));
+  }
+}
+
+/** Reads CEL that someone else wrote, to estimate its cost. The tree is not for printing. Throws a `SyntaxError`. */
+export function parseCel(text: string): Cel {
+  return new Parser(text).whole();
+}

@@ -1,0 +1,112 @@
+import { and, not, or } from "../cel/logic.js";
+import { type Cel, global, method } from "../cel/tree.js";
+import { celScope } from "../expression/cel-scope.js";
+import type { CelScope } from "../expression/expression.js";
+import { OBJECT_SLOT } from "../expression/frame.js";
+import { errorDetail, withRuleId } from "../field/error.js";
+import { Path, type Segment } from "../field/path.js";
+import type { JsonObject } from "../formats/json.js";
+import { celPartners } from "../ratchet/pairing.js";
+import { celUnchanged, celUntouched } from "../ratchet/ratchet.js";
+import type { CelForm, Check } from "../rules/rule.js";
+import { listed } from "../text/words.js";
+import { propertyNode, type SchemaNode, valuesNode } from "./definitions.js";
+import { crdDialect } from "./dialect.js";
+import { holderOf } from "./holder.js";
+
+const CRD_REASONS: readonly string[] = [
+  "FieldValueInvalid",
+  "FieldValueForbidden",
+  "FieldValueRequired",
+  "FieldValueDuplicate",
+];
+
+const SELF = global("self");
+const OLD_SELF = global("oldSelf");
+
+/** One item of `x-kubernetes-validations`, and where it goes. */
+export interface PlacedEntry {
+  /** From the root down to the schema that holds it. */
+  readonly nodes: readonly SchemaNode[];
+  readonly rule: Cel;
+  readonly entry: JsonObject;
+}
+
+/** The CEL form of a walk over the checks' items. Items that they pair must pass against some old item of their key. */
+function holdsForItems(checks: readonly Check[], scope: CelScope, depth: number): Cel {
+  const { loops, pairedLoops, needsOld } = checks[0] as Check;
+  const loop = loops[depth];
+  if (loop === undefined) {
+    const holds = (check: Check): Cel => not((check.cel as CelForm).fails(scope));
+    return and(
+      ...checks.map((check) => (needsOld ? or(celUnchanged(check, scope), holds(check)) : holds(check))),
+    );
+  }
+  const { guard, call, inner } = scope.over(loop);
+  if (depth >= pairedLoops) return or(not(guard), call("all", holdsForItems(checks, inner, depth + 1)));
+  const old = celPartners(loop, inner, inner.old);
+  const isKept = and(old.hasKey, old.guard, old.call("exists", old.sameKey));
+  const passes = old.call(
+    "exists",
+    and(old.sameKey, holdsForItems(checks, inner.withOld(old.inner), depth + 1)),
+  );
+  return or(not(guard), call("all", or(not(isKept), passes)));
+}
+
+/** A `fieldPath` cannot enter a list, or name what the schema lacks. */
+function reachableSegments(holder: SchemaNode, segments: readonly Segment[]): Segment[] {
+  const [first, ...rest] = segments;
+  if (first === undefined || !("name" in first)) return [];
+  const child = first.type === "key" ? valuesNode(holder) : propertyNode(holder, first.name);
+  return child === undefined ? [] : [first, ...reachableSegments(child, rest)];
+}
+
+function fieldPathOf(segments: readonly Segment[]): string {
+  const render = (name: string): string =>
+    /^\w+$/.test(name) ? `.${name}` : `['${name.replace(/['\\]/g, "\\$&")}']`;
+  return segments.map((segment) => ("name" in segment ? render(segment.name) : "")).join("");
+}
+
+function errorOf(id: string, checks: readonly Check[], holder: SchemaNode): JsonObject {
+  const forms = checks.map(({ cel }) => cel as CelForm);
+  const { place, reason } = forms[0] as CelForm;
+  const depth = holder.field.segments.length;
+  const isBelow = `${new Path(place.path.segments.slice(0, depth))}` === `${holder.field}`;
+  const reachable = isBelow ? reachableSegments(holder, place.path.segments.slice(depth)) : [];
+  const isExact = forms.length === 1 && isBelow && depth + reachable.length === place.path.segments.length;
+  const messages = [...new Set(forms.map(({ detail }) => detail))].map((detail) => {
+    const paths = forms.filter((form) => form.detail === detail).map((form) => `${form.place.path}`);
+    return errorDetail({
+      reason,
+      path: place.path,
+      detail: isExact ? detail : `${listed(paths, "and")}: ${detail}`,
+    });
+  });
+  return {
+    ...(reachable.length > 0 && { fieldPath: fieldPathOf(reachable) }),
+    message: withRuleId(messages.join("; "), id),
+    ...(CRD_REASONS.includes(reason) && { reason }),
+  };
+}
+
+/** One entry for `checks`. There are several only where they pair the same items, and must agree on the old one. */
+export function celEntry(id: string, checks: readonly Check[], root: SchemaNode): PlacedEntry {
+  const first = checks[0] as Check;
+  const { nodes, loop } = holderOf(first, root);
+  const dialect = crdDialect(root, nodes.length - 1);
+  // On a list's items the API server itself forgives what is unchanged.
+  const isOldOptional = loop === undefined && !first.needsOld;
+  const old = celScope(dialect, { [OBJECT_SLOT]: isOldOptional ? method(OLD_SELF, "value") : OLD_SELF });
+  const scope = celScope(dialect, { [loop?.slot ?? OBJECT_SLOT]: SELF }, old);
+
+  const holds = holdsForItems(checks, scope, loop ? first.loops.length : 0);
+  const rule = isOldOptional
+    ? or(holds, and(method(OLD_SELF, "hasValue"), celUntouched(checks, scope)))
+    : holds;
+  const error = errorOf(id, checks, nodes.at(-1) as SchemaNode);
+  return {
+    nodes,
+    rule,
+    entry: { ...error, ...(isOldOptional && { optionalOldSelf: true }), rule: rule.text },
+  };
+}

@@ -1,0 +1,164 @@
+// The functions of the expression language. Its methods are in methods.ts.
+import type { Operator } from "../expression/build.js";
+import type { Expression, Loop } from "../expression/expression.js";
+import { eachLoop } from "../expression/loop.js";
+import { entryOf } from "../expression/selector.js";
+import { typeName } from "../expression/type.js";
+import * as change from "../operators/change.js";
+import { duration as parseDuration } from "../operators/duration.js";
+import { IMAGE_PARTS } from "../operators/image.js";
+import * as logic from "../operators/logic.js";
+import { lookUp } from "../operators/lookup.js";
+import * as network from "../operators/network.js";
+import * as presence from "../operators/presence.js";
+import { quantity as parseQuantity } from "../operators/quantity.js";
+import { semver as parseSemver } from "../operators/semver.js";
+import { conditionOf, expressionOf, operandOf } from "./arguments.js";
+import { deferErrors } from "./mistake.js";
+import type {
+  Condition,
+  Duration,
+  Field,
+  ImageReference,
+  IpAddress,
+  IpRange,
+  Operand,
+  Quantity,
+  Selected,
+  Version,
+} from "./types.js";
+import { stepInto, wrap } from "./wrap.js";
+
+type Convert = (value: unknown, usedBy: string) => Expression;
+
+function applied<Result>(
+  name: string,
+  operator: (value: Expression) => Expression,
+  value: unknown,
+  convert: Convert = expressionOf,
+): Result {
+  return deferErrors(() => wrap(operator(convert(value, `${name}()`))));
+}
+
+function loopOver(collection: Expression, kind: "list" | "map", usedBy: string): Loop {
+  const { type, source, readsOld, readsUser } = collection;
+  if (type.kind !== kind) {
+    const advice = type.kind === "map" ? ": use eachEntry()" : "";
+    throw new Error(`${usedBy} takes a ${kind}, and ${source} is ${typeName(type)}${advice}`);
+  }
+  if (readsOld || readsUser)
+    throw new Error(`${usedBy} runs over the object that is written: use ${source}.every()`);
+  return eachLoop(collection, usedBy);
+}
+
+/** Every item of a list. A rule that reads it, or a field of it, runs once for each item. */
+export function each<Item>(list: Selected<readonly Item[]>): Field<NonNullable<Item>> {
+  return applied("each", (value) => loopOver(value, "list", "each()").item, list);
+}
+
+/** Every entry of a map. A rule that reads its key or its value runs once for each entry. */
+export function eachEntry<Item>(map: Selected<Readonly<Record<string, Item>>>): {
+  readonly key: Field<string>;
+  readonly value: Field<NonNullable<Item>>;
+} {
+  return deferErrors(() => {
+    const { key, item } = loopOver(expressionOf(map, "eachEntry()"), "map", "eachEntry()");
+    return { key: wrap(key as Expression), value: wrap(item) };
+  });
+}
+
+/** One entry of a map, such as a label or an annotation. */
+export function entry<Item>(
+  map: Selected<Readonly<Record<string, Item>>>,
+  key: Operand<string>,
+): Field<NonNullable<Item>> {
+  return applied(
+    "entry",
+    (value) =>
+      typeof key === "string"
+        ? stepInto(value, (field) => entryOf(field, key))
+        : lookUp(value, expressionOf(key, "entry()")),
+    map,
+  );
+}
+
+/** The value before an update. A rule that reads it runs on updates alone. */
+export function old<Value extends Selected>(value: Value): Value {
+  return applied("old", change.old, value);
+}
+
+/** Whether an update changes, adds or removes the value. An object counts whole, with its undeclared fields. */
+export function changed(value: Selected): Condition {
+  return applied("changed", change.changed, value);
+}
+
+/** Whether the value is there and not `null`. `{}`, `[]` and `""` are present. */
+export function present(value: Selected): Condition {
+  return applied("present", presence.present, value);
+}
+
+/** Whether the value is present and not empty, which is what the building blocks go by. */
+export function isSet(value: Selected): Condition {
+  return applied("isSet", presence.isSet, value);
+}
+
+/** The value, but absent where it is not set. `ifSet(name).orElse("a")` is a default as Go applies it. */
+export function ifSet<Value extends Selected>(value: Value): Value {
+  return applied("ifSet", presence.ifSet, value);
+}
+
+export function not(condition: Selected<boolean>): Condition {
+  return applied("not", logic.not, condition, conditionOf);
+}
+
+function joined(name: "and" | "or", conditions: readonly unknown[]): Condition {
+  return deferErrors(() => wrap(logic[name](...conditions.map((one) => conditionOf(one, `${name}()`)))));
+}
+
+export function and(...conditions: readonly Selected<boolean>[]): Condition {
+  return joined("and", conditions);
+}
+
+export function or(...conditions: readonly Selected<boolean>[]): Condition {
+  return joined("or", conditions);
+}
+
+function parsed<Result>(name: string, parse: Operator, text: unknown): Result {
+  return applied(name, parse, text, operandOf);
+}
+
+/** A Kubernetes quantity, such as `500m` or `1Gi`. Comparisons are exact. */
+export function quantity(value: Operand<string | number>): Quantity {
+  return parsed("quantity", parseQuantity, value);
+}
+
+/** A Go duration, such as `1h30m`. */
+export function duration(text: Operand<string>): Duration {
+  return parsed("duration", parseDuration, text);
+}
+
+/** A semantic version, such as `1.2.3` or `v1.2.3-rc.1`. */
+export function semver(text: Operand<string>): Version {
+  return parsed("semver", parseSemver, text);
+}
+
+export function ipAddress(text: Operand<string>): IpAddress {
+  return parsed("ipAddress", network.ipAddress, text);
+}
+
+/** A CIDR, such as `10.0.0.0/8`. */
+export function ipRange(text: Operand<string>): IpRange {
+  return parsed("ipRange", network.ipRange, text);
+}
+
+/** The parts of a container image's name. */
+export function imageReference(text: Selected<string>): ImageReference {
+  const part = (name: keyof ImageReference): Field<string> =>
+    applied("imageReference", IMAGE_PARTS[name], text);
+  return {
+    registry: part("registry"),
+    repository: part("repository"),
+    tag: part("tag"),
+    digest: part("digest"),
+  };
+}

@@ -1,0 +1,48 @@
+import * as cel from "../cel/logic.js";
+import { alwaysPresent, celCondition, demand, expression } from "../expression/build.js";
+import type { Expression } from "../expression/expression.js";
+import { BOOLEAN } from "../schema/shape.js";
+
+export function not(condition: Expression): Expression {
+  demand(condition, BOOLEAN, "not()");
+  return expression({
+    type: BOOLEAN,
+    source: `not(${condition.source})`,
+    operands: [condition],
+    reasons: { ifFalse: condition.reasons?.ifTrue, ifTrue: condition.reasons?.ifFalse },
+    evaluate: (frame) => condition.evaluate(frame) !== true,
+    cel: (scope) => alwaysPresent(cel.not(celCondition(condition, scope))),
+  });
+}
+
+/** `decisive` is the value of one condition that settles the result. */
+function junction(name: "and" | "or", decisive: boolean, conditions: readonly Expression[]): Expression {
+  for (const condition of conditions) demand(condition, BOOLEAN, `${name}()`);
+  if (conditions.length === 1) return conditions[0] as Expression;
+  const agreed = (side: "ifFalse" | "ifTrue"): NonNullable<Expression["reasons"]>["ifFalse"] => {
+    const reasons = new Set(conditions.map((condition) => condition.reasons?.[side]));
+    return reasons.size === 1 ? [...reasons][0] : undefined;
+  };
+  return expression({
+    type: BOOLEAN,
+    source: `${name}(${conditions.map(({ source }) => source).join(", ")})`,
+    operands: conditions,
+    reasons: { ifFalse: agreed("ifFalse"), ifTrue: agreed("ifTrue") },
+    ...(name === "and" && { conjuncts: conditions.flatMap((one) => one.conjuncts ?? [one]) }),
+    evaluate(frame) {
+      for (const condition of conditions)
+        if ((condition.evaluate(frame) === true) === decisive) return decisive;
+      return !decisive;
+    },
+    cel: (scope) =>
+      alwaysPresent(cel[name](...conditions.map((condition) => celCondition(condition, scope)))),
+  });
+}
+
+export function and(...conditions: readonly Expression[]): Expression {
+  return junction("and", false, conditions);
+}
+
+export function or(...conditions: readonly Expression[]): Expression {
+  return junction("or", true, conditions);
+}

@@ -1,0 +1,53 @@
+import { assuming, choose, concat, isTrue, TRUE } from "../cel/logic.js";
+import { type Cel, call, literal, method } from "../cel/tree.js";
+import { findingMessage } from "../engine/messages.js";
+import type { EnforcedRule } from "../engine/registry.js";
+import type { CelScope, Loop } from "../expression/expression.js";
+import { type Reason, withRuleId } from "../field/error.js";
+import { Path } from "../field/path.js";
+import type { CelForm } from "../rules/rule.js";
+
+type Piece = string | Cel;
+
+function joined(pieces: readonly Piece[]): Cel {
+  const merged: Piece[] = [];
+  for (const piece of pieces) {
+    if (typeof piece === "string" && typeof merged.at(-1) === "string") merged.push(merged.pop() + piece);
+    else merged.push(piece);
+  }
+  return concat(merged.map((piece) => (typeof piece === "string" ? literal(piece) : piece)));
+}
+
+/** A line break in a map's key would make the API server discard the whole message. */
+function indexText(loop: Loop, scope: CelScope): Cel {
+  const key = scope.keyOf(loop);
+  return loop.key ? method(key, "replace", literal("\n"), literal("\\n")) : call("string", key);
+}
+
+/** `field: message [rule]`, for a place where `fails` is true. */
+export function messageLine({ id, mode }: EnforcedRule, form: CelForm, scope: CelScope, fails: Cel): Cel {
+  const { place, detail, reason, mustBePresent } = form;
+  const loops = [...place.loops];
+  const field = place.path.segments.flatMap((segment, at): Piece[] => {
+    if (segment.type === "each") return ["[", indexText(loops.shift() as Loop, scope), "]"];
+    return [`${segment.type === "property" && at > 0 ? "." : ""}${new Path([segment])}`];
+  });
+  const denies = mode === "deny";
+  const message = (why: Reason, text: string): string =>
+    findingMessage({
+      rule: id,
+      error: { reason: why, path: place.path, detail: text },
+      denies,
+      outcome: denies ? "denied" : "warned",
+    });
+
+  const isPresent = mustBePresent && denies ? assuming(fails, mustBePresent.cel(scope).isPresent) : TRUE;
+  if (isTrue(isPresent)) return joined([...field, withRuleId(`: ${message(reason, detail)}`, id)]);
+  const label = choose(isPresent, literal(message(reason, "")), literal(message("FieldValueRequired", "")));
+  return joined([
+    ...field,
+    ": ",
+    label,
+    withRuleId(message(reason, detail).slice(message(reason, "").length), id),
+  ]);
+}

@@ -1,0 +1,99 @@
+import { celCondition } from "../expression/build.js";
+import type { Expression, Loop, Place } from "../expression/expression.js";
+import type { Frame } from "../expression/frame.js";
+import { loopsAround, pathAt } from "../expression/loop.js";
+import { partsOf } from "../expression/selector.js";
+import type { FieldError, Reason } from "../field/error.js";
+import { Path } from "../field/path.js";
+import { and, not, or } from "../operators/logic.js";
+import { type Behind, behindOf, distinct } from "../ratchet/behind.js";
+import type { OwnTest } from "../ratchet/ratchet.js";
+import { reasonOf, showsValue, subjectOf } from "./blame.js";
+import { mistypedTest } from "./mistyped.js";
+import type { Check } from "./rule.js";
+
+export interface CheckDefinition extends Pick<Check, "allowed" | "notice" | "needsChange"> {
+  readonly holds: Expression;
+  readonly detail: string;
+  /** The field that an error names, if not the one that `holds` suggests. */
+  readonly field?: Expression | undefined;
+  /** For an error at the object that holds the field. */
+  readonly atParent?: boolean;
+  readonly reason?: Reason | undefined;
+  /** A better detail, for where the values are at hand. */
+  describe?(frame: Frame): string;
+  /** More values that it counts as reading. */
+  readonly alsoReads?: readonly Expression[];
+  /** The values behind a violation, where fewer will do than those that `holds` reads. */
+  readonly behind?: readonly Behind[];
+  readonly ownTest?: OwnTest;
+  readonly hasNoCel?: boolean;
+}
+
+/** How many of `loops` have their item read inside `old`. */
+export function pairedLoopsIn(expressions: readonly Expression[]): number {
+  const olds = expressions.flatMap((one) => [...partsOf(one)]).filter(({ isOld }) => isOld);
+  return Math.max(0, ...olds.map(({ loops }) => loops.length));
+}
+
+/** A check's own ratchet knows nothing of the conditions around it, so they get the usual one. */
+export function ownTestUnder(
+  ownTest: OwnTest | undefined,
+  conditions: readonly Expression[],
+): OwnTest | undefined {
+  if (ownTest === undefined || conditions.length === 0) return ownTest;
+  return { ...ownTest, applying: expressionCheck({ holds: not(and(...conditions)), detail: "" }) };
+}
+
+const NOWHERE: Place = { path: Path.root, loops: [] };
+
+/** A check that fails where all of `conditions` are true and `holds` is not. */
+export function expressionCheck(definition: CheckDefinition, conditions: readonly Expression[] = []): Check {
+  const { holds, detail, describe, field, alsoReads = [] } = definition;
+  const expressions = [...conditions, holds, ...alsoReads];
+  const loops: readonly Loop[] = loopsAround([...expressions, ...(field ? [field] : [])]);
+  const needsOld = expressions.some(({ readsOld }) => readsOld);
+  const needsUser = expressions.some(({ readsUser }) => readsUser);
+  const passes = or(...conditions.map(not), holds);
+  const isMistyped = mistypedTest(expressions, loops);
+
+  const subject = subjectOf(field ? [field] : [holds, ...conditions]);
+  const { path, loops: indexes } = subject?.place ?? NOWHERE;
+  const place = { path: definition.atParent ? path.parent() : path, loops: indexes };
+  const reason =
+    definition.reason ??
+    (subject ? reasonOf(holds, subject, !needsOld && !needsUser) : "FieldValueForbidden");
+  const isAboutValue =
+    definition.reason === undefined && reason !== "FieldValueForbidden" && reason !== "FieldValueRequired";
+  const mustBePresent = isAboutValue ? subject : undefined;
+
+  function errorAt(frame: Frame): FieldError {
+    const value = subject?.evaluate(frame);
+    const error = { reason, path: pathAt(place, frame), detail: describe?.(frame) ?? detail };
+    if (value === undefined) return mustBePresent ? { ...error, reason: "FieldValueRequired" } : error;
+    return subject && showsValue(subject, reason) ? { ...error, value } : error;
+  }
+
+  return {
+    expressions,
+    loops,
+    pairedLoops: pairedLoopsIn(expressions),
+    behind: distinct([
+      ...conditions.flatMap(behindOf),
+      ...(definition.behind ?? [holds, ...alsoReads].flatMap(behindOf)),
+    ]),
+    needsOld,
+    needsUser,
+    ifUnchanged: needsOld || needsUser ? "ignored" : "forgiven",
+    isFunction: false,
+    ownTest: ownTestUnder(definition.ownTest, conditions),
+    allowed: conditions.length === 0 ? definition.allowed : undefined,
+    notice: definition.notice,
+    needsChange: definition.needsChange,
+    find: (frame) => (passes.evaluate(frame) === true || isMistyped(frame) ? undefined : [errorAt(frame)]),
+    cel: definition.hasNoCel
+      ? undefined
+      : { fails: (scope) => celCondition(not(passes), scope), place, reason, detail, mustBePresent },
+    under: (condition) => expressionCheck(definition, [condition, ...conditions]),
+  };
+}
