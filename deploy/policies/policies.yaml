@@ -359,14 +359,9 @@ spec:
       expression: oldObject.?spec.?controlPlane.?service.?serviceType.orValue(dyn(null))
     - name: sameLoadBalancerSourceRanges
       expression: |-
-        size(variables.loadBalancerSourceRangesItems) == size(variables.oldLoadBalancerSourceRangesItems)
-        && (
-          variables.loadBalancerSourceRangesItems == variables.oldLoadBalancerSourceRangesItems
-          || variables.loadBalancerSourceRangesItems.all(a,
-            [
-              [variables.loadBalancerSourceRangesItems, variables.oldLoadBalancerSourceRangesItems].map(side, size(side.filter(b, a == b)))
-            ].all(counts, counts[0] == counts[1])
-          )
+        [[variables.loadBalancerSourceRangesItems, variables.oldLoadBalancerSourceRangesItems]].all(pair,
+          pair[0] == pair[1]
+          || (size(pair[0]) == size(pair[1]) && pair[0].all(a, size(pair[0].filter(b, a == b)) == size(pair[1].filter(b, a == b))))
         )
     - name: rule_source_range_service_type
       expression: |-
@@ -518,25 +513,15 @@ spec:
       expression: oldObject.?spec.?type.orValue(dyn(null))
     - name: sameLoadBalancerSourceRanges
       expression: |-
-        size(variables.loadBalancerSourceRangesItems) == size(variables.oldLoadBalancerSourceRangesItems)
-        && (
-          variables.loadBalancerSourceRangesItems == variables.oldLoadBalancerSourceRangesItems
-          || variables.loadBalancerSourceRangesItems.all(a,
-            [
-              [variables.loadBalancerSourceRangesItems, variables.oldLoadBalancerSourceRangesItems].map(side, size(side.filter(b, a == b)))
-            ].all(counts, counts[0] == counts[1])
-          )
+        [[variables.loadBalancerSourceRangesItems, variables.oldLoadBalancerSourceRangesItems]].all(pair,
+          pair[0] == pair[1]
+          || (size(pair[0]) == size(pair[1]) && pair[0].all(a, size(pair[0].filter(b, a == b)) == size(pair[1].filter(b, a == b))))
         )
     - name: sameServiceBetaKubernetesIoLoadBalancerSourceRanges
       expression: |-
-        size(variables.loadBalancerSourceRangesItems4) == size(variables.oldLoadBalancerSourceRangesItems4)
-        && (
-          variables.loadBalancerSourceRangesItems4 == variables.oldLoadBalancerSourceRangesItems4
-          || variables.loadBalancerSourceRangesItems4.all(a,
-            [
-              [variables.loadBalancerSourceRangesItems4, variables.oldLoadBalancerSourceRangesItems4].map(side, size(side.filter(b, a == b)))
-            ].all(counts, counts[0] == counts[1])
-          )
+        [[variables.loadBalancerSourceRangesItems4, variables.oldLoadBalancerSourceRangesItems4]].all(pair,
+          pair[0] == pair[1]
+          || (size(pair[0]) == size(pair[1]) && pair[0].all(a, size(pair[0].filter(b, a == b)) == size(pair[1].filter(b, a == b))))
         )
     - name: rule_source_range_service_type
       expression: |-
@@ -730,11 +715,7 @@ spec:
         oldObject != null && variables.untouchedFailureDomains
         ? []
         : (variables.failureDomains == null || size(variables.failureDomains) == 0)
-          && (
-            oldObject == null
-            || (variables.failureDomains != null && size(variables.failureDomains) != 0)
-            != (variables.oldFailureDomains != null && size(variables.oldFailureDomains) != 0)
-          )
+          && (oldObject == null || (variables.oldFailureDomains != null && size(variables.oldFailureDomains) != 0))
           ? ["spec.failureDomains: Required value: must be set and not empty [failure-domains-required]"]
           : []
     - name: failureDomainsItems
@@ -779,10 +760,7 @@ spec:
             (
               (
                 (item.?name.orValue(dyn(null)) == null || item.name == "")
-                && !variables.partnersOfFailureDomains[i].exists(old,
-                  (item.?name.orValue(dyn(null)) != null && item.name != "")
-                  == (old.?name.orValue(dyn(null)) != null && old.name != "")
-                )
+                && !variables.partnersOfFailureDomains[i].exists(old, old.?name.orValue(dyn(null)) == null || old.name == "")
                 ? [
                     "spec.failureDomains[" + string(i) + "].name: Required value: must be set and not empty [failure-domain-name]"
                   ]
@@ -804,8 +782,8 @@ spec:
                   ]
                 : []
               )
-            ).join("\u000a")
-          ).join("\u000a").split("\u000a").filter(line, line != "")
+            ).join("\n")
+          ).join("\n").split("\n").filter(line, line != "")
     - name: nameValues
       expression: 'variables.failureDomainsItems.map(other, other.?name.orValue(dyn(null)) != null && other.name != "" ? other.name : "")'
     - name: rule_failure_domain_unique
@@ -840,10 +818,8 @@ spec:
             (item.?zone.?network.?name.orValue(dyn(null)) == null || item.zone.network.name == "")
             && (item.?zone.?network.?id.orValue(dyn(null)) == null || item.zone.network.id == "")
             && !variables.partnersOfFailureDomains[i].exists(old,
-              (item.?zone.?network.?name.orValue(dyn(null)) != null && item.zone.network.name != "")
-              == (old.?zone.?network.?name.orValue(dyn(null)) != null && old.zone.network.name != "")
-              && (item.?zone.?network.?id.orValue(dyn(null)) != null && item.zone.network.id != "")
-              == (old.?zone.?network.?id.orValue(dyn(null)) != null && old.zone.network.id != "")
+              (old.?zone.?network.?name.orValue(dyn(null)) == null || old.zone.network.name == "")
+              && (old.?zone.?network.?id.orValue(dyn(null)) == null || old.zone.network.id == "")
             ),
             "spec.failureDomains[" + string(i) + "].zone.network: Required value: set name or id [failure-domain-network]"
           )
@@ -856,8 +832,7 @@ spec:
               (
                 (item.?acsEndpoint.?name.orValue(dyn(null)) == null || item.acsEndpoint.name == "")
                 && !variables.partnersOfFailureDomains[i].exists(old,
-                  (item.?acsEndpoint.?name.orValue(dyn(null)) != null && item.acsEndpoint.name != "")
-                  == (old.?acsEndpoint.?name.orValue(dyn(null)) != null && old.acsEndpoint.name != "")
+                  old.?acsEndpoint.?name.orValue(dyn(null)) == null || old.acsEndpoint.name == ""
                 )
                 ? [
                     "spec.failureDomains[" + string(i) + "].acsEndpoint.name: Required value: must be set and not empty [failure-domain-endpoint]"
@@ -867,16 +842,15 @@ spec:
               + (
                 (item.?acsEndpoint[?"namespace"].orValue(dyn(null)) == null || item.acsEndpoint["namespace"] == "")
                 && !variables.partnersOfFailureDomains[i].exists(old,
-                  (item.?acsEndpoint[?"namespace"].orValue(dyn(null)) != null && item.acsEndpoint["namespace"] != "")
-                  == (old.?acsEndpoint[?"namespace"].orValue(dyn(null)) != null && old.acsEndpoint["namespace"] != "")
+                  old.?acsEndpoint[?"namespace"].orValue(dyn(null)) == null || old.acsEndpoint["namespace"] == ""
                 )
                 ? [
                     "spec.failureDomains[" + string(i) + "].acsEndpoint.namespace: Required value: must be set and not empty [failure-domain-endpoint]"
                   ]
                 : []
               )
-            ).join("\u000a")
-          ).join("\u000a").split("\u000a").filter(line, line != "")
+            ).join("\n")
+          ).join("\n").split("\n").filter(line, line != "")
     - name: rule_failure_domain_immutable
       expression: |-
         oldObject == null || variables.untouchedFailureDomains
@@ -942,8 +916,8 @@ spec:
               )
             ].map(itemTries,
               itemTries == [] || [] in itemTries ? [] : itemTries[0]
-            )[0].join("\u000a")
-          ).join("\u000a").split("\u000a").filter(line, line != "")
+            )[0].join("\n")
+          ).join("\n").split("\n").filter(line, line != "")
     - name: mapResult
       expression: 'variables.failureDomainsItems.map(x, x.?name.orValue(dyn(null)) != null ? x.name : "")'
     - name: failureDomainsItems2
@@ -1097,12 +1071,9 @@ spec:
       expression: 'variables.oldRrdatas != null ? variables.oldRrdatas.map(one, one == null ? dyn("") : one) : []'
     - name: sameRrdatas
       expression: |-
-        size(variables.rrdatasItems) == size(variables.oldRrdatasItems)
-        && (
-          variables.rrdatasItems == variables.oldRrdatasItems
-          || variables.rrdatasItems.all(a,
-            [[variables.rrdatasItems, variables.oldRrdatasItems].map(side, size(side.filter(b, a == b)))].all(counts, counts[0] == counts[1])
-          )
+        [[variables.rrdatasItems, variables.oldRrdatasItems]].all(pair,
+          pair[0] == pair[1]
+          || (size(pair[0]) == size(pair[1]) && pair[0].all(a, size(pair[0].filter(b, a == b)) == size(pair[1].filter(b, a == b))))
         )
     - name: rrdatasRefsItems
       expression: "variables.rrdatasRefs != null ? variables.rrdatasRefs : []"
@@ -1110,24 +1081,26 @@ spec:
       expression: "variables.oldRrdatasRefs != null ? variables.oldRrdatasRefs : []"
     - name: sameRrdatasRefs
       expression: |-
-        size(variables.rrdatasRefsItems) == size(variables.oldRrdatasRefsItems)
-        && (
-          variables.rrdatasRefsItems == variables.oldRrdatasRefsItems
-          || variables.rrdatasRefsItems.all(a,
-            [
-              [variables.rrdatasRefsItems, variables.oldRrdatasRefsItems].map(side,
-                size(
-                  side.filter(b,
-                    optional.ofNonZeroValue(a.?name.orValue(dyn(null))) == optional.ofNonZeroValue(b.?name.orValue(dyn(null)))
-                    && optional.ofNonZeroValue(a[?"namespace"].orValue(dyn(null)))
-                    == optional.ofNonZeroValue(b[?"namespace"].orValue(dyn(null)))
-                    && optional.ofNonZeroValue(a.?external.orValue(dyn(null)))
-                    == optional.ofNonZeroValue(b.?external.orValue(dyn(null)))
-                    && optional.ofNonZeroValue(a.?kind.orValue(dyn(null))) == optional.ofNonZeroValue(b.?kind.orValue(dyn(null)))
+        [[variables.rrdatasRefsItems, variables.oldRrdatasRefsItems]].all(pair,
+          pair[0] == pair[1]
+          || (
+            size(pair[0]) == size(pair[1])
+            && pair[0].all(a,
+              [
+                pair.map(side,
+                  size(
+                    side.filter(b,
+                      optional.ofNonZeroValue(a.?name.orValue(dyn(null))) == optional.ofNonZeroValue(b.?name.orValue(dyn(null)))
+                      && optional.ofNonZeroValue(a[?"namespace"].orValue(dyn(null)))
+                      == optional.ofNonZeroValue(b[?"namespace"].orValue(dyn(null)))
+                      && optional.ofNonZeroValue(a.?external.orValue(dyn(null)))
+                      == optional.ofNonZeroValue(b.?external.orValue(dyn(null)))
+                      && optional.ofNonZeroValue(a.?kind.orValue(dyn(null))) == optional.ofNonZeroValue(b.?kind.orValue(dyn(null)))
+                    )
                   )
                 )
-              )
-            ].all(counts, counts[0] == counts[1])
+              ].all(counts, counts[0] == counts[1])
+            )
           )
         )
     - name: geo
@@ -1140,47 +1113,51 @@ spec:
       expression: "variables.oldGeo != null ? variables.oldGeo : []"
     - name: sameGeo
       expression: |-
-        size(variables.geoItems) == size(variables.oldGeoItems)
-        && (
-          variables.geoItems == variables.oldGeoItems
-          || variables.geoItems.all(a,
-            [
-              [variables.geoItems, variables.oldGeoItems].map(side,
-                size(
-                  side.filter(b,
-                    optional.ofNonZeroValue(a.?location.orValue(dyn(null)))
-                    == optional.ofNonZeroValue(b.?location.orValue(dyn(null)))
-                    && size(a.?rrdatasRefs.orValue(dyn(null)) != null ? a.rrdatasRefs : [])
-                    == size(b.?rrdatasRefs.orValue(dyn(null)) != null ? b.rrdatasRefs : [])
-                    && (
-                      (a.?rrdatasRefs.orValue(dyn(null)) != null ? a.rrdatasRefs : [])
-                      == (b.?rrdatasRefs.orValue(dyn(null)) != null ? b.rrdatasRefs : [])
-                      || (a.?rrdatasRefs.orValue(dyn(null)) != null ? a.rrdatasRefs : []).all(a2,
+        [[variables.geoItems, variables.oldGeoItems]].all(pair,
+          pair[0] == pair[1]
+          || (
+            size(pair[0]) == size(pair[1])
+            && pair[0].all(a,
+              [
+                pair.map(side,
+                  size(
+                    side.filter(b,
+                      optional.ofNonZeroValue(a.?location.orValue(dyn(null)))
+                      == optional.ofNonZeroValue(b.?location.orValue(dyn(null)))
+                      && [
                         [
-                          [
-                            a.?rrdatasRefs.orValue(dyn(null)) != null ? a.rrdatasRefs : [],
-                            b.?rrdatasRefs.orValue(dyn(null)) != null ? b.rrdatasRefs : []
-                          ].map(side2,
-                            size(
-                              side2.filter(b2,
-                                optional.ofNonZeroValue(a2.?name.orValue(dyn(null)))
-                                == optional.ofNonZeroValue(b2.?name.orValue(dyn(null)))
-                                && optional.ofNonZeroValue(a2[?"namespace"].orValue(dyn(null)))
-                                == optional.ofNonZeroValue(b2[?"namespace"].orValue(dyn(null)))
-                                && optional.ofNonZeroValue(a2.?external.orValue(dyn(null)))
-                                == optional.ofNonZeroValue(b2.?external.orValue(dyn(null)))
-                                && optional.ofNonZeroValue(a2.?kind.orValue(dyn(null)))
-                                == optional.ofNonZeroValue(b2.?kind.orValue(dyn(null)))
+                          a.?rrdatasRefs.orValue(dyn(null)) != null ? a.rrdatasRefs : [],
+                          b.?rrdatasRefs.orValue(dyn(null)) != null ? b.rrdatasRefs : []
+                        ]
+                      ].all(pair2,
+                        pair2[0] == pair2[1]
+                        || (
+                          size(pair2[0]) == size(pair2[1])
+                          && pair2[0].all(a2,
+                            [
+                              pair2.map(side2,
+                                size(
+                                  side2.filter(b2,
+                                    optional.ofNonZeroValue(a2.?name.orValue(dyn(null)))
+                                    == optional.ofNonZeroValue(b2.?name.orValue(dyn(null)))
+                                    && optional.ofNonZeroValue(a2[?"namespace"].orValue(dyn(null)))
+                                    == optional.ofNonZeroValue(b2[?"namespace"].orValue(dyn(null)))
+                                    && optional.ofNonZeroValue(a2.?external.orValue(dyn(null)))
+                                    == optional.ofNonZeroValue(b2.?external.orValue(dyn(null)))
+                                    && optional.ofNonZeroValue(a2.?kind.orValue(dyn(null)))
+                                    == optional.ofNonZeroValue(b2.?kind.orValue(dyn(null)))
+                                  )
+                                )
                               )
-                            )
+                            ].all(counts2, counts2[0] == counts2[1])
                           )
-                        ].all(counts2, counts2[0] == counts2[1])
+                        )
                       )
                     )
                   )
                 )
-              )
-            ].all(counts, counts[0] == counts[1])
+              ].all(counts, counts[0] == counts[1])
+            )
           )
         )
     - name: wrr
@@ -1193,46 +1170,50 @@ spec:
       expression: "variables.oldWrr != null ? variables.oldWrr : []"
     - name: sameWrr
       expression: |-
-        size(variables.wrrItems) == size(variables.oldWrrItems)
-        && (
-          variables.wrrItems == variables.oldWrrItems
-          || variables.wrrItems.all(a,
-            [
-              [variables.wrrItems, variables.oldWrrItems].map(side,
-                size(
-                  side.filter(b,
-                    a.?weight.orValue(dyn(null)) == b.?weight.orValue(dyn(null))
-                    && size(a.?rrdatasRefs.orValue(dyn(null)) != null ? a.rrdatasRefs : [])
-                    == size(b.?rrdatasRefs.orValue(dyn(null)) != null ? b.rrdatasRefs : [])
-                    && (
-                      (a.?rrdatasRefs.orValue(dyn(null)) != null ? a.rrdatasRefs : [])
-                      == (b.?rrdatasRefs.orValue(dyn(null)) != null ? b.rrdatasRefs : [])
-                      || (a.?rrdatasRefs.orValue(dyn(null)) != null ? a.rrdatasRefs : []).all(a2,
+        [[variables.wrrItems, variables.oldWrrItems]].all(pair,
+          pair[0] == pair[1]
+          || (
+            size(pair[0]) == size(pair[1])
+            && pair[0].all(a,
+              [
+                pair.map(side,
+                  size(
+                    side.filter(b,
+                      a.?weight.orValue(dyn(null)) == b.?weight.orValue(dyn(null))
+                      && [
                         [
-                          [
-                            a.?rrdatasRefs.orValue(dyn(null)) != null ? a.rrdatasRefs : [],
-                            b.?rrdatasRefs.orValue(dyn(null)) != null ? b.rrdatasRefs : []
-                          ].map(side2,
-                            size(
-                              side2.filter(b2,
-                                optional.ofNonZeroValue(a2.?name.orValue(dyn(null)))
-                                == optional.ofNonZeroValue(b2.?name.orValue(dyn(null)))
-                                && optional.ofNonZeroValue(a2[?"namespace"].orValue(dyn(null)))
-                                == optional.ofNonZeroValue(b2[?"namespace"].orValue(dyn(null)))
-                                && optional.ofNonZeroValue(a2.?external.orValue(dyn(null)))
-                                == optional.ofNonZeroValue(b2.?external.orValue(dyn(null)))
-                                && optional.ofNonZeroValue(a2.?kind.orValue(dyn(null)))
-                                == optional.ofNonZeroValue(b2.?kind.orValue(dyn(null)))
+                          a.?rrdatasRefs.orValue(dyn(null)) != null ? a.rrdatasRefs : [],
+                          b.?rrdatasRefs.orValue(dyn(null)) != null ? b.rrdatasRefs : []
+                        ]
+                      ].all(pair2,
+                        pair2[0] == pair2[1]
+                        || (
+                          size(pair2[0]) == size(pair2[1])
+                          && pair2[0].all(a2,
+                            [
+                              pair2.map(side2,
+                                size(
+                                  side2.filter(b2,
+                                    optional.ofNonZeroValue(a2.?name.orValue(dyn(null)))
+                                    == optional.ofNonZeroValue(b2.?name.orValue(dyn(null)))
+                                    && optional.ofNonZeroValue(a2[?"namespace"].orValue(dyn(null)))
+                                    == optional.ofNonZeroValue(b2[?"namespace"].orValue(dyn(null)))
+                                    && optional.ofNonZeroValue(a2.?external.orValue(dyn(null)))
+                                    == optional.ofNonZeroValue(b2.?external.orValue(dyn(null)))
+                                    && optional.ofNonZeroValue(a2.?kind.orValue(dyn(null)))
+                                    == optional.ofNonZeroValue(b2.?kind.orValue(dyn(null)))
+                                  )
+                                )
                               )
-                            )
+                            ].all(counts2, counts2[0] == counts2[1])
                           )
-                        ].all(counts2, counts2[0] == counts2[1])
+                        )
                       )
                     )
                   )
                 )
-              )
-            ].all(counts, counts[0] == counts[1])
+              ].all(counts, counts[0] == counts[1])
+            )
           )
         )
     - name: backupGeo
@@ -1245,47 +1226,51 @@ spec:
       expression: "variables.oldBackupGeo != null ? variables.oldBackupGeo : []"
     - name: sameBackupGeo
       expression: |-
-        size(variables.backupGeoItems) == size(variables.oldBackupGeoItems)
-        && (
-          variables.backupGeoItems == variables.oldBackupGeoItems
-          || variables.backupGeoItems.all(a,
-            [
-              [variables.backupGeoItems, variables.oldBackupGeoItems].map(side,
-                size(
-                  side.filter(b,
-                    optional.ofNonZeroValue(a.?location.orValue(dyn(null)))
-                    == optional.ofNonZeroValue(b.?location.orValue(dyn(null)))
-                    && size(a.?rrdatasRefs.orValue(dyn(null)) != null ? a.rrdatasRefs : [])
-                    == size(b.?rrdatasRefs.orValue(dyn(null)) != null ? b.rrdatasRefs : [])
-                    && (
-                      (a.?rrdatasRefs.orValue(dyn(null)) != null ? a.rrdatasRefs : [])
-                      == (b.?rrdatasRefs.orValue(dyn(null)) != null ? b.rrdatasRefs : [])
-                      || (a.?rrdatasRefs.orValue(dyn(null)) != null ? a.rrdatasRefs : []).all(a2,
+        [[variables.backupGeoItems, variables.oldBackupGeoItems]].all(pair,
+          pair[0] == pair[1]
+          || (
+            size(pair[0]) == size(pair[1])
+            && pair[0].all(a,
+              [
+                pair.map(side,
+                  size(
+                    side.filter(b,
+                      optional.ofNonZeroValue(a.?location.orValue(dyn(null)))
+                      == optional.ofNonZeroValue(b.?location.orValue(dyn(null)))
+                      && [
                         [
-                          [
-                            a.?rrdatasRefs.orValue(dyn(null)) != null ? a.rrdatasRefs : [],
-                            b.?rrdatasRefs.orValue(dyn(null)) != null ? b.rrdatasRefs : []
-                          ].map(side2,
-                            size(
-                              side2.filter(b2,
-                                optional.ofNonZeroValue(a2.?name.orValue(dyn(null)))
-                                == optional.ofNonZeroValue(b2.?name.orValue(dyn(null)))
-                                && optional.ofNonZeroValue(a2[?"namespace"].orValue(dyn(null)))
-                                == optional.ofNonZeroValue(b2[?"namespace"].orValue(dyn(null)))
-                                && optional.ofNonZeroValue(a2.?external.orValue(dyn(null)))
-                                == optional.ofNonZeroValue(b2.?external.orValue(dyn(null)))
-                                && optional.ofNonZeroValue(a2.?kind.orValue(dyn(null)))
-                                == optional.ofNonZeroValue(b2.?kind.orValue(dyn(null)))
+                          a.?rrdatasRefs.orValue(dyn(null)) != null ? a.rrdatasRefs : [],
+                          b.?rrdatasRefs.orValue(dyn(null)) != null ? b.rrdatasRefs : []
+                        ]
+                      ].all(pair2,
+                        pair2[0] == pair2[1]
+                        || (
+                          size(pair2[0]) == size(pair2[1])
+                          && pair2[0].all(a2,
+                            [
+                              pair2.map(side2,
+                                size(
+                                  side2.filter(b2,
+                                    optional.ofNonZeroValue(a2.?name.orValue(dyn(null)))
+                                    == optional.ofNonZeroValue(b2.?name.orValue(dyn(null)))
+                                    && optional.ofNonZeroValue(a2[?"namespace"].orValue(dyn(null)))
+                                    == optional.ofNonZeroValue(b2[?"namespace"].orValue(dyn(null)))
+                                    && optional.ofNonZeroValue(a2.?external.orValue(dyn(null)))
+                                    == optional.ofNonZeroValue(b2.?external.orValue(dyn(null)))
+                                    && optional.ofNonZeroValue(a2.?kind.orValue(dyn(null)))
+                                    == optional.ofNonZeroValue(b2.?kind.orValue(dyn(null)))
+                                  )
+                                )
                               )
-                            )
+                            ].all(counts2, counts2[0] == counts2[1])
                           )
-                        ].all(counts2, counts2[0] == counts2[1])
+                        )
                       )
                     )
                   )
                 )
-              )
-            ].all(counts, counts[0] == counts[1])
+              ].all(counts, counts[0] == counts[1])
+            )
           )
         )
     - name: rule_record_data_exactly_one
@@ -1298,12 +1283,9 @@ spec:
             && (variables.routingPolicy == null || size(dyn(variables.routingPolicy)) == 0)
             && (
               oldObject == null
-              || (variables.rrdatasRefs != null && size(variables.rrdatasRefs) != 0)
-              != (variables.oldRrdatasRefs != null && size(variables.oldRrdatasRefs) != 0)
-              || (variables.rrdatas != null && size(variables.rrdatas) != 0)
-              != (variables.oldRrdatas != null && size(variables.oldRrdatas) != 0)
-              || (variables.routingPolicy != null && size(dyn(variables.routingPolicy)) != 0)
-              != (variables.oldRoutingPolicy != null && size(dyn(variables.oldRoutingPolicy)) != 0)
+              || (variables.oldRrdatasRefs != null && size(variables.oldRrdatasRefs) != 0)
+              || (variables.oldRrdatas != null && size(variables.oldRrdatas) != 0)
+              || (variables.oldRoutingPolicy != null && size(dyn(variables.oldRoutingPolicy)) != 0)
             )
             ? ["spec.rrdatasRefs: Required value: set one of rrdatasRefs, rrdatas or routingPolicy [record-data-exactly-one]"]
             : []
@@ -1387,10 +1369,8 @@ spec:
                 (item.?name.orValue(dyn(null)) == null || item.name == "")
                 && (item.?external.orValue(dyn(null)) == null || item.external == "")
                 && !variables.partnersOfRrdatasRefs[i].exists(old,
-                  (item.?name.orValue(dyn(null)) != null && item.name != "")
-                  == (old.?name.orValue(dyn(null)) != null && old.name != "")
-                  && (item.?external.orValue(dyn(null)) != null && item.external != "")
-                  == (old.?external.orValue(dyn(null)) != null && old.external != "")
+                  (old.?name.orValue(dyn(null)) == null || old.name == "")
+                  && (old.?external.orValue(dyn(null)) == null || old.external == "")
                 )
                 ? ["spec.rrdatasRefs[" + string(i) + "]: Required value: set name or external [record-data-reference]"]
                 : []
@@ -1410,8 +1390,8 @@ spec:
               ].filter(line,
                 line != "" && variables.partnersOfRrdatasRefs[i] == []
               )
-            ).join("\u000a")
-          ).join("\u000a").split("\u000a").filter(line, line != "")
+            ).join("\n")
+          ).join("\n").split("\n").filter(line, line != "")
           + variables.geoItems.transformList(i, item,
             (item.?rrdatasRefs.orValue(dyn(null)) != null ? item.rrdatasRefs : []).transformList(j, item2,
               (
@@ -1428,10 +1408,8 @@ spec:
                       == optional.ofNonZeroValue(old2.?external.orValue(dyn(null)))
                       && optional.ofNonZeroValue(item2.?kind.orValue(dyn(null)))
                       == optional.ofNonZeroValue(old2.?kind.orValue(dyn(null)))
-                      && (item2.?name.orValue(dyn(null)) != null && item2.name != "")
-                      == (old2.?name.orValue(dyn(null)) != null && old2.name != "")
-                      && (item2.?external.orValue(dyn(null)) != null && item2.external != "")
-                      == (old2.?external.orValue(dyn(null)) != null && old2.external != "")
+                      && (old2.?name.orValue(dyn(null)) == null || old2.name == "")
+                      && (old2.?external.orValue(dyn(null)) == null || old2.external == "")
                     )
                   )
                   ? [
@@ -1466,9 +1444,9 @@ spec:
                     )
                   )
                 )
-              ).join("\u000a")
-            ).join("\u000a")
-          ).join("\u000a").split("\u000a").filter(line, line != "")
+              ).join("\n")
+            ).join("\n")
+          ).join("\n").split("\n").filter(line, line != "")
           + variables.wrrItems.transformList(i, item,
             (item.?rrdatasRefs.orValue(dyn(null)) != null ? item.rrdatasRefs : []).transformList(j, item2,
               (
@@ -1485,10 +1463,8 @@ spec:
                       == optional.ofNonZeroValue(old2.?external.orValue(dyn(null)))
                       && optional.ofNonZeroValue(item2.?kind.orValue(dyn(null)))
                       == optional.ofNonZeroValue(old2.?kind.orValue(dyn(null)))
-                      && (item2.?name.orValue(dyn(null)) != null && item2.name != "")
-                      == (old2.?name.orValue(dyn(null)) != null && old2.name != "")
-                      && (item2.?external.orValue(dyn(null)) != null && item2.external != "")
-                      == (old2.?external.orValue(dyn(null)) != null && old2.external != "")
+                      && (old2.?name.orValue(dyn(null)) == null || old2.name == "")
+                      && (old2.?external.orValue(dyn(null)) == null || old2.external == "")
                     )
                   )
                   ? [
@@ -1523,9 +1499,9 @@ spec:
                     )
                   )
                 )
-              ).join("\u000a")
-            ).join("\u000a")
-          ).join("\u000a").split("\u000a").filter(line, line != "")
+              ).join("\n")
+            ).join("\n")
+          ).join("\n").split("\n").filter(line, line != "")
           + variables.backupGeoItems.transformList(i, item,
             (item.?rrdatasRefs.orValue(dyn(null)) != null ? item.rrdatasRefs : []).transformList(j, item2,
               (
@@ -1542,10 +1518,8 @@ spec:
                       == optional.ofNonZeroValue(old2.?external.orValue(dyn(null)))
                       && optional.ofNonZeroValue(item2.?kind.orValue(dyn(null)))
                       == optional.ofNonZeroValue(old2.?kind.orValue(dyn(null)))
-                      && (item2.?name.orValue(dyn(null)) != null && item2.name != "")
-                      == (old2.?name.orValue(dyn(null)) != null && old2.name != "")
-                      && (item2.?external.orValue(dyn(null)) != null && item2.external != "")
-                      == (old2.?external.orValue(dyn(null)) != null && old2.external != "")
+                      && (old2.?name.orValue(dyn(null)) == null || old2.name == "")
+                      && (old2.?external.orValue(dyn(null)) == null || old2.external == "")
                     )
                   )
                   ? [
@@ -1580,9 +1554,9 @@ spec:
                     )
                   )
                 )
-              ).join("\u000a")
-            ).join("\u000a")
-          ).join("\u000a").split("\u000a").filter(line, line != "")
+              ).join("\n")
+            ).join("\n")
+          ).join("\n").split("\n").filter(line, line != "")
     - name: violations
       expression: variables.rule_record_data_exactly_one + variables.rule_record_data_reference
     - name: violationSizes
@@ -1691,8 +1665,8 @@ spec:
               && item.kind != ""
               ? "spec.rrdatasRefs[" + string(i) + "].kind: should be left out beside external; older CRDs refuse it [record-data-reference-kind]"
               : ""
-            ].filter(line, line != "").join("\u000a")
-          ).join("\u000a").split("\u000a").filter(line, line != "")
+            ].filter(line, line != "").join("\n")
+          ).join("\n").split("\n").filter(line, line != "")
           + variables.geoItems.transformList(i, item,
             (item.?rrdatasRefs.orValue(dyn(null)) != null ? item.rrdatasRefs : []).transformList(j, item2,
               [
@@ -1707,9 +1681,9 @@ spec:
                 && item2.kind != ""
                 ? "spec.routingPolicy.geo[" + string(i) + "].rrdatasRefs[" + string(j) + "].kind: should be left out beside external; older CRDs refuse it [record-data-reference-kind]"
                 : ""
-              ].filter(line, line != "").join("\u000a")
-            ).join("\u000a")
-          ).join("\u000a").split("\u000a").filter(line, line != "")
+              ].filter(line, line != "").join("\n")
+            ).join("\n")
+          ).join("\n").split("\n").filter(line, line != "")
           + variables.wrrItems.transformList(i, item,
             (item.?rrdatasRefs.orValue(dyn(null)) != null ? item.rrdatasRefs : []).transformList(j, item2,
               [
@@ -1724,9 +1698,9 @@ spec:
                 && item2.kind != ""
                 ? "spec.routingPolicy.wrr[" + string(i) + "].rrdatasRefs[" + string(j) + "].kind: should be left out beside external; older CRDs refuse it [record-data-reference-kind]"
                 : ""
-              ].filter(line, line != "").join("\u000a")
-            ).join("\u000a")
-          ).join("\u000a").split("\u000a").filter(line, line != "")
+              ].filter(line, line != "").join("\n")
+            ).join("\n")
+          ).join("\n").split("\n").filter(line, line != "")
           + variables.backupGeoItems.transformList(i, item,
             (item.?rrdatasRefs.orValue(dyn(null)) != null ? item.rrdatasRefs : []).transformList(j, item2,
               [
@@ -1741,9 +1715,9 @@ spec:
                 && item2.kind != ""
                 ? "spec.routingPolicy.primaryBackup.backupGeo[" + string(i) + "].rrdatasRefs[" + string(j) + "].kind: should be left out beside external; older CRDs refuse it [record-data-reference-kind]"
                 : ""
-              ].filter(line, line != "").join("\u000a")
-            ).join("\u000a")
-          ).join("\u000a").split("\u000a").filter(line, line != "")
+              ].filter(line, line != "").join("\n")
+            ).join("\n")
+          ).join("\n").split("\n").filter(line, line != "")
     - name: rrdatas
       expression: object.?spec.?rrdatas.orValue(dyn(null))
     - name: oldRrdatas

@@ -1,8 +1,9 @@
-import { and, choose, equal, not, or } from "../cel/logic.js";
+import { and, choose, not, or } from "../cel/logic.js";
 import { binary, type Cel, call, index, literal } from "../cel/tree.js";
 import { alwaysPresent, demand, expression } from "../expression/build.js";
 import type { Expression, Iteration, Selector } from "../expression/expression.js";
 import { collectionType, eachLoop } from "../expression/loop.js";
+import { sameTerms } from "../expression/terms.js";
 import { isSameJson } from "../formats/json.js";
 import { expressionsOf, fieldOf } from "../language/arguments.js";
 import { deferErrors } from "../language/mistake.js";
@@ -37,10 +38,7 @@ function startsWithOldItems(list: Selector): Expression {
       const [now, stored] = [scope.over(loop), scope.old.over(loop, "stored")];
       const sizeOf = ({ guard, range }: Iteration): Cel => choose(guard, call("size", range), literal(0));
       const inPlace = scope.withItem(loop, index(now.range, stored.key), stored.key);
-      const areKept = stored.call(
-        "all",
-        equal(loop.item.cel(inPlace).value, loop.item.cel(stored.inner).value),
-      );
+      const areKept = stored.call("all", sameTerms(loop.item.cel(inPlace), loop.item.cel(stored.inner)));
       return alwaysPresent(
         and(binary(sizeOf(stored), "<=", sizeOf(now)), or(not(stored.guard), not(now.guard), areKept)),
       );

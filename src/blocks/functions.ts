@@ -48,7 +48,24 @@ export interface RequesterRuleDefinition<R extends Reads>
   cel?(values: CelOf<R>, old: CelOf<R>): string;
 }
 
-function build(type: RuleType, usedBy: string, given: object): Rule {
+function verifyFunctions({ description, check, cel }: FunctionDefinition): void {
+  if (typeof description !== "string" || typeof check !== "function")
+    throw new Error("a rule needs a description and a check function");
+  if (cel && typeof cel !== "function")
+    throw new Error(`the cel of the rule "${description}" must be a function`);
+}
+
+function verifyReads({ type, description, reads, cel, unchanged }: FunctionDefinition): void {
+  const fields = Object.values(reads);
+  if (fields.length === 0) throw new Error(`the rule "${description}" must read at least one field`);
+  const readsItems = fields.some(({ loops }) => loops.length > 0);
+  if (unchanged && (cel || readsItems))
+    throw new Error(`the rule "${description}" has unchanged(), so it can have neither each() nor cel()`);
+  if (type === "requester" && readsItems)
+    throw new Error("requesterRule() cannot read each(): read the list whole, or use must()");
+}
+
+function build(type: RuleType, usedBy: string, given: { readonly reads: Reads }): Rule {
   return deferErrors(() => {
     refuseUnknownOptions(given, usedBy, [
       "description",
@@ -57,23 +74,15 @@ function build(type: RuleType, usedBy: string, given: object): Rule {
       "cel",
       ...(type === "state" ? ["unchanged"] : []),
     ]);
+    const reads = Object.entries(given.reads ?? {}).map(([name, field]) => [
+      name,
+      fieldOf(field, `reads.${name}`),
+    ]);
     // The engine gives each function exactly the values that `reads` names.
-    const definition = given as FunctionDefinition;
-    const { description, check, cel, unchanged } = definition;
-    if (typeof description !== "string" || typeof check !== "function")
-      throw new Error("a rule needs a description and a check function");
-    if (cel && typeof cel !== "function")
-      throw new Error(`the cel of the rule "${description}" must be a function`);
-    const reads = Object.entries(definition.reads ?? {}).map(
-      ([name, field]) => [name, fieldOf(field, `reads.${name}`)] as const,
-    );
-    if (reads.length === 0) throw new Error(`the rule "${description}" must read at least one field`);
-    const readsItems = reads.some(([, { loops }]) => loops.length > 0);
-    if (unchanged && (cel || readsItems))
-      throw new Error(`the rule "${description}" has unchanged(), so it can have neither each() nor cel()`);
-    if (type === "requester" && readsItems)
-      throw new Error("requesterRule() cannot read each(): read the list whole, or use must()");
-    return ruleOf(description, [functionCheck({ ...definition, type, reads: Object.fromEntries(reads) })]);
+    const definition = { ...given, type, reads: Object.fromEntries(reads) } as FunctionDefinition;
+    verifyFunctions(definition);
+    verifyReads(definition);
+    return ruleOf(definition.description, [functionCheck(definition)]);
   });
 }
 

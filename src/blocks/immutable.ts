@@ -4,7 +4,6 @@ import type { Expression, Selector } from "../expression/expression.js";
 import type { Frame } from "../expression/frame.js";
 import { isSameJson } from "../formats/json.js";
 import {
-  expressionOf,
   expressionsOf,
   fieldOf,
   isExpression,
@@ -82,6 +81,15 @@ function keepsDeclared(field: Selector): Expression {
   });
 }
 
+/** A stored value of the wrong type was set. */
+function wereUnset(fields: readonly Selector[]): Expression {
+  const evaluate = (frame: Frame): boolean =>
+    fields.every(
+      ({ read, base, type, slot }) => setValue(read(frame.old?.values[base]), type, slot) === undefined,
+    );
+  return { ...not(old(or(...fields.map(isSet)))), skipsMistyped: true, evaluate };
+}
+
 function holdsObject(shape: Shape): boolean {
   return shape.kind === "object" || (shape.kind !== "scalar" && holdsObject(shape.item));
 }
@@ -105,21 +113,20 @@ export function immutable(
     if (isExpression(options)) throw new Error("immutable() takes several fields as one list");
     refuseUnknownOptions(options, "immutable()", ["once", "mayFill", "declaredOnly"]);
     refuseMore(surplus, "immutable()");
-    const once = options.once && expressionOf(options.once, "the option once");
+    const once = options.once && fieldOf(options.once, "the option once");
     const groups = listOf(options.mayFill ?? [], "mayFill").map((group) =>
-      expressionsOf(listOf(group, "each group of mayFill"), "mayFill"),
+      listOf(group, "each group of mayFill").map((one) => fieldOf(one, "mayFill")),
     );
     const stray = groups.flat().find(({ source }) => !all.some((field) => field.source === source));
     if (stray) throw new Error(`${stray.source} is in mayFill, but not among the immutable fields`);
 
     const checks = all.map((field) => {
       const group = groups.find((members) => members.some(({ source }) => source === field.source));
-      const exceptions = [once && [once], group].flatMap((members) =>
-        members ? not(old(or(...members.map(isSet)))) : [],
-      );
+      const exceptions = [once && [once], group].flatMap((members) => (members ? wereUnset(members) : []));
       const notice = options.declaredOnly ? undefined : noticeOn(field);
       return changeCheck(field, or(keepsDeclared(field), ...exceptions), declaredValue(field), {
         notice,
+        alsoReads: once ? [ifSet(once), old(ifSet(once))] : [],
         needsChange: true,
       });
     });

@@ -15,6 +15,7 @@ import { and, not, or } from "../operators/logic.js";
 import { includes } from "../operators/lookup.js";
 import { ipRange, overlaps } from "../operators/network.js";
 import { type CheckDefinition, expressionCheck } from "../rules/expression-check.js";
+import { mistypedTest } from "../rules/mistyped.js";
 import { type Check, type Rule, ruleOf } from "../rules/rule.js";
 import { BOOLEAN, TEXT, TEXT_LIST } from "../schema/shape.js";
 import { mention, pathOf } from "./wording.js";
@@ -60,6 +61,7 @@ function overlapsNoEarlier(later: Expression, earlier: readonly Expression[]): C
   // Forgiven when the entry, and every earlier entry that it overlaps, were already in the same lists.
   const added = earlier.map((list) => filter(list, ({ item }) => not(includes(old(list), item))));
   const wasStored = and(includes(old(later), loop.item), ...added.map((list) => not(overlapIn(list, loop))));
+  const wasMistyped = mistypedTest([later, ...earlier].map(old), []);
   return expressionCheck({
     holds: not(or(...searches)),
     field: loop.item,
@@ -73,7 +75,7 @@ function overlapsNoEarlier(later: Expression, earlier: readonly Expression[]): C
       return `must not overlap ${other.text} at ${place.hidesIndexes ? path : path.index(other.index)}`;
     },
     ownTest: {
-      js: (frame) => wasStored.evaluate(frame) === true,
+      js: (frame) => wasStored.evaluate(frame) === true && !wasMistyped(frame),
       cel: (scope) => celCondition(wasStored, scope),
     },
   });
@@ -149,6 +151,7 @@ export function noCoveredRange(...lists: RangeLists): Rule {
           if (coverIn(index(frame), range, range.index)) covered.add(range.text);
         return covered;
       });
+      const wasMistyped = mistypedTest([old(list)], []);
       function complaint(frame: Frame): string | undefined {
         const ranges = index(frame);
         const cover = ranges.isDisjoint
@@ -157,7 +160,9 @@ export function noCoveredRange(...lists: RangeLists): Rule {
         return cover && `has no effect: ${cover.text} covers it`;
       }
       return entryCheck(loop, complaint, {
-        ownTest: { js: (frame, { value }) => coveredEntries(frame.old as Frame).has(value) },
+        ownTest: {
+          js: (frame, { value }) => coveredEntries(frame.old as Frame).has(value) && !wasMistyped(frame),
+        },
       });
     });
     return ruleOf(`No entry of ${mention(all, "or")} may lie inside another, or repeat one.`, checks);

@@ -6,7 +6,6 @@ import { deferErrors } from "../language/mistake.js";
 import type { Selected } from "../language/types.js";
 import { and, not, or } from "../operators/logic.js";
 import { isSet } from "../operators/presence.js";
-import { behindOf, valueBehind } from "../ratchet/behind.js";
 import { type CheckDefinition, expressionCheck } from "../rules/expression-check.js";
 import { type Check, type Rule, ruleOf } from "../rules/rule.js";
 import { emptyIsUnset } from "../schema/classify.js";
@@ -19,14 +18,11 @@ function someIsSet(
   fields: readonly Expression[],
   error: Pick<CheckDefinition, "detail" | "atParent">,
 ): Check {
-  const tests = fields.map(isSet);
   return expressionCheck({
     ...error,
-    holds: or(...tests),
+    holds: or(...fields.map(isSet)),
     field: fields[0],
     reason: "FieldValueRequired",
-    // Fields that are not set have no values to compare.
-    behind: tests.flatMap((test) => (test.readsOld || test.readsUser ? behindOf(test) : valueBehind(test))),
   });
 }
 

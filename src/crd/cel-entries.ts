@@ -12,14 +12,10 @@ import type { CelForm, Check } from "../rules/rule.js";
 import { listed } from "../text/words.js";
 import { propertyNode, type SchemaNode, valuesNode } from "./definitions.js";
 import { crdDialect } from "./dialect.js";
-import { holderOf } from "./holder.js";
+import { type Holder, holdersOf } from "./holder.js";
 
-const CRD_REASONS: readonly string[] = [
-  "FieldValueInvalid",
-  "FieldValueForbidden",
-  "FieldValueRequired",
-  "FieldValueDuplicate",
-];
+/** A CRD also takes `FieldValueDuplicate`, but then drops the message, and with it the rule id. */
+const CRD_REASONS: readonly string[] = ["FieldValueInvalid", "FieldValueForbidden", "FieldValueRequired"];
 
 const SELF = global("self");
 const OLD_SELF = global("oldSelf");
@@ -89,24 +85,38 @@ function errorOf(id: string, checks: readonly Check[], holder: SchemaNode): Json
   };
 }
 
-/** One entry for `checks`. There are several only where they pair the same items, and must agree on the old one. */
-export function celEntry(id: string, checks: readonly Check[], root: SchemaNode): PlacedEntry {
-  const first = checks[0] as Check;
-  const { nodes, loop } = holderOf(first, root);
-  const dialect = crdDialect(root, nodes.length - 1);
-  // On a list's items the API server itself forgives what is unchanged.
-  const isOldOptional = loop === undefined && !first.needsOld;
-  const old = celScope(dialect, { [OBJECT_SLOT]: isOldOptional ? method(OLD_SELF, "value") : OLD_SELF });
-  const scope = celScope(dialect, { [loop?.slot ?? OBJECT_SLOT]: SELF }, old);
-
-  const holds = holdsForItems(checks, scope, loop ? first.loops.length : 0);
-  const rule = isOldOptional
-    ? or(holds, and(method(OLD_SELF, "hasValue"), celUntouched(checks, scope)))
-    : holds;
-  const error = errorOf(id, checks, nodes.at(-1) as SchemaNode);
-  return {
-    nodes,
-    rule,
-    entry: { ...error, ...(isOldOptional && { optionalOldSelf: true }), rule: rule.text },
+function entriesAt({ nodes, loop }: Holder, id: string, checks: readonly Check[]): (() => PlacedEntry)[] {
+  const [first, root] = [checks[0] as Check, nodes[0] as SchemaNode];
+  const scopeWith = (old: Cel): CelScope => {
+    const oldScope = celScope(crdDialect(root, nodes.length - 1, old !== OLD_SELF), { [OBJECT_SLOT]: old });
+    return celScope(crdDialect(root, nodes.length - 1), { [loop?.slot ?? OBJECT_SLOT]: SELF }, oldScope);
   };
+  const holds = holdsForItems(checks, scopeWith(OLD_SELF), loop ? first.loops.length : 0);
+  const error = errorOf(id, checks, nodes.at(-1) as SchemaNode);
+
+  // The API server itself forgives such a rule while the value that holds it is unchanged.
+  const bare = (): PlacedEntry => ({ nodes, rule: holds, entry: { ...error, rule: holds.text } });
+  if (loop !== undefined || first.needsOld) return [bare];
+  const guarded = (isUnchanged: (scope: CelScope) => Cel) => (): PlacedEntry => {
+    const rule = or(
+      holds,
+      and(method(OLD_SELF, "hasValue"), isUnchanged(scopeWith(method(OLD_SELF, "value")))),
+    );
+    return { nodes, rule, entry: { ...error, optionalOldSelf: true, rule: rule.text } };
+  };
+  return [
+    // An optional `oldSelf` has no bounds that the API server knows, so items cannot be paired: their list must be unchanged.
+    ...(first.loops.length === 0 ? [guarded((scope) => celUnchanged(first, scope))] : []),
+    guarded((scope) => celUntouched(checks, scope)),
+    // Any change of metadata changes the root, so a bare rule there would hold a finalizer.
+    ...(nodes.length > 1 ? [bare] : []),
+  ];
+}
+
+/**
+ * The ways to write `checks` as one entry, the best first. Each throws `StaysOut` if it cannot be written.
+ * There are several checks only where they pair the same items, and must agree on the old one.
+ */
+export function celEntries(id: string, checks: readonly Check[], root: SchemaNode): (() => PlacedEntry)[] {
+  return holdersOf(checks[0] as Check, root).flatMap((holder) => entriesAt(holder, id, checks));
 }

@@ -1,6 +1,6 @@
 // Estimates from above what the API server will estimate for a CRD rule, by the same method.
 import { parseCel } from "../cel/parse.js";
-import type { Cel } from "../cel/tree.js";
+import { type Cel, nodesOf } from "../cel/tree.js";
 import { itemsNode, type SchemaNode, valuesNode } from "./definitions.js";
 import { unescapeProperty } from "./dialect.js";
 import { visibleProperty } from "./field-nodes.js";
@@ -28,7 +28,7 @@ const words = (text: string): ReadonlySet<string> => new Set(text.split(" "));
 const CHEAP = words(
   "has size int uint double bool type hasValue compareTo add sub sign isLessThan isGreaterThan major minor patch family prefixLength masked duration timestamp",
 );
-const KEEPING_SIZE = words("lowerAscii upperAscii substring trim");
+const KEEPING_SIZE = words("lowerAscii upperAscii substring trim split find dyn");
 const PARSING = words(
   "isCIDR cidr isIP ip containsIP containsCIDR isQuantity quantity isSemver semver isURL startsWith endsWith",
 );
@@ -131,22 +131,44 @@ export class CostEstimate {
     }
   }
 
+  /**
+   * The API server keeps the path to a loop's item in a Go slice. Where that has room to spare, reading a field of the
+   * item overwrites the path to one of its lists, and it then takes the bounds of that list from some other field.
+   */
+  #losesTrack(range: Cel, body: readonly Cel[], scope: Scope): boolean {
+    const names = (tree: Cel): string[] =>
+      [...nodesOf(tree)].flatMap(({ form, name }) => (form === "local" || form === "global" ? name : []));
+    const depthOf = (name: string): number => scope.get(name)?.node?.field.segments.length ?? 0;
+    const hasRoom = (name: string): boolean =>
+      depthOf(name) > 0 && !Number.isInteger(Math.log2(depthOf(name) - depthOf("self") + 1));
+    return names(range).some((name) => hasRoom(name) && body.flatMap(names).includes(name));
+  }
+
+  /** What the variables of a loop over `items` can hold. */
+  #variablesOf(items: Bounds, count: number): Bounds[] {
+    const item = this.#itemOf(items);
+    // Through the same slice, a map's key can be given the bounds of its value.
+    const key = item.size > KEY_BYTES ? { ...item, node: undefined } : { size: KEY_BYTES };
+    if (count === 2) return [items.node?.schema.type === "array" ? SMALL : key, item];
+    return [items.node && valuesNode(items.node) ? key : item];
+  }
+
   #loop({ name, args: [range, ...body], declares }: Cel, scope: Scope): Bounds {
-    const items = this.#visit(range as Cel, scope);
-    const isMap = items.node !== undefined && valuesNode(items.node) !== undefined;
-    const [key, item] = [isMap ? { size: KEY_BYTES } : SMALL, this.#itemOf(items)];
-    const bound = declares.length === 2 ? [key, item] : [isMap ? key : item];
-    const inner = new Map([...scope, ...declares.map((one, at) => [one, bound[at] as Bounds] as const)]);
+    const known = this.#visit(range as Cel, scope);
+    const items = this.#losesTrack(range as Cel, body, scope) ? UNKNOWN : known;
+    const variables = this.#variablesOf(items, declares.length);
+    const inner = new Map([...scope, ...declares.map((one, at) => [one, variables[at] as Bounds] as const)]);
     const parts = body.map((part) => this.#costOf(part, inner));
-    const isTest = /^(all|exists)/.test(name);
-    const rounds = name.startsWith("opt") ? 1 : this.#use(items);
-    this.#cost += 32 + rounds * parts.reduce((sum, [cost]) => sum + cost, isTest ? 4 : 16);
-    if (isTest) return SMALL;
-    const result = name === "filter" ? item : (parts.at(-1)?.[1] ?? UNKNOWN);
-    const keepsItem = name === "map" || result.size <= 1;
-    return name.startsWith("opt")
-      ? UNKNOWN
-      : { ...items, node: undefined, item: keepsItem ? { ...result, node: undefined } : UNKNOWN };
+    const [isTest, isOptional] = [/^(all|exists)/.test(name), name.startsWith("opt")];
+    this.#cost +=
+      32 + (isOptional ? 1 : this.#use(items)) * parts.reduce((sum, [cost]) => sum + cost, isTest ? 4 : 16);
+    if (isTest || isOptional) return isTest ? SMALL : UNKNOWN;
+    const result = (name === "filter" ? variables[0] : parts.at(-1)?.[1]) ?? UNKNOWN;
+    return {
+      ...items,
+      node: undefined,
+      item: name === "map" || result.size <= 1 ? { ...result, node: undefined } : UNKNOWN,
+    };
   }
 
   #operator(symbol: string, args: readonly Bounds[]): Bounds {
@@ -165,29 +187,28 @@ export class CostEstimate {
     return SMALL;
   }
 
-  #function(name: string, args: readonly Bounds[]): Bounds {
+  #workOf(name: string, args: readonly Bounds[]): number {
     const [target = SMALL, argument = SMALL] = args;
-    const sameSize = { size: target.size, unbounded: target.unbounded };
-    if (CHEAP.has(name)) return SMALL;
-    if (name === "dyn") return sameSize;
-    if (LOSING_SIZE.has(name)) return UNKNOWN;
-    if (name === "matches" || name === "find") {
-      this.#cost += this.#scan(target) * Math.ceil(argument.size / 4);
-      return name === "find" ? sameSize : SMALL;
-    }
-    if (name === "contains") this.#cost += this.#scan(target) * this.#scan(argument);
-    else if (PARSING.has(name)) this.#cost += 8 + this.#scan(args.at(-1) ?? SMALL);
-    else if (SEARCHING.has(name))
-      this.#cost +=
-        this.#use(target) *
-        (1 + this.#scan(target.node?.schema.type === "string" ? SMALL : this.#itemOf(target)));
-    else if (KEEPING_SIZE.has(name) || name === "split") {
-      this.#cost += 2 * this.#scan(target);
-      return sameSize;
-    } else {
-      this.#cost += args.reduce((product, one) => product * (this.#use(one) + 1), 1);
-      return UNKNOWN;
-    }
-    return SMALL;
+    if (CHEAP.has(name) || LOSING_SIZE.has(name) || name === "dyn") return 0;
+    if (name === "matches" || name === "find") return this.#scan(target) * Math.ceil(argument.size / 4);
+    if (name === "contains") return this.#scan(target) * this.#scan(argument);
+    if (PARSING.has(name)) return 8 + this.#scan(args.at(-1) ?? SMALL);
+    if (KEEPING_SIZE.has(name)) return 2 * this.#scan(target);
+    if (!SEARCHING.has(name)) return args.reduce((product, one) => product * (this.#use(one) + 1), 1);
+    return (
+      this.#use(target) *
+      (1 + this.#scan(target.node?.schema.type === "string" ? SMALL : this.#itemOf(target)))
+    );
+  }
+
+  #function(name: string, args: readonly Bounds[]): Bounds {
+    const [{ size, unbounded } = SMALL] = args;
+    this.#cost += this.#workOf(name, args);
+    if (KEEPING_SIZE.has(name)) return { size, unbounded };
+    return [CHEAP, PARSING, SEARCHING].some((names) => names.has(name)) ||
+      name === "matches" ||
+      name === "contains"
+      ? SMALL
+      : UNKNOWN;
   }
 }

@@ -9,7 +9,7 @@ import { listed } from "../text/words.js";
 import type { VersionRecord, WrittenEnum } from "./decoration-record.js";
 import { allNodes, propertyNode, type SchemaNode } from "./definitions.js";
 import { nodeOf, nodesDownTo, parentNode } from "./field-nodes.js";
-import { refusesDefault, refusesNull } from "./holder.js";
+import { refusesDefault } from "./holder.js";
 import { StaysOut } from "./placement.js";
 
 type Values = readonly unknown[];
@@ -42,24 +42,22 @@ export class Enums {
     this.#earlier = earlier;
   }
 
-  /** Whether an enum can say what the check says. One on a map's values would bind every key. */
+  /** Whether an enum can say what the check says. One on a map's values would bind every key, and none allows `null`. */
   fits(check: Check): boolean {
     const field = check.allowed?.field;
     if (field === undefined || field.steps.some(({ type }) => type === "key")) return false;
     const nodes = nodesDownTo(this.#root, field);
-    return nodes[1]?.field.toString() !== "metadata" && !refusesDefault(check, nodes);
+    return (
+      `${nodes[1]?.field}` !== "metadata" && !nodes.at(-1)?.schema.nullable && !refusesDefault(check, nodes)
+    );
   }
 
   /** Narrows the field's enum. Gives a remark if the CRD's own refuses a value that the check allows. */
   add(check: Check): string | undefined {
     const { field, values } = check.allowed as NonNullable<Check["allowed"]>;
     const node = nodeOf(this.#root, field);
-    // To the rules, "" and null may be not set, and then they are no wrong value.
-    const unset = [
-      ...(emptyIsUnset(field.type, field.slot) ? [""] : []),
-      ...(node.schema.nullable && !refusesNull(check, nodesDownTo(this.#root, field)) ? [null] : []),
-    ];
-    const allowed: Values = [...new Set([...values, ...unset])];
+    // Where "" is not set, it is no wrong value.
+    const allowed: Values = [...new Set([...values, ...(emptyIsUnset(field.type, field.slot) ? [""] : [])])];
     const current = this.#wanted.get(`${node.field}`) ?? this.#ownEnum(node);
     const narrowed = current?.filter((one) => allowed.includes(one)) ?? allowed;
     if (narrowed.length === 0) throw new StaysOut(`the CRD's enum for ${node.field} has none of the values`);

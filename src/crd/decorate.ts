@@ -7,7 +7,7 @@ import { type JsonObject, listAt, textAt, valueAt } from "../formats/json.js";
 import { type Check, passesOf } from "../rules/rule.js";
 import type { Validator } from "../validator/define.js";
 import { Budget } from "./budget.js";
-import { celEntry, type PlacedEntry } from "./cel-entries.js";
+import { celEntries, type PlacedEntry } from "./cel-entries.js";
 import { Enums, missingFieldEdits } from "./decorate-enums.js";
 import { legacyEdits } from "./decorate-legacy.js";
 import { recordEdits, recordOf, type VersionRecord } from "./decoration-record.js";
@@ -61,9 +61,17 @@ function placeChecks(id: string, checks: readonly Check[], plan: Plan): void {
     if (remark !== undefined) plan.notes.push(`${id} ${remark}`);
     return;
   }
-  const placed = celEntry(id, checks, plan.root);
-  plan.budget.spend(placed.rule, placed.nodes, placed.entry.optionalOldSelf === true);
-  plan.entries.push({ ...placed, id });
+  let first: string | undefined;
+  for (const write of celEntries(id, checks, plan.root)) {
+    const why = attempt(() => {
+      const placed = write();
+      plan.budget.spend(placed.rule, placed.nodes, placed.entry.optionalOldSelf === true);
+      plan.entries.push({ ...placed, id });
+    });
+    if (why === undefined) return;
+    first ??= why;
+  }
+  throw new StaysOut(first);
 }
 
 function placeRule({ id, rule, obstacle }: Candidate, plan: Plan): string {

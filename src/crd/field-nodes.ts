@@ -50,6 +50,11 @@ function crdTypeOf(shape: Shape): string {
       : "none";
 }
 
+/** A string that CRD rules see as bytes, a time or a duration. */
+export function isConverted({ type, format }: SchemaNode["schema"]): boolean {
+  return type === "string" && ["byte", "date", "date-time", "duration"].includes(String(format));
+}
+
 /** CRD rules are compiled against the schema, so the field must be in it, with the validator's type. */
 export function nodeOf(root: SchemaNode, field: Selector): SchemaNode {
   const { path } = field.place;
@@ -59,7 +64,6 @@ export function nodeOf(root: SchemaNode, field: Selector): SchemaNode {
   if (type !== crdTypeOf(field.type)) throw new StaysOut(`the CRD gives ${path} the type ${type}`);
   if (field.type.kind === "map" && valuesNode(node) === undefined)
     throw new StaysOut(`${path} is no map in the CRD`);
-  if (type === "string" && ["byte", "date", "date-time", "duration"].includes(String(node.schema.format)))
-    throw new StaysOut(`CRD rules do not see ${path} as a string`);
+  if (isConverted(node.schema)) throw new StaysOut(`CRD rules do not see ${path} as a string`);
   return node;
 }

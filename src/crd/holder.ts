@@ -45,7 +45,7 @@ export function refusesDefault(check: Check, nodes: readonly SchemaNode[]): bool
 }
 
 /** No rule runs on `null`. */
-export function refusesNull(check: Check, nodes: readonly SchemaNode[]): boolean {
+function refusesNull(check: Check, nodes: readonly SchemaNode[]): boolean {
   return refuses(check, objectWith(nodes, null));
 }
 
@@ -69,8 +69,11 @@ function specHolder(check: Check, root: SchemaNode): Holder | undefined {
     : undefined;
 }
 
-/** A rule about a change sits on the root, since it would not run once its own holder is removed. */
-export function holderOf(check: Check, root: SchemaNode): Holder {
+/** The deepest first. A rule about a change sits on the root, since it would not run once its own holder is removed. */
+export function holdersOf(check: Check, root: SchemaNode): Holder[] {
   const deeper = check.needsOld ? [] : [itemHolder(check, root), specHolder(check, root)];
-  return deeper.find((holder) => holder && !refusesDefault(check, holder.nodes)) ?? { nodes: [root] };
+  return [
+    ...deeper.flatMap((holder) => (holder && !refusesDefault(check, holder.nodes) ? holder : [])),
+    { nodes: [root] },
+  ];
 }

@@ -40,6 +40,13 @@ function versionTrio(versions: Trio, name: string, end: number): Trio {
   };
 }
 
+/** What `crd decorate` wrote comes along, and it can take that back only with its record. */
+function carryRecord(root: Trio, log: MergeLog): void {
+  const record = RECORD_PATH.reduce(member, root);
+  const isLost = !log.isThreeWay && record.existing !== undefined && record.generated === undefined;
+  if (isLost && log.edits.length > 0) log.carry(record);
+}
+
 /** Decides what the generated CRD takes over from the existing one. With `base`, the merge is three-way. */
 export function mergeCrds(existing: Crd, generated: Crd, base: Crd | undefined): MergeLog {
   const log = new MergeLog(existing.document, base !== undefined);
@@ -71,14 +78,6 @@ export function mergeCrds(existing: Crd, generated: Crd, base: Crd | undefined):
       dropAll(schema, label, "the version is gone", log);
     }
   }
-  // What `crd decorate` wrote comes along, and it can take that back only with its record.
-  const record = RECORD_PATH.reduce(member, root);
-  if (
-    base === undefined &&
-    log.edits.length > 0 &&
-    record.existing !== undefined &&
-    record.generated === undefined
-  )
-    log.carry(record);
+  carryRecord(root, log);
   return log;
 }

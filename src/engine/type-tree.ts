@@ -2,6 +2,7 @@ import type { Expression, Loop, Selector } from "../expression/expression.js";
 import { eachLoop } from "../expression/loop.js";
 import { entryOf, isSelector, partsOf, propertyOf } from "../expression/selector.js";
 import type { Segment } from "../field/path.js";
+import { keysOf } from "../ratchet/behind.js";
 import type { Check } from "../rules/rule.js";
 import { generate, memberSource, typeTestSource } from "../schema/reader.js";
 
@@ -41,8 +42,10 @@ export function typeTree(root: Selector, checks: readonly Check[]): TypeNode {
     field && isSelector(field) && field.holder === "object"
       ? field.place.path.segments.reduce(descend, tree)
       : undefined;
-  for (const { expressions, loops } of checks) {
-    const all = [...expressions, ...loops.flatMap(({ collection, item }) => [collection, item])];
+  for (const { expressions, loops, pairedLoops } of checks) {
+    // An item with a mistyped key would pair with none, and so pass as a new one.
+    const keys = loops.slice(0, pairedLoops).flatMap(keysOf);
+    const all = [...expressions, ...loops.flatMap(({ collection, item }) => [collection, item]), ...keys];
     for (const part of all.flatMap((one) => [...partsOf(one)])) {
       nodeOf(part.binds?.item ?? part);
       const whole = nodeOf(part.fieldIfSet);

@@ -44,6 +44,11 @@ type Sink = (error: FieldError) => boolean;
 
 const stop: Sink = () => true;
 
+function drain(errors: Iterable<FieldError>, sink: Sink): boolean {
+  for (const error of errors) if (sink(error)) return true;
+  return false;
+}
+
 /**
  * Judges each item against the old item of its key. A new item has none, and is passed over as a new object is.
  * Where old items share a key, passing against any of them will do; otherwise the errors are those against the first.
@@ -65,8 +70,7 @@ function changeSearch({ loops, pairedLoops, checks }: Pass): Search {
     function atItem(sink: Sink): boolean {
       for (const check of running) {
         const errors = check.find(frame);
-        if (errors === undefined || isUnchanged(check)) continue;
-        for (const error of errors) if (sink(error)) return true;
+        if (errors !== undefined && !isUnchanged(check) && drain(errors, sink)) return true;
       }
       return false;
     }

@@ -1,4 +1,4 @@
-import { and, TRUE } from "../cel/logic.js";
+import { and, equal, TRUE } from "../cel/logic.js";
 import { type Cel, doubleLiteral, literal } from "../cel/tree.js";
 import { BOOLEAN, INTEGER, NUMBER, type Scalar, TEXT } from "../schema/shape.js";
 import { showValue } from "../text/printing.js";
@@ -67,8 +67,8 @@ export function demand(operand: Expression, wanted: Type, usedBy: string): Expre
 
 /** A condition in CEL. A boolean field that is absent is false. */
 export function celCondition(condition: Expression, scope: CelScope): Cel {
-  const { isPresent, value } = condition.cel(scope);
-  return and(isPresent, value);
+  const { isPresent, value, comparable } = condition.cel(scope);
+  return comparable ? equal(comparable, TRUE) : and(isPresent, value);
 }
 
 export interface OperatorDefinition {

@@ -14,6 +14,8 @@ export interface Term {
   readonly value: Cel;
   /** One expression that can be compared whether or not the value is present. For a field, `null` is absent. */
   readonly comparable?: Cel;
+  /** Takes the place of `other == value`, for two values that are present. */
+  readonly equals?: ((other: Cel) => Cel) | undefined;
 }
 
 /** Where an error about a value goes. `loops` fill in the path's `[*]`. */
@@ -60,7 +62,7 @@ export interface Expression {
   readonly collection?: Expression;
   /** The loop that it runs itself, as `some` does. */
   readonly binds?: Loop;
-  /** It still counts when an item of that loop has the wrong type. */
+  /** It has a value even when an operand, or an item of its loop, has the wrong type. */
   readonly skipsMistyped?: boolean;
   /** For `old`: its operand is evaluated on the old object. */
   readonly isOld?: boolean;

@@ -30,7 +30,7 @@ export function valueOr({ isPresent, value }: Term, fallback: Cel): Cel {
 /** Both are absent, or both have one value. */
 export function sameTerms(a: Term, b: Term): Cel {
   if (a.comparable && b.comparable) return equal(a.comparable, b.comparable);
-  const sameValues = equal(a.value, b.value);
+  const sameValues = b.equals?.(a.value) ?? equal(a.value, b.value);
   if (isTrue(a.isPresent)) return and(b.isPresent, sameValues);
   return choose(a.isPresent, and(b.isPresent, sameValues), not(b.isPresent));
 }

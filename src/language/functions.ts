@@ -112,7 +112,9 @@ export function not(condition: Selected<boolean>): Condition {
 }
 
 function joined(name: "and" | "or", conditions: readonly unknown[]): Condition {
-  return deferErrors(() => wrap(logic[name](...conditions.map((one) => conditionOf(one, `${name}()`)))));
+  return deferErrors(() =>
+    wrap((name === "and" ? logic.and : logic.or)(...conditions.map((one) => conditionOf(one, `${name}()`)))),
+  );
 }
 
 export function and(...conditions: readonly Selected<boolean>[]): Condition {

@@ -35,7 +35,9 @@ function junction(name: "and" | "or", decisive: boolean, conditions: readonly Ex
       return !decisive;
     },
     cel: (scope) =>
-      alwaysPresent(cel[name](...conditions.map((condition) => celCondition(condition, scope)))),
+      alwaysPresent(
+        (decisive ? cel.or : cel.and)(...conditions.map((condition) => celCondition(condition, scope))),
+      ),
   });
 }
 

@@ -27,11 +27,11 @@ export function isSet(value: Expression): Expression {
   return presenceTest("isSet", value, ifSet(value));
 }
 
-function celIfSet({ isPresent, value, comparable }: Term, shape: Shape, isField: boolean): Term {
+function celIfSet({ isPresent, value, comparable, equals }: Term, shape: Shape, isField: boolean): Term {
   const size = (): Cel => call("size", shape.kind === "object" ? call("dyn", value) : value);
   const isFilled =
     shape.kind === "scalar" ? binary(value, "!=", literal("")) : binary(size(), "!=", literal(0));
-  const term = { isPresent: and(isPresent, isFilled), value };
+  const term = { isPresent: and(isPresent, isFilled), value, equals };
   const isText = hasOnly(shape, "string");
   // `null` and all that is empty are zero values. So is 0, which rules this out for a field that may be a number.
   if (isField && comparable && (isText || shape.kind !== "scalar"))

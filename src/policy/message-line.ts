@@ -1,11 +1,13 @@
 import { assuming, choose, concat, isTrue, TRUE } from "../cel/logic.js";
-import { type Cel, call, literal, method } from "../cel/tree.js";
+import { type Cel, call, literal, method, node } from "../cel/tree.js";
 import { findingMessage } from "../engine/messages.js";
 import type { EnforcedRule } from "../engine/registry.js";
 import type { CelScope, Loop } from "../expression/expression.js";
 import { type Reason, withRuleId } from "../field/error.js";
 import { Path } from "../field/path.js";
 import type { CelForm } from "../rules/rule.js";
+
+export const BREAK: Cel = node("literal", String.raw`"\n"`);
 
 type Piece = string | Cel;
 
@@ -21,7 +23,7 @@ function joined(pieces: readonly Piece[]): Cel {
 /** A line break in a map's key would make the API server discard the whole message. */
 function indexText(loop: Loop, scope: CelScope): Cel {
   const key = scope.keyOf(loop);
-  return loop.key ? method(key, "replace", literal("\n"), literal("\\n")) : call("string", key);
+  return loop.key ? method(key, "replace", BREAK, literal("\\n")) : call("string", key);
 }
 
 /** `field: message [rule]`, for a place where `fails` is true. */

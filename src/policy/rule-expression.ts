@@ -8,10 +8,9 @@ import { celIsStored, celPartners } from "../ratchet/pairing.js";
 import { celUnchanged, celUntouched, celWasStored } from "../ratchet/ratchet.js";
 import { type CelForm, type Check, type Pass, passesOf } from "../rules/rule.js";
 import { OLD_OBJECT } from "./dialect.js";
-import { messageLine } from "./message-line.js";
+import { BREAK, messageLine } from "./message-line.js";
 
 const NONE = literal("");
-const BREAK = literal("\n");
 const IS_CREATE = equal(OLD_OBJECT, NULL);
 const LINE = local("line");
 

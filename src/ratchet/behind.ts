@@ -1,7 +1,7 @@
 // The values behind a violation: what an update must leave alone for the violation to be an old one.
 import type { Expression, Loop, Selector } from "../expression/expression.js";
 import { collectionType, eachLoop } from "../expression/loop.js";
-import { isSelector, propertyOf } from "../expression/selector.js";
+import { isSelector, partsOf, propertyOf } from "../expression/selector.js";
 import { ifSet, isSet, present } from "../operators/presence.js";
 import { emptyIsUnset } from "../schema/classify.js";
 
@@ -64,8 +64,7 @@ export function declared(field: Selector): Behind[] {
   if (type.kind === "scalar") return [valueBehind(ifSet(field))];
   const presence: Behind[] = [];
   if (type.emptyIsSet) presence.push(valueBehind(isSet(field)));
-  else if (type.kind === "object" && slot !== "item")
-    presence.push({ exact: isSet(field), loose: undefined });
+  else if (type.kind !== "list" && slot !== "item") presence.push({ exact: isSet(field), loose: undefined });
   if (type.kind === "object")
     return [...presence, ...[...type.fields.keys()].flatMap((name) => declared(propertyOf(field, name)))];
   const loop = eachLoop(field);
@@ -91,9 +90,12 @@ function behindWalk(walk: Expression, loop: Loop): Behind[] {
 }
 
 /** A list that an operator made is compared itself, so that the parts of a text may be in any order too. */
-function isComputedList({ type, field, collection, readsOld, readsUser, loops }: Expression): boolean {
-  const isPlain = !readsOld && !readsUser && loops.every(({ isEach }) => isEach);
-  return type.kind === "list" && (collection?.field ?? field) === undefined && isPlain;
+function isComputedList(list: Expression): boolean {
+  const { type, field, collection, readsOld, readsUser, loops } = list;
+  if (type.kind !== "list" || (collection?.field ?? field) !== undefined || readsOld || readsUser)
+    return false;
+  // CEL walks a map in no fixed order, so a list made of one may not equal itself.
+  return loops.every(({ isEach }) => isEach) && ![...partsOf(list)].some(({ binds }) => binds?.key);
 }
 
 /** What an expression reads, wherever it reads it: `old(a)` has the same values behind it as `a`. */

@@ -2,11 +2,11 @@
 import { and, choose, equal, not, or, TRUE } from "../cel/logic.js";
 import { binary, type Cel, call, index, list, literal, local, loop as loopNode } from "../cel/tree.js";
 import { celCondition } from "../expression/build.js";
-import type { CelScope, Iteration } from "../expression/expression.js";
+import type { CelScope, Expression, Iteration } from "../expression/expression.js";
 import type { Frame } from "../expression/frame.js";
 import { someItem } from "../expression/loop.js";
 import { remember } from "../expression/remember.js";
-import { isSelector, nameOf } from "../expression/selector.js";
+import { nameOf } from "../expression/selector.js";
 import { sameTerms } from "../expression/terms.js";
 import { MISTYPED } from "../schema/classify.js";
 import { type Behind, type ItemsBehind, type Likeness, loopsOf, type ValueBehind } from "./behind.js";
@@ -15,14 +15,18 @@ import type { Fingerprints } from "./fingerprints.js";
 /** Gives the same text for two frames exactly when they have the same values. */
 export type Identify = (frame: Frame) => string;
 
+/** A value of the wrong type is not the same as none. */
+function absenceOf(value: Expression, frame: Frame): string {
+  const field = value.field ?? value.fieldIfSet;
+  return field?.read(frame.values[field.base]) === MISTYPED ? "!" : "";
+}
+
 function identifyValue(behind: ValueBehind, likeness: Likeness, fingerprints: Fingerprints): Identify {
   const value = behind[likeness];
   if (value === undefined) return () => "";
-  const field = isSelector(value) ? value : value.fieldIfSet;
   return (frame) => {
     const found = value.evaluate(frame);
-    if (found !== undefined) return `${fingerprints.json(found)}`;
-    return field?.read(frame.values[field.base]) === MISTYPED ? "!" : "";
+    return found === undefined ? absenceOf(value, frame) : `${fingerprints.json(found)}`;
   };
 }
 
@@ -43,7 +47,7 @@ function identifyItems(
       );
     });
     if (loop.key || likeness === "loose") items.sort((a, b) => a - b);
-    return `${fingerprints.text(`<${items}`)}`;
+    return `${fingerprints.text(`<${items}${absenceOf(loop.collection, frame)}`)}`;
   };
 }
 
@@ -82,14 +86,30 @@ function celSameEntries({ a, b, equals }: Sides, counts: (scope: CelScope) => Ce
   );
 }
 
-function celSameInAnyOrder({ a, b, equals }: Sides, name: string): Cel {
-  const [side, counts] = [local(`side${name}`), local(`counts${name}`)];
-  const copies = call("size", loopNode(side, "filter", [b.item], equals(b.item)));
-  const both = list(loopNode(list(a.range, b.range), "map", [side], copies));
-  return a.call(
-    "all",
-    loopNode(both, "all", [counts], equal(index(counts, literal(0)), index(counts, literal(1)))),
+/** Each item has as many equals in one list as in the other. Loose likeness is for policies, whose ranges need no guard. */
+function celSameInAnyOrder({ a, b, equals }: Sides, suffix: string): Cel {
+  const [pair, side, counts] = ["pair", "side", "counts"].map((name) => local(name + suffix)) as [
+    Cel,
+    Cel,
+    Cel,
+  ];
+  const [first, second] = [0, 1].map((at) => index(pair, literal(at))) as [Cel, Cel];
+  const copiesIn = (items: Cel): Cel => call("size", loopNode(items, "filter", [b.item], equals(b.item)));
+  const isShort = equals(b.item).text.length < 40;
+  const sameCount = isShort
+    ? equal(copiesIn(first), copiesIn(second))
+    : loopNode(
+        list(loopNode(pair, "map", [side], copiesIn(side))),
+        "all",
+        [counts],
+        equal(index(counts, literal(0)), index(counts, literal(1))),
+      );
+  const isReordered = and(
+    equal(call("size", first), call("size", second)),
+    loopNode(first, "all", [a.item], sameCount),
   );
+  // A loop over one item is CEL's way to name a value.
+  return loopNode(list(list(a.range, b.range)), "all", [pair], or(equal(first, second), isReordered));
 }
 
 function celSameItems(behind: ItemsBehind, now: CelScope, old: CelScope, likeness: Likeness): Cel {
@@ -107,10 +127,8 @@ function celSameItems(behind: ItemsBehind, now: CelScope, old: CelScope, likenes
   const sizeOf = ({ guard, range }: Iteration): Cel => choose(guard, call("size", range), literal(0));
   const sameSize = equal(sizeOf(a), sizeOf(b));
   if (equals(b.item).text === TRUE.text) return sameSize;
-  const isIdentical = equal(a.range, b.range);
-  const inOrder = (): Cel => (isPlain ? isIdentical : a.call("all", equals(index(b.range, a.key))));
-  const sameItems =
-    likeness === "exact" || loop.key ? inOrder() : or(isIdentical, celSameInAnyOrder(sides, depth));
+  if (likeness === "loose" && !loop.key) return celSameInAnyOrder(sides, depth);
+  const sameItems = isPlain ? equal(a.range, b.range) : a.call("all", equals(index(b.range, a.key)));
   return and(sameSize, or(not(a.guard), not(b.guard), sameItems));
 }
 

@@ -6,7 +6,7 @@ import type { Frame } from "../expression/frame.js";
 import { enter, someItem } from "../expression/loop.js";
 import { nameOf } from "../expression/selector.js";
 import { isObject, isSameJson } from "../formats/json.js";
-import { declared, keysOf, valueBehind } from "./behind.js";
+import { type Behind, declared, keysOf, valueBehind } from "./behind.js";
 import { Fingerprints } from "./fingerprints.js";
 import { celSame, type Identify, identifier } from "./likeness.js";
 
@@ -26,10 +26,15 @@ function keyReader(loop: Loop): (frame: Frame) => unknown {
   return jointValue(loop.key ? [loop.key] : keysOf(loop));
 }
 
+/** What makes an item the same one when it has no key. In a keyed list that is a rare mistake, so its own lists are left out. */
+function identityOf(loop: Loop): Behind[] {
+  return declared(loop.item).filter((one) => keysOf(loop).length === 0 || !("loop" in one));
+}
+
 /** Names the current item so that the items it pairs with get the same name. Without `byValue`, all keyless items pair. */
 export function pairingIdentifier(loop: Loop, byValue: boolean, fingerprints: Fingerprints): Identify {
   const keyOf = keyReader(loop);
-  const identifyValue = identifier(byValue ? declared(loop.item) : [], "loose", fingerprints);
+  const identifyValue = identifier(byValue ? identityOf(loop) : [], "loose", fingerprints);
   return (frame) => {
     const key = keyOf(frame);
     return key === undefined
@@ -152,7 +157,7 @@ export function celSomeEqualItem(
   const pairs = choose(
     partners.hasKey,
     partners.sameKey,
-    celSame(declared(loop.item), now, partners.inner, "loose"),
+    celSame(identityOf(loop), now, partners.inner, "loose"),
   );
   const item = loop.item.cel(now).value;
   if (!loop.key && loop.item.type.kind === "scalar" && !holds.locals.has(partners.item.name))

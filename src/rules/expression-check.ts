@@ -45,6 +45,13 @@ export function ownTestUnder(
   return { ...ownTest, applying: expressionCheck({ holds: not(and(...conditions)), detail: "" }) };
 }
 
+/** A field that is missing has no value to compare. */
+function behindViolation(holds: Expression): Behind[] {
+  const isAboutPresence =
+    holds.reasons?.ifFalse === "FieldValueRequired" && !holds.readsOld && !holds.readsUser;
+  return isAboutPresence ? [{ exact: holds, loose: undefined }] : behindOf(holds);
+}
+
 const NOWHERE: Place = { path: Path.root, loops: [] };
 
 /** A check that fails where all of `conditions` are true and `holds` is not. */
@@ -80,7 +87,7 @@ export function expressionCheck(definition: CheckDefinition, conditions: readonl
     pairedLoops: pairedLoopsIn(expressions),
     behind: distinct([
       ...conditions.flatMap(behindOf),
-      ...(definition.behind ?? [holds, ...alsoReads].flatMap(behindOf)),
+      ...(definition.behind ?? [...behindViolation(holds), ...alsoReads.flatMap(behindOf)]),
     ]),
     needsOld,
     needsUser,

@@ -13,6 +13,7 @@ function testsOf(expression: Expression, walks: boolean, unwalked: readonly Loop
   const isInUnwalked = loops.some((loop) => unwalked.includes(loop));
   if (isSelector(expression))
     return isInUnwalked ? [] : [(frame) => expression.read(frame.values[expression.base]) === MISTYPED];
+  if (expression.skipsMistyped && binds === undefined) return [];
   if (expression.isOld) {
     const tests = operands.flatMap((operand) => testsOf(operand, false, unwalked));
     return tests.map((test) => (frame) => frame.old !== undefined && test(frame.old));

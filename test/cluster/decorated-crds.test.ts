@@ -31,8 +31,10 @@ const CASES = [
     [
       "failure-domains-required",
       "failure-domain-name",
+      "failure-domain-unique",
       "failure-domain-network",
       "failure-domain-endpoint",
+      "failure-domain-kept",
       "endpoint-immutable",
     ],
   ],
@@ -52,8 +54,8 @@ test.each(CASES)(
       fc.pre(!json.message?.includes('"null"'));
       const denying = findings(withoutNulls(object)).flatMap(({ denies, rule }) => (denies ? rule : []));
       if (denying.length === 0) expect(json.message).toBeUndefined();
-      // No rule on spec runs when there is none, nor after an enum has refused a value.
-      const runsRules = object.spec && !json.message?.includes("Unsupported value");
+      // No rule runs after an enum has refused a value.
+      const runsRules = !json.message?.includes("Unsupported value");
       const expected = runsRules ? denying.filter((rule) => held.includes(rule)) : [];
       for (const rule of expected) expect(json.message).toContain(`[${rule}]`);
       seen.add(status);

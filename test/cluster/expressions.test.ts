@@ -84,8 +84,13 @@ async function underCrd(kind, rules, seed, count, bounds) {
 
 const TIGHT = { maxLength: 40, maxItems: 8 };
 
-/** What no CRD can hold, or none with these bounds. */
-const NOT_IN_A_CRD = {};
+/** The rules that stay out of a CRD, in whole or in part, and those that also do where every field is nullable. */
+const NOT_IN_A_CRD = {
+  Logic: [["annotation", "group", "user"], []],
+  Collection: [["only-if"], []],
+  Change: [["frozen"], []],
+  Block: [["overlap"], []],
+};
 
 describe.each(Object.entries(OPERATOR_RULES))("every operator: %s", (name, rules) => {
   /** Before 1.34 the API server must refuse what we say needs 1.34. */
@@ -107,7 +112,9 @@ describe.each(Object.entries(OPERATOR_RULES))("every operator: %s", (name, rules
     });
     if (name === "Version" && !hasSemver) return expectRefusal(run);
     const { notes, cases } = await run;
-    console.log(notes.filter((note) => note.includes(" out: ")).join("\n"));
+    const [always = [], ifNullable = []] = NOT_IN_A_CRD[name] ?? [];
+    const out = notes.flatMap((note) => /: (\S+) [^:]* out: /.exec(note)?.[1] ?? []);
+    expect(out.sort()).toEqual([...always, ...(nullable ? ifNullable : [])].sort());
     expect(cases).toBeGreaterThan(WRITES_FOR_OPERATORS / 4);
   });
 });

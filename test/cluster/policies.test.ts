@@ -1,5 +1,7 @@
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { Registry } from "../../src/engine/registry.js";
+import { containerValidator, longValidator } from "../support/container-rules.js";
 import { ROOT, readText } from "../support/files.js";
 import {
   cloudStack,
@@ -14,6 +16,7 @@ import {
 } from "../support/objects.js";
 import { fieldgate } from "../support/processes.js";
 import { startCluster, succeeded } from "./support/cluster.js";
+import { installPolicies } from "./support/policy-agreement.js";
 import { SPECIMENS } from "./support/specimens.js";
 
 const badRanges = (count) => manyRanges(count).map((range) => `0${range}`);
@@ -123,4 +126,20 @@ test("modes, exemptions and the deny code apply, and pruning takes the old polic
   await cluster.untilAnswers(cloudStack([]), ({ status }) => status === 201);
   await cluster.untilAnswers(record({}), ({ status }) => status === 403);
   expect((await cluster.create(record({}), { as: "restorer" })).status).toBe(201);
+});
+
+test("policies that were split can be applied, and every rule of them holds", async () => {
+  await installPolicies(cluster, new Registry([longValidator(250), containerValidator()]));
+  const labelled = (label) => ({
+    apiVersion: "v1",
+    kind: "ConfigMap",
+    metadata: { name: "a", labels: { [label]: "" } },
+  });
+  for (const label of ["0", "124", "249"]) await cluster.untilRefused(labelled(label), `r${label}`);
+  expect((await cluster.create(labelled("250"))).status).toBe(201);
+});
+
+test("a policy just under the size at which we split can be applied", async () => {
+  const registry = new Registry([longValidator(30, "&".repeat(1000))]);
+  expect((await installPolicies(cluster, registry)).stdout).not.toContain("part-2");
 });

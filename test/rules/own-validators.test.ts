@@ -4,12 +4,9 @@ import * as f from "../../src/index.js";
 import { findings, lines } from "../support/findings.js";
 import { gadget } from "../support/gadget.js";
 import { tenant } from "../support/objects.js";
+import { define, thing } from "../support/things.js";
 
 const { z } = f;
-const TYPE = { group: "test.example", versions: ["v1"], kind: "Thing", resource: "things" };
-const define = (spec, rules, more = {}) =>
-  f.defineValidator({ ...TYPE, schema: z.object({ spec: z.object(spec) }), rules, ...more });
-const thing = (spec) => ({ apiVersion: "test.example/v1", kind: "Thing", spec });
 const brief = (violations) => violations.map(({ rule, field }) => `${rule} ${field}`);
 const withCheck = (check, more, make = f.rule) =>
   define(
@@ -20,9 +17,11 @@ const withCheck = (check, more, make = f.rule) =>
 
 test("the exported surface is this, and stays", () => {
   expect(Object.keys(f).sort().join(" ")).toBe(
-    "LegacyFieldError allOf atLeastOneOf builtIn celString cidr defineValidator dnsSubdomain each entry exactlyOneOf " +
-      "fieldError immutable judge keyedList legacyField noOverlap oneOf onlyWhen requesterRule required " +
-      "restoreLegacyFields rule transitionRule unique upgradeLegacyFields warning z",
+    "LegacyFieldError allOf and appendOnly atLeastOneOf atMostOneOf builtIn celString changed cidr defineValidator " +
+      "dnsLabel dnsSubdomain duration each eachEntry emptyIsSet entry exactlyOneOf fieldError frozen ifSet " +
+      "imageReference immutable ipAddress ipRange isSet judge keyedList legacyField must noCoveredRange noHostBits " +
+      "noOverlap not old oneOf onlyWhen or present quantity requesterRule required restoreLegacyFields " +
+      "rule semver transitionRule unique upgradeLegacyFields warning when z",
   );
 });
 

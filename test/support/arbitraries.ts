@@ -182,7 +182,8 @@ function mutate(value, donor, { where, how }) {
   ];
   if (Array.isArray(current) && how === "reverse") current.reverse();
   else if (Array.isArray(current) && how === "repeat") current.push(...asJson(current.slice(0, 1)));
-  else if (Array.isArray(current) && how === "extend") current.unshift(...asJson((other ?? []).slice(0, 1)));
+  else if (Array.isArray(current) && Array.isArray(other) && how === "extend")
+    current.unshift(...asJson(other.slice(0, 1)));
   else if (Array.isArray(parent))
     parent.splice(Number(key), 1, ...(other === undefined ? [] : [asJson(other)]));
   else parent[key] = other === undefined ? undefined : asJson(other);

@@ -16,6 +16,7 @@ export const OPERATOR_RULES = {
       "is-set": f.isSet(spec.tags),
       "is-set-object": f.isSet(spec.template),
       flag: spec.enabled,
+      "odd-name": spec["odd-name"].namespace.eq("a"),
       and: and(spec.enabled, spec.size.above(0)),
       or: or(spec.enabled, not(spec.name.eq("a"))),
       "or-else": spec.size.orElse(spec.limit).atMost(2),
@@ -115,6 +116,7 @@ export const OPERATOR_RULES = {
         "nested-item": port.name.eq(old(port).name),
         "beside-old": each(spec.weights).atMost(old(spec.limit)),
         "entry-stays": not(f.changed(eachEntry(spec.settings).value)),
+        "keys-stay": spec.settings.keys().size().above(old(spec.limit)),
         kept: old(spec.tags)
           .orEmpty()
           .every((tag) => spec.tags.includes(tag)),

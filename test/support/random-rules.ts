@@ -163,7 +163,7 @@ class Author {
     };
     const leaves = [
       () => this.field(scope, "flags"),
-      () => f[this.pick(["present", "isSet"])](anyField()),
+      () => this.pick([f.present, f.isSet])(anyField()),
       () =>
         text()[this.pick(["eq", "notEq", "startsWith", "endsWith", "includes"])](
           this.textOperand(scope, depth - 1),
@@ -209,7 +209,13 @@ class Author {
 
   rule({ metadata, spec }, { user }) {
     const root = {
-      texts: [spec.name, spec.alias, spec.template.name, f.entry(spec.settings, "x/y.z")],
+      texts: [
+        spec.name,
+        spec.alias,
+        spec.template.name,
+        spec["odd-name"].namespace,
+        f.entry(spec.settings, "x/y.z"),
+      ],
       integers: [spec.size, spec.limit],
       flags: [spec.enabled],
       lists: [spec.tags, spec.template.args],

@@ -47,6 +47,7 @@ const WIDGET = z.object({
       }),
       "name",
     ),
+    "odd-name": z.object({ namespace: z.string() }),
     sentinel: z.boolean(),
   }),
 });
@@ -186,6 +187,7 @@ const spec = object({
   weights: list(fc.constantFrom(0, 1, 2, 80)),
   settings: mapOf(name),
   quotas: mapOf(object({ size: whole, owners: words })),
+  "odd-name": object({ namespace: name }),
   scratch: pick({}, { medium: "Memory" }, undefined),
   template: object({ name, args: words, undeclared: pick(1, 2) }),
   mounts: list(object({ path: name, readOnly: flag, options: words })),
@@ -205,16 +207,14 @@ const spec = object({
 const annotations = fc.constantFrom(undefined, { team: "a" }, { team: "" }, { team: "Web", "x/y.z": "a" });
 
 export function widgets(kind) {
-  return fc
-    .record({ spec, annotations })
-    .map((parts) =>
-      JSON.parse(
-        JSON.stringify({
-          apiVersion: "test.example/v1",
-          kind,
-          metadata: { name: "sample", annotations: parts.annotations },
-          spec: parts.spec,
-        }),
-      ),
-    );
+  return fc.record({ spec, annotations }).map((parts) =>
+    JSON.parse(
+      JSON.stringify({
+        apiVersion: "test.example/v1",
+        kind,
+        metadata: { name: "sample", annotations: parts.annotations },
+        spec: parts.spec,
+      }),
+    ),
+  );
 }

@@ -4,6 +4,8 @@ import { decorateCrd } from "../../../src/crd/decorate.js";
 import { crdsIn } from "../../../src/crd/definitions.js";
 import { editedValue, withParents } from "../../../src/editing/edit.js";
 import { outermostFields } from "../../../src/ratchet/ratchet.js";
+import { at } from "../../support/arbitraries.js";
+import { specOf } from "../../support/crds.js";
 import { findings } from "../../support/findings.js";
 import { named } from "../../support/objects.js";
 import { succeeded } from "./cluster.js";
@@ -18,27 +20,39 @@ export function decorated(plain, kind) {
   return { crd: editedValue(value, withParents(value, edits)), held, notes };
 }
 
+/** Puts the text of each entry that a message names beside its path. */
+function withRules(message, crd) {
+  const root = crd.spec.versions[0].schema.openAPIV3Schema;
+  return message.replace(
+    /(?<=openAPIV3Schema\.)\S+\.rule/g,
+    (path) => `${path} <<${at(root, path.split(/[.[\]]+/))}>>`,
+  );
+}
+
 /** The writes that the plain CRD takes, each with its objects as the API server stores them. */
 async function storeAll(cluster, writes) {
   const taken = [];
-  for (const [at, { object, old }] of writes.entries()) {
-    const prepared = await cluster.create(named(object, `case-${at}`), { dryRun: true });
-    const stored = old && (await cluster.create(named(old, `case-${at}`)));
+  for (const [index, { object, old }] of writes.entries()) {
+    const prepared = await cluster.create(named(object, `case-${index}`), { dryRun: true });
+    const stored = old && (await cluster.create(named(old, `case-${index}`)));
     if (prepared.status === 201 && (stored?.status ?? 201) === 201)
-      taken.push({ object: named(object, `case-${at}`), seen: prepared.json, old: stored?.json });
+      taken.push({ object: named(object, `case-${index}`), seen: prepared.json, old: stored?.json });
   }
   return taken;
 }
 
-function expectSameVerdict({ status, json }, { seen, old }, { registry, held }) {
+function expectSameVerdict({ status, json }, { seen, old }, { registry, held, needsSameSpec }) {
   const found = findings(seen, old, { registry });
   const { rules } = registry.kinds[0].validators[0];
   const denied = found.flatMap(({ rule, denies }) => (denies && held.includes(rule) ? rule : []));
-  // A CRD forgives a violation only while the fields that its rule reads are stored just as they were.
+  // A CRD forgives a violation only while the fields that its rule reads are stored just as they were,
+  // and where it cannot compare them, while all of spec is.
   const isTouched = (id) =>
-    outermostFields(rules.find((one) => one.id === id).rule.checks).some(
-      ({ read }) => !isDeepStrictEqual(read(seen), read(old)),
-    );
+    needsSameSpec(id)
+      ? !isDeepStrictEqual(seen.spec, old.spec)
+      : outermostFields(rules.find((one) => one.id === id).rule.checks).some(
+          ({ read }) => !isDeepStrictEqual(read(seen), read(old)),
+        );
   const mayRefuse = found.flatMap(({ rule, denies }) => (denies || isTouched(rule) ? rule : []));
 
   const causes =
@@ -64,15 +78,17 @@ export async function expectCrdAgreement(cluster, { plain, registry, writes, sen
   await cluster.installCrd(plain);
   const taken = await storeAll(cluster, writes);
   const path = `${CRDS}/${crd.metadata.name}`;
-  succeeded(
-    await cluster.api(path, {
-      method: "PATCH",
-      type: "application/merge-patch+json",
-      body: { spec: crd.spec },
-    }),
-  );
+  const { status, json } = await cluster.api(path, {
+    method: "PATCH",
+    type: "application/merge-patch+json",
+    body: { spec: crd.spec },
+  });
+  if (status !== 200) throw new Error(`the decorated CRD does not install: ${withRules(json.message, crd)}`);
   await cluster.untilRefused(sentinel, "sentinel");
 
+  const onSpec = specOf(crd)["x-kubernetes-validations"];
+  const needsSameSpec = (id) =>
+    onSpec.some(({ message, optionalOldSelf }) => message.endsWith(`[${id}]`) && !optionalOldSelf);
   const refusing = new Set();
   for (const write of taken) {
     const { object, old } = write;
@@ -80,7 +96,8 @@ export async function expectCrdAgreement(cluster, { plain, registry, writes, sen
       ? await cluster.update(old, object, { dryRun: true })
       : await cluster.create(object, { dryRun: true });
     try {
-      for (const id of expectSameVerdict(response, write, { registry, held })) refusing.add(id);
+      for (const id of expectSameVerdict(response, write, { registry, held, needsSameSpec }))
+        refusing.add(id);
       if (old)
         succeeded(
           await cluster.patch(old, { metadata: { finalizers: ["example.com/hold"] } }, { dryRun: true }),
