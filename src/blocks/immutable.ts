@@ -1,5 +1,7 @@
 // Blocks about what an update may change.
+
 import { alwaysPresent, expression } from "../expression/build.js";
+import { coded } from "../expression/code.js";
 import type { Expression, Selector } from "../expression/expression.js";
 import type { Frame } from "../expression/frame.js";
 import { isSameJson } from "../formats/json.js";
@@ -60,23 +62,26 @@ function changeCheck(
   });
 }
 
-function declaredValue({ read, base, type, slot }: Selector): (frame: Frame) => unknown {
-  return (frame) => normalize(setValue(read(frame.values[base]), type, slot), type);
+function declaredValue(field: Selector): (frame: Frame) => unknown {
+  const { base, type, slot } = field;
+  return (frame) => normalize(setValue(field.read(frame.values[base]), type, slot), type);
 }
 
 /** Compares what the schema declares of a field. A value that was mistyped may be corrected. */
 function keepsDeclared(field: Selector): Expression {
   const valueAt = declaredValue(field);
+  function isAlike(frame: Frame): boolean {
+    const [now, stored] = [valueAt(frame), valueAt(frame.old as Frame)];
+    return now === MISTYPED || stored === MISTYPED || isSameJson(now, stored);
+  }
   return expression({
     type: BOOLEAN,
     source: `immutable(${field.source})`,
     operands: [ifSet(field), old(ifSet(field))],
-    evaluate(frame) {
-      const before = frame.old as Frame;
-      if (field.read(frame.values[field.base]) === field.read(before.values[field.base])) return true;
-      const [now, stored] = [valueAt(frame), valueAt(before)];
-      return now === MISTYPED || stored === MISTYPED || isSameJson(now, stored);
-    },
+    evaluate: coded(({ refer }) => {
+      const read = (frame: string): string => `${refer(field.read)}(${frame}.values[${field.base}])`;
+      return `${read("frame")} === ${read("frame.old")} || ${refer(isAlike)}(frame)`;
+    }),
     cel: (scope) => alwaysPresent(celSame(declared(field), scope, scope.old, "exact")),
   });
 }

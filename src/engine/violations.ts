@@ -1,3 +1,4 @@
+import { coded, type Evaluate } from "../expression/code.js";
 import { type Frame, USER_SLOT } from "../expression/frame.js";
 import { someItem, visitItems } from "../expression/loop.js";
 import type { FieldError } from "../field/error.js";
@@ -10,12 +11,20 @@ export type OnViolation = (error: FieldError, isForgiven: boolean) => void;
 /** Runs the checks of one pass on a write. With `isAdvice`, nothing is forgiven, since nothing is denied. */
 export type Search = (frame: Frame, isAdvice: boolean, onViolation: OnViolation) => void;
 
+/** One function for all the checks of an item, since nearly every item passes them all. */
+function quickTest(checks: readonly Check[]): Evaluate {
+  return coded(({ of }) =>
+    checks.map(({ passes }) => (passes ? `${of(passes)} === true` : "false")).join(" && "),
+  );
+}
+
 function checksFor(checks: readonly Check[], frame: Frame): readonly Check[] {
   return frame.values[USER_SLOT] === undefined ? checks.filter(({ needsUser }) => !needsUser) : checks;
 }
 
 /** Judges the object item by item. On an update, what it finds is then looked for in the old object. */
 function objectSearch({ loops, checks }: Pass): Search {
+  const allPass = quickTest(checks);
   return (frame, isAdvice, onViolation) => {
     let storedTests: Map<Check, StoredTest> | undefined;
 
@@ -31,6 +40,7 @@ function objectSearch({ loops, checks }: Pass): Search {
 
     const running = checksFor(checks, frame);
     visitItems(loops, frame, () => {
+      if (allPass(frame)) return;
       for (const check of running) {
         const errors = check.find(frame);
         if (errors !== undefined) for (const error of errors) report(check, error);
@@ -54,6 +64,7 @@ function drain(errors: Iterable<FieldError>, sink: Sink): boolean {
  * Where old items share a key, passing against any of them will do; otherwise the errors are those against the first.
  */
 function changeSearch({ loops, pairedLoops, checks }: Pass): Search {
+  const allPass = quickTest(checks);
   const partners = loops.slice(0, pairedLoops).map((loop) => new Partners(loop));
   return (frame, _, onViolation) => {
     if (frame.old === undefined) return;
@@ -77,7 +88,7 @@ function changeSearch({ loops, pairedLoops, checks }: Pass): Search {
 
     function from(depth: number, sink: Sink): boolean {
       const [loop, paired] = [loops[depth], partners[depth]];
-      if (loop === undefined) return atItem(sink);
+      if (loop === undefined) return !allPass(frame) && atItem(sink);
       if (paired === undefined) return someItem(loop, frame, () => from(depth + 1, sink));
       const passes = (): boolean => !from(depth + 1, stop);
       return someItem(

@@ -2,6 +2,7 @@ import { and, equal, TRUE } from "../cel/logic.js";
 import { type Cel, doubleLiteral, literal } from "../cel/tree.js";
 import { BOOLEAN, INTEGER, NUMBER, type Scalar, TEXT } from "../schema/shape.js";
 import { showValue } from "../text/printing.js";
+import { coded, type Evaluate } from "./code.js";
 import type { CelScope, Expression, Loop, Term } from "./expression.js";
 import { Frame } from "./frame.js";
 import { isAssignable, type Type, typeName } from "./type.js";
@@ -41,7 +42,7 @@ export function constant(value: Scalar): Expression {
     type: isDouble ? NUMBER : isInteger ? INTEGER : typeof value === "string" ? TEXT : BOOLEAN,
     source: JSON.stringify(value),
     operands: [],
-    evaluate: () => value,
+    evaluate: coded(({ refer }) => refer(value)),
     cel: () => alwaysPresent(isDouble ? doubleLiteral(value) : literal(value)),
   });
 }
@@ -85,27 +86,20 @@ export interface OperatorDefinition {
 
 export type Operator = (...operands: readonly Expression[]) => Expression;
 
-function strictEvaluation(
-  { js, gives }: OperatorDefinition,
-  first: Expression,
-  second?: Expression,
-): Expression["evaluate"] {
+function strictEvaluation({ js, gives }: OperatorDefinition, operands: readonly Expression[]): Evaluate {
   const ifAbsent = gives === BOOLEAN ? false : undefined;
-  const apply = js as (a: unknown, b?: unknown) => unknown;
-  return (frame) => {
-    const a = first.evaluate(frame);
-    if (a === undefined) return ifAbsent;
-    if (second === undefined) return apply(a);
-    const b = second.evaluate(frame);
-    return b === undefined ? ifAbsent : apply(a, b);
-  };
+  return coded(({ of, refer, variable }) => {
+    const values = operands.map((operand) => [variable(), of(operand)]);
+    const isAbsent = values.map(([name, value]) => `(${name} = ${value}) === undefined`).join(" || ");
+    return `${isAbsent} ? ${ifAbsent} : ${refer(js)}(${values.map(([name]) => name)})`;
+  });
 }
 
 /** An operator that needs all of its operands. If one is absent, a test is false and any other result is absent. */
 export function operator(definition: OperatorDefinition): Operator {
   const { name, isMethod = true, takes, gives, cel, isDefined } = definition;
   return (...operands) => {
-    const [first, second] = operands as [Expression, Expression?];
+    const first = operands[0] as Expression;
     const sources = operands.map(({ source }) => source);
     const usedBy = isMethod ? `${sources.shift()}.${name}()` : `${name}()`;
     if (operands.length !== takes.length) throw new Error(`${usedBy} has the wrong number of arguments`);
@@ -116,7 +110,7 @@ export function operator(definition: OperatorDefinition): Operator {
       source: `${usedBy.slice(0, -1)}${sources.join(", ")})`,
       operands,
       place: gives === BOOLEAN ? undefined : first.place && { ...first.place, hidesIndexes: true },
-      evaluate: strictEvaluation(definition, first, second),
+      evaluate: strictEvaluation(definition, operands),
       cel(scope) {
         const terms = operands.map((operand) => operand.cel(scope));
         const values = terms.map(({ value }) => value) as [Cel, Cel];

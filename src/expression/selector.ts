@@ -1,8 +1,9 @@
 import { Path } from "../field/path.js";
 import { USER } from "../schema/built-in-shapes.js";
 import { MISTYPED } from "../schema/classify.js";
-import { compileRead } from "../schema/reader.js";
+import { compileRead, type Read } from "../schema/reader.js";
 import type { Shape } from "../schema/shape.js";
+import { coded } from "./code.js";
 import type { Declaration, Expression, Selector, Step } from "./expression.js";
 import { OBJECT_SLOT, USER_SLOT } from "./frame.js";
 
@@ -22,11 +23,8 @@ export function selector({
   base,
   steps,
 }: Position): Selector {
-  const read = compileRead(
-    steps.map(({ name }) => name),
-    type,
-    slot,
-  );
+  const names = steps.map(({ name }) => name);
+  let read: Read | undefined;
   const made: Selector = {
     type,
     source,
@@ -37,17 +35,21 @@ export function selector({
     holder,
     base,
     steps,
-    read,
+    // Compiled on first use: most selectors are only steps on the way to another.
+    get read(): Read {
+      read ??= compileRead(names, type, slot);
+      return read;
+    },
     operands: [],
     readsOld: false,
     readsUser: holder === "user",
     get field(): Selector {
       return made;
     },
-    evaluate(frame) {
-      const value = read(frame.values[base]);
-      return value === MISTYPED ? undefined : value;
-    },
+    evaluate: coded(({ refer, variable }) => {
+      const value = variable();
+      return `(${value} = ${refer(made.read)}(frame.values[${base}])) === ${refer(MISTYPED)} ? undefined : ${value}`;
+    }),
     cel: (scope) => scope.read(made),
   };
   return made;
@@ -77,8 +79,12 @@ function member(parent: Selector, step: Step, type: Shape): Selector {
   const { path, loops } = parent.place;
   const { name } = step;
   const isKey = step.type === "key";
+  const { declaration, holder, base } = parent;
   return selector({
-    ...parent,
+    loops: parent.loops,
+    declaration,
+    holder,
+    base,
     type,
     source: isKey ? `${parent.source}[${name}]` : `${parent.source}${parent.source && "."}${name}`,
     place: { path: isKey ? path.key(name) : path.child(name), loops },

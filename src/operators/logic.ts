@@ -1,5 +1,6 @@
 import * as cel from "../cel/logic.js";
 import { alwaysPresent, celCondition, demand, expression } from "../expression/build.js";
+import { coded } from "../expression/code.js";
 import type { Expression } from "../expression/expression.js";
 import { BOOLEAN } from "../schema/shape.js";
 
@@ -10,7 +11,7 @@ export function not(condition: Expression): Expression {
     source: `not(${condition.source})`,
     operands: [condition],
     reasons: { ifFalse: condition.reasons?.ifTrue, ifTrue: condition.reasons?.ifFalse },
-    evaluate: (frame) => condition.evaluate(frame) !== true,
+    evaluate: coded(({ of }) => `${of(condition)} !== true`),
     cel: (scope) => alwaysPresent(cel.not(celCondition(condition, scope))),
   });
 }
@@ -29,11 +30,11 @@ function junction(name: "and" | "or", decisive: boolean, conditions: readonly Ex
     operands: conditions,
     reasons: { ifFalse: agreed("ifFalse"), ifTrue: agreed("ifTrue") },
     ...(name === "and" && { conjuncts: conditions.flatMap((one) => one.conjuncts ?? [one]) }),
-    evaluate(frame) {
-      for (const condition of conditions)
-        if ((condition.evaluate(frame) === true) === decisive) return decisive;
-      return !decisive;
-    },
+    evaluate: coded(({ of }) =>
+      [...conditions.map((condition) => `${of(condition)} === true`), !decisive].join(
+        decisive ? " || " : " && ",
+      ),
+    ),
     cel: (scope) =>
       alwaysPresent(
         (decisive ? cel.or : cel.and)(...conditions.map((condition) => celCondition(condition, scope))),

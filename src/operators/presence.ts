@@ -1,6 +1,7 @@
 import { and, choose, or, TRUE } from "../cel/logic.js";
 import { binary, type Cel, call, global, literal, method } from "../cel/tree.js";
 import { alwaysPresent, celCondition, demand, expression } from "../expression/build.js";
+import { coded } from "../expression/code.js";
 import type { Expression, Term } from "../expression/expression.js";
 import { celAs, celZero, valueOr } from "../expression/terms.js";
 import { hasOnly, isAssignable, typeName } from "../expression/type.js";
@@ -14,7 +15,7 @@ function presenceTest(name: string, shown: Expression, value: Expression): Expre
     source: `${name}(${shown.source})`,
     operands: [value],
     reasons: isField ? { ifFalse: "FieldValueRequired", ifTrue: "FieldValueForbidden" } : {},
-    evaluate: (frame) => value.evaluate(frame) !== undefined,
+    evaluate: coded(({ of }) => `${of(value)} !== undefined`),
     cel: (scope) => alwaysPresent(value.cel(scope).isPresent),
   });
 }
@@ -53,10 +54,14 @@ export function ifSet(value: Expression): Expression {
     place: value.place,
     fieldIfSet: field,
     collection: value,
-    evaluate(frame) {
-      const found = value.evaluate(frame);
-      return canBeUnset && isEmpty(found) ? undefined : found;
-    },
+    evaluate: coded(({ of, refer, variable }) => {
+      const found = variable();
+      const test =
+        type.kind === "scalar"
+          ? `(${found} = ${of(value)}) === ""`
+          : `${refer(isEmpty)}(${found} = ${of(value)})`;
+      return canBeUnset ? `${test} ? undefined : ${found}` : of(value);
+    }),
     cel: (scope) => (canBeUnset ? celIfSet(value.cel(scope), type, field !== undefined) : value.cel(scope)),
   });
 }
@@ -70,7 +75,7 @@ export function orElse(value: Expression, fallback: Expression): Expression {
     source: `${value.source}.orElse(${fallback.source})`,
     operands: [value, fallback],
     place: value.place,
-    evaluate: (frame) => value.evaluate(frame) ?? fallback.evaluate(frame),
+    evaluate: coded(({ of }) => `${of(value)} ?? ${of(fallback)}`),
     cel(scope) {
       const [a, b] = [value.cel(scope), fallback.cel(scope)];
       return {

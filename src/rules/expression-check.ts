@@ -89,6 +89,7 @@ export function expressionCheck(definition: CheckDefinition, conditions: readonl
       ...conditions.flatMap(behindOf),
       ...(definition.behind ?? [...behindViolation(holds), ...alsoReads.flatMap(behindOf)]),
     ]),
+    passes,
     needsOld,
     needsUser,
     ifUnchanged: needsOld || needsUser ? "ignored" : "forgiven",

@@ -27,6 +27,8 @@ export interface CelForm {
 
 /** One test of some fields, with all its forms side by side. */
 export interface Check extends Ratcheted {
+  /** Where this is true, the check finds nothing. A plain function has none. */
+  readonly passes?: Expression;
   /** It runs on an update alone. */
   readonly needsOld: boolean;
   /** It runs only where the requester is known. */

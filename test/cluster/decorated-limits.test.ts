@@ -97,7 +97,7 @@ test("rules that pass the total budget together go in while they fit", async () 
     ofEachList(() => z.array(z.string())),
     subdomains,
   );
-  expect(held).toEqual(LISTS.slice(0, 10));
+  expect(held).toEqual(LISTS.slice(0, 11));
   expect(notes).toContainEqual(
     expect.stringContaining("list15 stays out: the CRD's other rules have used up its cost budget"),
   );

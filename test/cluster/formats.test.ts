@@ -191,7 +191,7 @@ test.each(Object.entries(FORMATS))("%s", async (kind, [texts, conditionsOf]) => 
   if (kind === "Version" && !hasSemver)
     return expect(installPolicies(cluster, registry)).rejects.toThrow("undeclared reference");
   await installPolicies(cluster, registry);
-  await cluster.untilAnswers(objectOf([{}]), ({ status }) => status === 422);
+  await cluster.untilAnswers(objectOf([{ a: "?" }]), ({ status }) => status === 422);
 
   const agreement = new PolicyAgreement(cluster, registry, kind);
   const pairs = fc.array(fc.record({ a: texts, b: texts }), {

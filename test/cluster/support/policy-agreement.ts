@@ -35,9 +35,12 @@ function listedIn(message) {
   };
 }
 
-function lineOf(finding) {
-  const label = finding.denies ? new RegExp(`^(${LABEL})`).exec(findingMessage(finding))[1] : "";
-  return `${finding.error.path} ${label} ${finding.rule}`;
+/** A policy knows nothing of the reasons that a plain function gives, and calls them all invalid. */
+function lineOf(finding, { checks }) {
+  const [label] = checks.some(({ isFunction }) => isFunction)
+    ? ["Invalid value"]
+    : (new RegExp(`^(${LABEL})`).exec(findingMessage(finding)) ?? []);
+  return `${finding.error.path} ${finding.denies ? label : ""} ${finding.rule}`;
 }
 
 let count = 0;
@@ -79,7 +82,7 @@ export class PolicyAgreement {
     const having = (outcome) =>
       found
         .filter((finding) => finding.outcome === outcome && this.rules.some(({ id }) => id === finding.rule))
-        .map(lineOf)
+        .map((finding) => lineOf(finding, this.rules.find(({ id }) => id === finding.rule).rule))
         .sort();
 
     const { lines, more } = response.status < 300 ? { lines: [], more: 0 } : listedIn(response.json.message);
