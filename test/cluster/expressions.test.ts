@@ -12,7 +12,7 @@ import { installPolicies, PolicyAgreement } from "./support/policy-agreement.js"
 
 const RULE_SETS = Number(process.env.RULE_SETS ?? 12);
 const RULES_A_SET = 15;
-const WRITES_A_SET = 100;
+const WRITES_A_SET = Number(process.env.WRITES_A_SET ?? 100);
 const WRITES_FOR_OPERATORS = 300;
 const MAX_CHANGES = 12;
 

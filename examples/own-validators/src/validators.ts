@@ -2,12 +2,14 @@ import {
   defineValidator,
   each,
   entry,
-  fieldError,
+  imageReference,
   immutable,
   keyedList,
-  requesterRule,
+  must,
+  not,
+  present,
   required,
-  rule,
+  when,
   z,
 } from "fieldgate";
 
@@ -26,31 +28,18 @@ export const deployment = defineValidator({
       template: z.object({ spec: z.object({ containers: keyedList(container, "name") }) }),
     }),
   }),
-  rules: ({ metadata, spec }) => {
+  rules: ({ metadata, spec }, { user }) => {
     const team = entry(metadata.labels, "team");
+    const { tag, digest } = imageReference(each(spec.template.spec.containers).image);
     return {
       "team-required": required(team),
       "team-fixed": immutable(team, { once: team }),
-
-      "image-not-latest": rule({
-        description: "An image must not use the tag latest.",
-        reads: { image: each(spec.template.spec.containers).image },
-        check: ({ image }, { at }) =>
-          image?.endsWith(":latest")
-            ? fieldError.invalid(at.image, image, "use a version or a digest")
-            : undefined,
-        cel: ({ image }) => `!${image}.endsWith(":latest")`,
-      }),
-
-      "large-scale-up": requesterRule({
-        description: "Only the group platform may raise spec.replicas above 20.",
-        reads: { replicas: spec.replicas },
-        check({ replicas = 1 }, { old, user, at }) {
-          if (replicas <= Math.max(20, old?.replicas ?? 0) || user.groups.includes("platform"))
-            return undefined;
-          return fieldError.forbidden(at.replicas, "only the group platform may raise it above 20");
-        },
-      }),
+      // An image with no tag is latest too, unless a digest pins it.
+      "image-not-latest": when(not(present(digest)), must(tag.notEq("latest"), "use a version or a digest")),
+      "large-scale-up": when(
+        spec.replicas.above(20),
+        must(user.groups.includes("platform"), "only the group platform may set it above 20"),
+      ),
     };
   },
 });
