@@ -1,3 +1,4 @@
+import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
 // Each file of these starts its own API server, and they share fixed loopback addresses.
@@ -11,6 +12,22 @@ export default defineConfig({
           name: "unit",
           include: ["test/**/*.test.ts"],
           exclude: ["test/cluster/**", "test/upstream/**"],
+          testTimeout: 120_000,
+          hookTimeout: 60_000,
+        },
+      },
+      {
+        // The same tests on what users install, since a bundler can change what code does.
+        test: {
+          name: "built",
+          include: ["test/language/*.test.ts"],
+          alias: [
+            {
+              find: /.*\/src\/index\.js$/,
+              replacement: fileURLToPath(new URL("dist/index.js", import.meta.url)),
+            },
+          ],
+          server: { deps: { external: [/\/dist\//] } },
           testTimeout: 120_000,
           hookTimeout: 60_000,
         },

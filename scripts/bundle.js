@@ -2,6 +2,13 @@ import { isAbsolute } from "node:path";
 import { build } from "rolldown";
 
 const COMMON_JS = ["commander", "fastify", "pino"];
+const ENTRIES = [
+  "index",
+  "cli/main",
+  "packs/pod-security/baseline",
+  "packs/pod-security/restricted",
+  "packs/cloudstack",
+];
 const REQUIRED = "\0required:";
 
 /** Importing a CommonJS package makes Node scan its source for exports; requiring it does not. */
@@ -19,18 +26,20 @@ const requireCommonJs = {
 
 // Node takes over a millisecond to load a module, so ours are joined for the sake of the server's start-up.
 await build({
-  input: { index: "src/index.ts", "cli/main": "src/cli/main.ts" },
+  input: Object.fromEntries(ENTRIES.map((name) => [name, `src/${name}.ts`])),
   platform: "node",
   plugins: [requireCommonJs],
   output: {
     dir: "dist",
     chunkFileNames: "chunks/[name].js",
+    // The default pass that removes dead code also moves calls past reads of what they change.
+    minify: false,
     minifyInternalExports: false,
     codeSplitting: {
       groups: [
         {
           name: "rules",
-          test: /src[\\/](text|field|formats|cel|schema|expression|operators|ratchet|rules|language|blocks|validator|engine|kinds)[\\/]/,
+          test: /src[\\/](text|field|formats|cel|schema|expression|operators|ratchet|rules|language|blocks|scope|workloads|validator|engine|kinds)[\\/]/,
         },
       ],
     },

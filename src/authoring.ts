@@ -6,6 +6,7 @@ export { requesterRule, rule, transitionRule } from "./blocks/functions.js";
 export { frozen, immutable } from "./blocks/immutable.js";
 export { legacyField } from "./blocks/legacy-field.js";
 export { must } from "./blocks/must.js";
+export { onConnect, onDelete } from "./blocks/occasions.js";
 export { noCoveredRange, noHostBits, noOverlap } from "./blocks/ranges.js";
 export { atLeastOneOf, atMostOneOf, exactlyOneOf, required } from "./blocks/required.js";
 export { unique } from "./blocks/unique.js";
@@ -44,4 +45,8 @@ export type {
 } from "./language/types.js";
 export type { Rule, User } from "./rules/rule.js";
 export { emptyIsSet, keyedList } from "./schema/from-zod.js";
-export { defineValidator, type Validator } from "./validator/define.js";
+export type { LabelSelector } from "./scope/label-selector.js";
+export { defineValidator } from "./validator/define.js";
+export { defineWorkloadValidator, type PodFields } from "./validator/define-workload.js";
+export { type Exception, except } from "./validator/exception.js";
+export type { Validator } from "./validator/validator.js";

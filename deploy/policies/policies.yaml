@@ -433,6 +433,15 @@ spec:
           - CREATE
           - UPDATE
         scope: Namespaced
+      - apiGroups:
+          - ""
+        apiVersions:
+          - v1
+        resources:
+          - services/status
+        operations:
+          - UPDATE
+        scope: Namespaced
     namespaceSelector:
       matchExpressions:
         - key: kubernetes.io/metadata.name
@@ -442,6 +451,8 @@ spec:
   matchConditions:
     - name: rules-apply
       expression: size(object.?spec.?loadBalancerSourceRanges.orValue([])) > 0 || object.?metadata.?annotations[?"service.beta.kubernetes.io/load-balancer-source-ranges"].hasValue()
+    - name: guarded-field-changes
+      expression: '!(request.?subResource.orValue("") in ["status"]) || object.?metadata.?annotations[?"service.beta.kubernetes.io/load-balancer-source-ranges"] != oldObject.?metadata.?annotations[?"service.beta.kubernetes.io/load-balancer-source-ranges"]'
   variables:
     - name: loadBalancerSourceRanges
       expression: object.?spec.?loadBalancerSourceRanges.orValue(dyn(null))
@@ -614,6 +625,15 @@ spec:
           - CREATE
           - UPDATE
         scope: Namespaced
+      - apiGroups:
+          - ""
+        apiVersions:
+          - v1
+        resources:
+          - services/status
+        operations:
+          - UPDATE
+        scope: Namespaced
     namespaceSelector:
       matchExpressions:
         - key: kubernetes.io/metadata.name
@@ -623,6 +643,8 @@ spec:
   matchConditions:
     - name: rules-apply
       expression: size(object.?spec.?loadBalancerSourceRanges.orValue([])) > 0 || object.?metadata.?annotations[?"service.beta.kubernetes.io/load-balancer-source-ranges"].hasValue()
+    - name: guarded-field-changes
+      expression: '!(request.?subResource.orValue("") in ["status"]) || object.?metadata.?annotations[?"service.beta.kubernetes.io/load-balancer-source-ranges"] != oldObject.?metadata.?annotations[?"service.beta.kubernetes.io/load-balancer-source-ranges"]'
   variables:
     - name: loadBalancerSourceRanges
       expression: object.?spec.?loadBalancerSourceRanges.orValue(dyn(null))

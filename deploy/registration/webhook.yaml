@@ -93,6 +93,15 @@ webhooks:
           - CREATE
           - UPDATE
         scope: Namespaced
+      - apiGroups:
+          - ""
+        apiVersions:
+          - v1
+        resources:
+          - services/status
+        operations:
+          - UPDATE
+        scope: Namespaced
     namespaceSelector:
       matchExpressions:
         - key: kubernetes.io/metadata.name
@@ -103,6 +112,8 @@ webhooks:
     matchConditions:
       - name: rules-apply
         expression: size(object.?spec.?loadBalancerSourceRanges.orValue([])) > 0 || object.?metadata.?annotations[?"service.beta.kubernetes.io/load-balancer-source-ranges"].hasValue()
+      - name: guarded-field-changes
+        expression: '!(request.?subResource.orValue("") in ["status"]) || object.?metadata.?annotations[?"service.beta.kubernetes.io/load-balancer-source-ranges"] != oldObject.?metadata.?annotations[?"service.beta.kubernetes.io/load-balancer-source-ranges"]'
   - name: cloudstackclusters.infrastructure.cluster.x-k8s.io.fieldgate
     admissionReviewVersions:
       - v1

@@ -10,7 +10,7 @@ import { counted } from "../text/words.js";
 import type { AdmissionRequest, AdmissionResponse } from "./review.js";
 import { type FirstFindings, Tally } from "./tally.js";
 import { fitWarning, warningsOf } from "./warnings.js";
-import { isJudged, writeOf } from "./write.js";
+import { hasRoute, holdsNameAlone, isPlainWrite, requestedKind, writeOf } from "./write.js";
 
 export interface Decision {
   readonly request: AdmissionRequest;
@@ -60,25 +60,34 @@ function unknownKindWarning({ kind }: AdmissionRequest): string {
   return fitWarning(`fieldgate has no validator for ${name}, so the object was not checked`);
 }
 
-/** Answers one request. Throws only an `InputError`, for a request that lacks its objects. */
-export function decide(request: AdmissionRequest, { registry, denyCode }: AdmissionSettings): Decision {
+/** Answers one request. `matchedScope` is what its path says of the scope. Throws only an `InputError`, for a request that lacks its objects. */
+export function decide(
+  request: AdmissionRequest,
+  { registry, denyCode }: AdmissionSettings,
+  matchedScope?: string,
+): Decision {
   const { uid } = request;
-  const kind = registry.find(request.kind);
+  const requested = requestedKind(request, registry);
+  const kind = requested?.kind;
   const name = nameOf(request);
   const tally = new Tally();
   const decision = (response: AdmissionResponse): Decision => ({ request, response, kind, name, tally });
 
-  if (!isJudged(request)) return decision({ uid, allowed: true });
-  if (kind === undefined) return decision({ uid, allowed: true, warnings: [unknownKindWarning(request)] });
+  if (requested === undefined && isPlainWrite(request))
+    return decision({ uid, allowed: true, warnings: [unknownKindWarning(request)] });
+  if (requested === undefined || !hasRoute(requested.kind, request)) return decision({ uid, allowed: true });
 
-  evaluate(kind, request.kind.version, writeOf(request), (finding) => tally.add(finding));
+  evaluate(requested.kind, requested.version, writeOf(request, matchedScope), (finding) =>
+    tally.add(finding),
+  );
   if (tally.counts.length === 0) return decision({ uid, allowed: true });
 
   const allowed = tally.denials.total === 0;
+  const isAboutValues = request.operation !== "DELETE" && !holdsNameAlone(request);
   return decision({
     uid,
     allowed,
-    status: allowed ? undefined : statusOf(kind, name, tally, denyCode),
+    status: allowed ? undefined : statusOf(requested.kind, name, tally, isAboutValues ? denyCode : 403),
     warnings: tally.warnings.total === 0 ? undefined : warningsOf(tally.warnings),
     auditAnnotations: auditAnnotationsOf(tally),
   });

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { OPERATIONS, type Operation } from "../engine/routes.js";
 import type { Status } from "../field/status.js";
 import type { GroupVersionKind } from "../formats/identity.js";
 import { isObject } from "../formats/json.js";
@@ -8,13 +9,13 @@ import { showValue } from "../text/printing.js";
 
 const API_VERSIONS = ["admission.k8s.io/v1", "admission.k8s.io/v1beta1"] as const;
 
-export const OPERATIONS = ["CREATE", "UPDATE", "DELETE", "CONNECT"] as const;
-
-export type Operation = (typeof OPERATIONS)[number];
-
 export interface AdmissionRequest {
   readonly uid: string;
   readonly kind: GroupVersionKind;
+  readonly resource?:
+    | { readonly group: string; readonly version: string; readonly resource: string }
+    | null
+    | undefined;
   readonly operation: Operation;
   readonly subResource?: string | null | undefined;
   readonly namespace?: string | null | undefined;
@@ -50,6 +51,13 @@ const reviewSchema: z.ZodType<Review> = z.compile(
     request: z.object({
       uid: z.string().min(1),
       kind: z.object({ group: z.string().default(""), version: z.string(), kind: z.string() }),
+      resource: z
+        .object({
+          group: z.string().default(""),
+          version: z.string().default(""),
+          resource: z.string().default(""),
+        })
+        .nullish(),
       operation: z.enum(OPERATIONS),
       subResource: z.string().nullish(),
       namespace: z.string().nullish(),

@@ -1,11 +1,39 @@
-import type { Write } from "../engine/evaluate.js";
+import type { Kind, Registry } from "../engine/registry.js";
+import type { Write } from "../engine/write.js";
 import { isObject, type JsonObject } from "../formats/json.js";
 import { InputError } from "../text/input-error.js";
 import type { AdmissionRequest } from "./review.js";
 
-/** DELETE, CONNECT and subresource requests are always allowed. */
-export function isJudged({ operation, subResource }: AdmissionRequest): boolean {
+/** A kind, and the version in which a request names it. */
+export interface Requested {
+  readonly kind: Kind;
+  readonly version: string;
+}
+
+/** The request of a subresource may be of another kind, such as a Scale. Its resource is still the parent's. */
+export function requestedKind(
+  { kind: type, resource, subResource }: AdmissionRequest,
+  registry: Registry,
+): Requested | undefined {
+  const parent = subResource ? resource : undefined;
+  const kind = parent ? registry.findResource(parent) : registry.find(type);
+  return kind && { kind, version: (parent ?? type).version };
+}
+
+/** Whether any validator of the kind has rules for such a request. */
+export function hasRoute({ validators }: Kind, { operation, subResource }: AdmissionRequest): boolean {
+  const subresource = subResource ?? "";
+  return validators.some(({ routes }) =>
+    routes.some((one) => one.subresource === subresource && one.operations.includes(operation)),
+  );
+}
+
+export function isPlainWrite({ operation, subResource }: AdmissionRequest): boolean {
   return (operation === "CREATE" || operation === "UPDATE") && !subResource;
+}
+
+export function holdsNameAlone({ operation, subResource }: AdmissionRequest): boolean {
+  return operation === "CONNECT" || subResource === "eviction";
 }
 
 function objectOf(request: AdmissionRequest, name: "object" | "oldObject"): JsonObject {
@@ -14,10 +42,17 @@ function objectOf(request: AdmissionRequest, name: "object" | "oldObject"): Json
   throw new InputError(`not an AdmissionReview: request.${name}: expected an object on ${request.operation}`);
 }
 
-export function writeOf(request: AdmissionRequest): Write {
+export function writeOf(request: AdmissionRequest, matchedScope?: string): Write {
+  const { operation, name, namespace } = request;
   return {
-    object: objectOf(request, "object"),
-    old: request.operation === "UPDATE" ? objectOf(request, "oldObject") : undefined,
+    object: holdsNameAlone(request)
+      ? { metadata: { name, namespace } }
+      : objectOf(request, operation === "DELETE" ? "oldObject" : "object"),
+    old: operation === "UPDATE" ? objectOf(request, "oldObject") : undefined,
     user: request.userInfo ?? { username: "", groups: [] },
+    operation,
+    subresource: request.subResource ?? "",
+    namespace: namespace ?? undefined,
+    matchedScope,
   };
 }

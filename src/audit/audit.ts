@@ -1,10 +1,14 @@
 import type { ApiClient } from "../cluster/api-client.js";
-import { isServed, pagesOf } from "../cluster/listing.js";
+import { pagesOf, servedScope } from "../cluster/listing.js";
+import { judgesWrites } from "../engine/enforced.js";
 import { type Kind, type Registry, validatorsFor } from "../engine/registry.js";
 import { identityOf } from "../formats/identity.js";
+import { valueAt } from "../formats/json.js";
 import { judgeObject } from "../report/judge-object.js";
 import type { Report } from "../report/report.js";
 import { messageOf } from "../text/printing.js";
+import { WORKLOAD_KINDS } from "../workloads/view.js";
+import { ReportedWorkloads } from "./reported-workloads.js";
 
 export interface AuditOptions {
   readonly registry: Registry;
@@ -15,18 +19,32 @@ export interface AuditOptions {
   onProgress(kind: string, objects: number): void;
 }
 
-async function auditVersion(
-  kind: Kind,
-  version: string,
-  options: AuditOptions,
-  report: Report,
-): Promise<void> {
-  const { api, namespace, pageSize, onProgress } = options;
+/** What the kinds of one audit share. */
+interface Run extends AuditOptions {
+  readonly report: Report;
+  readonly workloads: ReportedWorkloads;
+  /** By name. They are listed only if a validator selects namespaces by their labels. */
+  namespaceLabels?: ReadonlyMap<string, unknown>;
+}
+
+async function listNamespaceLabels({ api, pageSize }: Run): Promise<Map<string, unknown>> {
+  const labels = new Map<string, unknown>();
+  for await (const page of pagesOf(api, { group: "", version: "v1", resource: "namespaces" }, pageSize)) {
+    for (const one of page) labels.set(identityOf(one).name, valueAt(one, ["metadata", "labels"]) ?? {});
+  }
+  return labels;
+}
+
+async function auditVersion(kind: Kind, version: string, run: Run): Promise<void> {
+  const { api, namespace, pageSize, onProgress, report, workloads } = run;
+  if (kind.validators.some(({ scope }) => scope.namespaceLabels.length > 0))
+    run.namespaceLabels ??= await listNamespaceLabels(run);
   let count = 0;
   for await (const page of pagesOf(api, { ...kind, version, namespace }, pageSize)) {
     for (const object of page) {
       const identity = { ...identityOf(object), group: kind.group, version, kind: kind.kind };
-      judgeObject({ kind, identity, write: { object } }, report);
+      const write = { object, namespaceLabels: run.namespaceLabels?.get(identity.namespace) };
+      judgeObject({ kind, identity, write, isNews: workloads.newsIn(kind, object) }, report);
     }
     count += page.length;
     onProgress(kind.kind, count);
@@ -34,19 +52,30 @@ async function auditVersion(
 }
 
 /** Every version shows the same objects, so each validator sees them once, in its newest served version. */
-async function auditKind(kind: Kind, options: AuditOptions, report: Report): Promise<void> {
-  let waiting = kind;
+async function auditKind(kind: Kind, run: Run): Promise<void> {
+  const { skipped } = run.report.summary;
+  let waiting = { ...kind, validators: kind.validators.filter(judgesWrites) };
   for (const version of kind.versions.toReversed()) {
     const validators = validatorsFor(waiting, version);
-    if (validators.length === 0 || !(await isServed(options.api, { ...kind, version }))) continue;
-    await auditVersion({ ...kind, validators }, version, options, report);
+    const scope = validators.length === 0 ? undefined : await servedScope(run.api, { ...kind, version });
+    if (scope === undefined) continue;
+    if ((kind.scope ?? scope) !== scope)
+      throw new Error(
+        `its validator has the scope ${kind.scope}, and the cluster says ${scope}, so no write of it is judged`,
+      );
+    if (scope === "Cluster" && run.namespace !== undefined)
+      skipped.add(`${kind.kind} is cluster-scoped, and --namespace was given`);
+    else await auditVersion({ ...kind, scope, validators }, version, run);
     waiting = { ...kind, validators: waiting.validators.filter((one) => !validators.includes(one)) };
   }
-  for (const { validator } of waiting.validators) {
-    report.summary.skipped.add(
-      `${kind.kind}: the cluster has no CRD that serves ${validator.versions.join(" or ")}`,
-    );
-  }
+  for (const { scope } of waiting.validators)
+    skipped.add(`${kind.kind}: the cluster has no CRD that serves ${scope.versions.join(" or ")}`);
+}
+
+function ownersFirst(kinds: readonly Kind[]): Kind[] {
+  const rankOf = ({ group, kind }: Kind): number =>
+    WORKLOAD_KINDS.findIndex((one) => one.group === group && one.kind === kind);
+  return kinds.toSorted((a, b) => rankOf(a) - rankOf(b));
 }
 
 export async function audit(options: AuditOptions, report: Report): Promise<void> {
@@ -58,15 +87,11 @@ export async function audit(options: AuditOptions, report: Report): Promise<void
     problems.push({ subject: "the cluster", message: messageOf(error) });
     return;
   }
-  for (const kind of options.registry.kinds) {
-    if (kind.mode === "off") {
-      skipped.add(`${kind.kind} is off`);
-    } else if (kind.scope === "Cluster" && options.namespace !== undefined) {
-      skipped.add(`${kind.kind} is cluster-scoped, and --namespace was given`);
-    } else {
-      await auditKind(kind, options, report).catch((error: unknown) => {
-        problems.push({ subject: kind.kind, message: messageOf(error) });
-      });
-    }
+  const run: Run = { ...options, report, workloads: new ReportedWorkloads() };
+  for (const kind of ownersFirst(options.registry.kinds)) {
+    if (kind.mode === "off") skipped.add(`${kind.kind} is off`);
+    await auditKind(kind, run).catch((error: unknown) => {
+      problems.push({ subject: kind.kind, message: messageOf(error) });
+    });
   }
 }

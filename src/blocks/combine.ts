@@ -15,6 +15,8 @@ function joined(description: string, rules: readonly Rule[]): Rule {
   if (first === undefined) throw new Error(`"${description}" needs at least one rule`);
   if (rules.some(({ severity }) => severity !== first.severity))
     throw new Error(`"${description}" mixes warnings with rules that deny: give each its own id`);
+  if (rules.some(({ occasion }) => occasion !== undefined))
+    throw new Error("onDelete() and onConnect() go around the whole rule, outside when() and allOf()");
   if (rules.some(({ legacyField }) => legacyField !== undefined))
     throw new Error(`"${description}" holds a legacyField(): give that its own id`);
   return {

@@ -37,6 +37,13 @@ export function layOut(tree: Cel, indent = ""): string {
       return `${name}(${lines(tree, 0, indent)})`;
     case "list":
       return `[${lines(tree, 0, indent)}]`;
+    case "map": {
+      const inner = indent + INDENT;
+      const entries = tree.args.flatMap((key, at) =>
+        at % 2 === 0 ? `${inner}${key.text}: ${argument(tree, at + 1, inner)}` : [],
+      );
+      return `{\n${entries.join(",\n")}\n${indent}}`;
+    }
     case "loop":
     case "method": {
       const head = `${argument(tree, 0, indent)}.${name}(${declares.map((one) => `${one},`).join(" ")}`;

@@ -10,7 +10,7 @@ import { celString, isIdentifier } from "./syntax.js";
  * | call, method | the function | a method's target first | `size(a)`, `a.trim()` |
  * | loop | the macro | the range first | `a.all(x, x > 0)` |
  * | operator | the symbol, `?` for a choice | the operands | `a && b && c` |
- * | list | | the items | `[a, b]` |
+ * | list, map | | the items, or each key and its value | `[a, b]`, `{"a": b}` |
  * | verbatim | CEL that a user wrote | the trees that are printed in it | |
  */
 export type Form =
@@ -25,6 +25,7 @@ export type Form =
   | "loop"
   | "operator"
   | "list"
+  | "map"
   | "verbatim";
 
 /** A CEL expression as a tree. */
@@ -63,7 +64,7 @@ function tightness({ form, name, args }: Node): number {
 export function isBracketed(parent: Node, index: number): boolean {
   const arg = parent.args[index] as Cel;
   if (parent.form !== "operator")
-    return index === 0 && !["call", "list"].includes(parent.form) && Number.isFinite(tightness(arg));
+    return index === 0 && !["call", "list", "map"].includes(parent.form) && Number.isFinite(tightness(arg));
   if (parent.name === "?") return index < 2 && arg.form === "operator" && arg.name === "?";
   return tightness(arg) <= tightness(parent) + Number(parent.name === "||");
 }
@@ -86,6 +87,8 @@ function textOf(node: Node): string {
       return `${first}.${name}(${[...declares, ...rest].join(", ")})`;
     case "list":
       return `[${texts.join(", ")}]`;
+    case "map":
+      return `{${texts.map((text, at) => (at === 0 ? text : `${at % 2 === 0 ? "," : ":"} ${text}`)).join("")}}`;
     case "operator":
       if (name === "?") return `${first} ? ${rest.join(" : ")}`;
       return rest.length === 0 ? name + first : texts.join(` ${name} `);

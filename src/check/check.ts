@@ -1,8 +1,9 @@
 import type { Readable } from "node:stream";
 import { parseReview } from "../admission/review.js";
-import { isJudged, writeOf } from "../admission/write.js";
+import { hasRoute, isPlainWrite, requestedKind, writeOf } from "../admission/write.js";
 import type { Kind, Registry } from "../engine/registry.js";
 import { apiVersionOf, type GroupVersionKind, identityOf } from "../formats/identity.js";
+import { isObject, type JsonObject } from "../formats/json.js";
 import { judgeObject } from "../report/judge-object.js";
 import type { Report } from "../report/report.js";
 import { InputError } from "../text/input-error.js";
@@ -14,7 +15,7 @@ export interface CheckOptions {
   readonly registry: Registry;
   readonly paths: readonly string[];
   readonly oldPaths: readonly string[];
-  /** The namespace of objects that name none, for pairing. */
+  /** The namespace of objects that name none. */
   readonly namespace: string;
   readonly stdin: Readable;
 }
@@ -37,32 +38,50 @@ function kindToJudge(registry: Registry, type: GroupVersionKind, { summary }: Re
 
 function checkReview({ object, locate }: Manifest, registry: Registry, report: Report): void {
   const { request } = parseReview(object);
-  if (!isJudged(request)) {
-    report.summary.skipped.add("a review of a DELETE, a CONNECT or a subresource is always allowed");
+  const requested = requestedKind(request, registry);
+  if (!isPlainWrite(request) && !(requested && hasRoute(requested.kind, request))) {
+    report.summary.skipped.add("a review of a DELETE, a CONNECT or a subresource that no rule judges");
     return;
   }
-  const kind = kindToJudge(registry, request.kind, report);
+  const type = requested ? { ...requested.kind, version: requested.version } : request.kind;
+  const kind = kindToJudge(registry, type, report);
   if (kind === undefined) return;
-  const identity = { ...identityOf(request.object), ...request.kind };
   const write = { ...writeOf(request), user: request.userInfo ?? undefined };
-  judgeObject({ kind, identity, write, locate: (path) => locate(["request", "object", ...path]) }, report);
+  const identity = { ...identityOf(write.object), group: kind.group, version: type.version, kind: kind.kind };
+  const holder = request.operation === "DELETE" ? "oldObject" : "object";
+  judgeObject({ kind, identity, write, locate: (path) => locate(["request", holder, ...path]) }, report);
 }
 
-function checkManifest(manifest: Manifest, registry: Registry, oldObjects: OldObjects, report: Report): void {
+/** As kubectl would send it. */
+function inNamespace(object: JsonObject, { scope }: Kind, namespace: string): JsonObject {
+  const { metadata = {} } = object;
+  const needsOne = scope !== "Cluster" && isObject(metadata) && !metadata.namespace;
+  return needsOne ? { ...object, metadata: { ...metadata, namespace } } : object;
+}
+
+function checkManifest(
+  manifest: Manifest,
+  { registry, namespace }: CheckOptions,
+  oldObjects: OldObjects,
+  report: Report,
+): void {
   const { object, identity, locate } = manifest;
   if (identity.group === "admission.k8s.io" && identity.kind === "AdmissionReview") {
     checkReview(manifest, registry, report);
     return;
   }
   const kind = kindToJudge(registry, identity, report);
-  if (kind)
-    judgeObject({ kind, identity, write: { object, old: oldObjects.find(kind, manifest) }, locate }, report);
+  if (kind === undefined) return;
+  const old = oldObjects.find(kind, manifest);
+  const write = {
+    object: inNamespace(object, kind, namespace),
+    old: old && inNamespace(old, kind, namespace),
+  };
+  judgeObject({ kind, identity, write, locate }, report);
 }
 
-export async function check(
-  { registry, paths, oldPaths, namespace, stdin }: CheckOptions,
-  report: Report,
-): Promise<void> {
+export async function check(options: CheckOptions, report: Report): Promise<void> {
+  const { registry, paths, oldPaths, namespace, stdin } = options;
   const { problems } = report.summary;
   const oldObjects = new OldObjects(namespace);
   for await (const manifest of readManifests(oldPaths, stdin, { problems, ignored: 0 })) {
@@ -71,7 +90,7 @@ export async function check(
   }
   for await (const manifest of readManifests(paths, stdin, report.summary)) {
     try {
-      checkManifest(manifest, registry, oldObjects, report);
+      checkManifest(manifest, options, oldObjects, report);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       problems.push({ subject: manifest.file.name, location: manifest.locate([]), message: error.message });

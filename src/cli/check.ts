@@ -36,11 +36,6 @@ export function addCheck(program: Command): void {
         "the stored objects, so that objects of the same name are judged as updates",
       ),
     )
-    .option(
-      "-n, --namespace <name>",
-      "for pairing with --old: the namespace of objects that name none",
-      namespaceName,
-      "default",
-    );
+    .option("-n, --namespace <name>", "the namespace of objects that name none", namespaceName, "default");
   addReportOptions(command).action(run);
 }

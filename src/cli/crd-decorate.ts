@@ -3,7 +3,7 @@ import { textAt } from "../formats/json.js";
 import { InputError } from "../text/input-error.js";
 import { deliver, refuseWritingStdin } from "./edited-output.js";
 import { loadRegistry, type RegistryFlags } from "./load-registry.js";
-import { modeOption, validatorsOption } from "./options.js";
+import { builtInOption, modeOption, validatorsOption } from "./options.js";
 import { tell } from "./terminal.js";
 
 async function run(path: string, flags: RegistryFlags & { readonly write?: boolean }): Promise<void> {
@@ -50,5 +50,6 @@ export function addCrdDecorate(crd: Command): void {
     .option("--write", "rewrite the file in place")
     .addOption(modeOption())
     .addOption(validatorsOption())
+    .addOption(builtInOption())
     .action(run);
 }

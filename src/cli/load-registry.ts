@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Registry } from "../engine/registry.js";
@@ -6,41 +7,71 @@ import { isObject } from "../formats/json.js";
 import { builtIn } from "../kinds/built-in.js";
 import { InputError } from "../text/input-error.js";
 import { messageOf } from "../text/printing.js";
-import { isValidator, type Validator } from "../validator/define.js";
+import { listed } from "../text/words.js";
+import { type Exception, isException } from "../validator/exception.js";
+import { isValidator, type Validator } from "../validator/validator.js";
 import { tell } from "./terminal.js";
 
 export interface RegistryFlags {
   readonly validators: readonly string[];
+  readonly builtIn: boolean;
   readonly mode?: readonly string[];
 }
 
-async function loadModule(path: string): Promise<Validator[]> {
-  if (!existsSync(path)) throw new InputError(`--validators ${path}: no such file`);
+const PACKS: readonly string[] = ["pod-security/baseline", "pod-security/restricted", "cloudstack"].map(
+  (name) => `fieldgate/${name}`,
+);
+
+/** A file, one of our packs, or a package that is installed in or above the working folder. */
+function locate(specifier: string): string {
+  if (existsSync(specifier)) return resolve(specifier);
+  const isOurs = specifier.startsWith("fieldgate/");
+  try {
+    return createRequire(isOurs ? import.meta.url : resolve("package.json")).resolve(specifier);
+  } catch (error) {
+    if (isOurs) throw new InputError(`--validators ${specifier}: no such pack; use ${listed(PACKS, "or")}`);
+    const isMissing = (error as NodeJS.ErrnoException).code === "MODULE_NOT_FOUND";
+    throw new InputError(
+      `--validators ${specifier}: ${isMissing ? "no such file or package" : messageOf(error)}`,
+    );
+  }
+}
+
+async function loadModule(specifier: string): Promise<(Validator | Exception)[]> {
+  const path = locate(specifier);
   let exports: Record<string, unknown>;
   try {
-    exports = await import(pathToFileURL(resolve(path)).href);
+    exports = await import(pathToFileURL(path).href);
   } catch (error) {
-    throw new InputError(`--validators ${path}: ${messageOf(error)}`);
+    throw new InputError(`--validators ${specifier}: ${messageOf(error)}`);
   }
   // A CommonJS module's exports arrive as members of `default`.
   const nested = isObject(exports.default) ? Object.values(exports.default) : [];
-  const validators = [...Object.values(exports), ...nested].flat().filter(isValidator);
-  if (validators.length === 0) {
+  const values = [...Object.values(exports), ...nested].flat();
+  const [validators, exceptions] = [values.filter(isValidator), values.filter(isException)];
+  if (validators.length + exceptions.length === 0)
     throw new InputError(
-      `--validators ${path}: the module exports no validator; export what defineValidator() returns`,
+      `--validators ${specifier}: the module exports no validator; export what defineValidator() or except() returns`,
     );
-  }
-  if (validators.some(({ root }) => root === undefined)) {
+  if (validators.some(({ root }) => root === undefined))
     throw new InputError(
-      `--validators ${path}: the module imports an older fieldgate than this command; install the same release for both`,
+      `--validators ${specifier}: the module imports an older fieldgate than this command; install the same release for both`,
     );
-  }
   for (const notice of new Set(validators.flatMap(({ notices }) => notices))) tell(`note: ${notice}`);
-  return validators;
+  return [...validators, ...exceptions];
 }
 
-export async function loadRegistry({ validators: modules, mode }: RegistryFlags): Promise<Registry> {
-  const validators: Validator[] = Object.values(builtIn);
-  for (const path of modules) validators.push(...(await loadModule(path)));
-  return new Registry(validators, mode);
+export async function loadRegistry(flags: RegistryFlags): Promise<Registry> {
+  if (!flags.builtIn && flags.validators.length === 0)
+    throw new InputError("--no-built-in leaves no rules: give --validators too");
+  const loaded: (Validator | Exception)[] = flags.builtIn ? Object.values(builtIn) : [];
+  for (const specifier of flags.validators) loaded.push(...(await loadModule(specifier)));
+  const registry = new Registry(loaded, flags.mode);
+  const blocking = registry.blockingKubeSystem.map(({ kind }) => kind);
+  if (blocking.length > 0) {
+    tell(
+      `warning: while the webhook is down, no ${listed(blocking, "or")} can be written in kube-system; add exemptNamespaces: ["kube-system"] to the validator`,
+    );
+  }
+  return registry;
 }

@@ -1,10 +1,12 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { OLDEST_KUBERNETES } from "../cel/version.js";
+import type { Registry } from "../engine/registry.js";
 import type { DenyCode } from "../field/status.js";
 import type { Exemptions } from "../registration/matching.js";
 import { readCaFile } from "./ca-file.js";
 import { loadRegistry, type RegistryFlags } from "./load-registry.js";
 import {
+  builtInOption,
   denyCodeOption,
   integer,
   modeOption,
@@ -52,7 +54,18 @@ function addMatchOptions(command: Command): Command {
       ]),
     )
     .addOption(modeOption())
-    .addOption(validatorsOption());
+    .addOption(validatorsOption())
+    .addOption(builtInOption());
+}
+
+/** For a registration or a policy, whose reader should know what it cannot cover. */
+async function loadAndTellGaps(flags: RegistryFlags): Promise<Registry> {
+  const registry = await loadRegistry(flags);
+  for (const { kind, validators } of registry.kinds) {
+    for (const [id, gaps] of validators.flatMap((enforced) => [...enforced.gaps]))
+      for (const gap of gaps) tell(`not covered: ${kind}/${id} is not judged on ${gap}`);
+  }
+  return registry;
 }
 
 async function printAll(manifests: readonly object[]): Promise<void> {
@@ -64,13 +77,13 @@ async function webhook(flags: WebhookFlags): Promise<void> {
   const { webhookConfiguration } = await import("../registration/webhook-configuration.js");
   const ca = await readCaFile("--ca-file", flags.caFile);
   const target = { ...flags, url: flags.url, ca, timeoutSeconds: flags.timeout };
-  await printAll([webhookConfiguration(await loadRegistry(flags), target, exemptionsOf(flags))]);
+  await printAll([webhookConfiguration(await loadAndTellGaps(flags), target, exemptionsOf(flags))]);
 }
 
 async function policy(flags: MatchFlags & { readonly denyCode: DenyCode }): Promise<void> {
   const { compilePolicies } = await import("../policy/policy.js");
   const options = { exemptions: exemptionsOf(flags), denyCode: flags.denyCode };
-  const { manifests, leftOut, oldestKubernetes } = compilePolicies(await loadRegistry(flags), options);
+  const { manifests, leftOut, oldestKubernetes } = compilePolicies(await loadAndTellGaps(flags), options);
   for (const rule of leftOut)
     tell(`left out: ${rule} has no CEL form; in a cluster, only the webhook runs it`);
   for (const [name, version] of oldestKubernetes)
@@ -113,5 +126,6 @@ export function addManifests(program: Command): void {
     .description("the ClusterRole that `fieldgate audit` needs")
     .addOption(modeOption())
     .addOption(validatorsOption())
+    .addOption(builtInOption())
     .action(auditRole);
 }

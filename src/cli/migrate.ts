@@ -4,7 +4,7 @@ import { InputError } from "../text/input-error.js";
 import { counted } from "../text/words.js";
 import { deliver, refuseWritingStdin } from "./edited-output.js";
 import { loadRegistry, type RegistryFlags } from "./load-registry.js";
-import { validatorsOption } from "./options.js";
+import { builtInOption, validatorsOption } from "./options.js";
 import { tell } from "./terminal.js";
 
 async function run(
@@ -50,5 +50,6 @@ export function addMigrate(program: Command): void {
     .argument("<paths...>", "YAML or JSON files, folders, or - for standard input")
     .option("--write", "rewrite the files in place")
     .addOption(validatorsOption())
+    .addOption(builtInOption())
     .action(run);
 }

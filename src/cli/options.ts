@@ -63,13 +63,21 @@ const splitAt =
 
 export function validatorsOption(): Option {
   return withVariable(
-    repeatable("--validators <module>", "also load the validators that a module exports", splitAt(delimiter)),
+    repeatable(
+      "--validators <module>",
+      "also load the validators that a file, a package or a pack exports",
+      splitAt(delimiter),
+    ),
   );
 }
 
 export function modeOption(): Option {
   return withVariable(
-    repeatable("--mode <setting>", "[KIND[/RULE]=]deny|warn|off, where the most specific wins", splitAt(",")),
+    repeatable(
+      "--mode <setting>",
+      "[KIND[/RULE]=]deny|warn|off, where KIND may be * and the most specific wins",
+      splitAt(","),
+    ),
   );
 }
 
@@ -80,4 +88,8 @@ export function denyCodeOption(): Option {
   };
   const description = "the status of a denial: 422, or 403 where force-apply would recreate a refused object";
   return withVariable(new Option("--deny-code <code>", description).argParser(parse).default(422));
+}
+
+export function builtInOption(): Option {
+  return withVariable(new Option("--no-built-in", "leave the five built-in kinds out"));
 }

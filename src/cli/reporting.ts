@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import type { Registry } from "../engine/registry.js";
 import type { OutputFormat, Report } from "../report/report.js";
 import type { RegistryFlags } from "./load-registry.js";
-import { modeOption, validatorsOption } from "./options.js";
+import { builtInOption, modeOption, validatorsOption } from "./options.js";
 import { VERSION } from "./version.js";
 
 export interface ReportFlags extends RegistryFlags {
@@ -19,6 +19,7 @@ export function addReportOptions(command: Command): Command {
     .option("--fail-on-warnings", "exit 1 on a warning too")
     .addOption(modeOption())
     .addOption(validatorsOption())
+    .addOption(builtInOption())
     .addHelpText("after", "\nExit code: 0 when clean, 1 on a violation, 2 when input could not be read.");
 }
 

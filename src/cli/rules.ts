@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { loadRegistry, type RegistryFlags } from "./load-registry.js";
-import { modeOption, validatorsOption } from "./options.js";
+import { builtInOption, modeOption, validatorsOption } from "./options.js";
 import { print } from "./terminal.js";
 
 interface RulesFlags extends RegistryFlags {
@@ -24,5 +24,6 @@ export function addRules(program: Command): void {
     )
     .addOption(modeOption())
     .addOption(validatorsOption())
+    .addOption(builtInOption())
     .action(run);
 }

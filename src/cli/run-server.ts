@@ -4,7 +4,15 @@ import type { CertificateSource } from "../certs/key-pair.js";
 import type { DenyCode } from "../field/status.js";
 import type { RunningServer } from "../server/server.js";
 import { loadRegistry, type RegistryFlags } from "./load-registry.js";
-import { denyCodeOption, duration, integer, modeOption, validatorsOption, withVariable } from "./options.js";
+import {
+  builtInOption,
+  denyCodeOption,
+  duration,
+  integer,
+  modeOption,
+  validatorsOption,
+  withVariable,
+} from "./options.js";
 
 const LOG_LEVELS = ["info", "warn", "error", "silent"] as const;
 
@@ -38,7 +46,11 @@ export function addServerOptions(command: Command): Command {
     new Option("--log-level <level>", "decisions are logged at info").choices(LOG_LEVELS).default("info"),
   ];
   for (const option of options) command.addOption(withVariable(option));
-  return command.addOption(modeOption()).addOption(denyCodeOption()).addOption(validatorsOption());
+  return command
+    .addOption(modeOption())
+    .addOption(denyCodeOption())
+    .addOption(validatorsOption())
+    .addOption(builtInOption());
 }
 
 /** Starts the server, and ends the process after SIGTERM or SIGINT. */

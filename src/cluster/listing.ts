@@ -1,5 +1,5 @@
 import { apiVersionOf } from "../formats/identity.js";
-import { type JsonObject, listAt, textAt } from "../formats/json.js";
+import { type JsonObject, listAt, textAt, valueAt } from "../formats/json.js";
 import { type ApiClient, ApiError } from "./api-client.js";
 
 export interface Collection {
@@ -14,10 +14,14 @@ function groupPath(collection: Collection): string {
   return `/${collection.group === "" ? "api" : "apis"}/${apiVersionOf(collection)}`;
 }
 
-/** Asks discovery, which everyone may read: a list would answer 403 for an absent CRD too. */
-export async function isServed(api: ApiClient, collection: Collection): Promise<boolean> {
+/** Gives `undefined` if it is not served. Asks discovery, which everyone may read: a list would answer 403 for an absent CRD too. */
+export async function servedScope(
+  api: ApiClient,
+  collection: Collection,
+): Promise<"Namespaced" | "Cluster" | undefined> {
   const resources = listAt(await api.find(groupPath(collection)), ["resources"]);
-  return resources.some((resource) => textAt(resource, ["name"]) === collection.resource);
+  const found = resources.find((resource) => textAt(resource, ["name"]) === collection.resource);
+  return found === undefined ? undefined : valueAt(found, ["namespaced"]) ? "Namespaced" : "Cluster";
 }
 
 /** Lists a collection one page at a time. */

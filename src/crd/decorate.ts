@@ -1,11 +1,12 @@
 import { isDeepStrictEqual as isEqual } from "node:util";
 import { oldestKubernetes } from "../cel/version.js";
 import { type Edit, editedValue, withinAdded } from "../editing/edit.js";
-import { type EnforcedRule, type Kind, validatorsFor } from "../engine/registry.js";
+import type { EnforcedRule, EnforcedValidator } from "../engine/enforced.js";
+import { type Kind, validatorsFor } from "../engine/registry.js";
 import { withRuleId } from "../field/error.js";
 import { type JsonObject, listAt, textAt, valueAt } from "../formats/json.js";
 import { type Check, passesOf } from "../rules/rule.js";
-import type { Validator } from "../validator/define.js";
+import { isUnlimited } from "../scope/scope.js";
 import { Budget } from "./budget.js";
 import { celEntries, type PlacedEntry } from "./cel-entries.js";
 import { Enums, missingFieldEdits } from "./decorate-enums.js";
@@ -46,11 +47,13 @@ function attempt(step: () => void): string | undefined {
   }
 }
 
-function obstacleTo(validator: Validator, { mode }: EnforcedRule): string | undefined {
+function obstacleTo(
+  { scope }: EnforcedValidator,
+  { mode, rule, exceptions }: EnforcedRule,
+): string | undefined {
   if (mode !== "deny") return mode === "warn" ? "a CRD cannot warn" : "it is off";
-  return validator.matchCondition || validator.exemptNamespaces?.length
-    ? "a CRD cannot exempt any write"
-    : undefined;
+  if (rule.occasion) return "a CRD judges only creates and updates";
+  return isUnlimited(scope) && exceptions.length === 0 ? undefined : "a CRD cannot exempt any write";
 }
 
 function placeChecks(id: string, checks: readonly Check[], plan: Plan): void {
@@ -184,8 +187,8 @@ function decorateVersion(
 export function decorateCrd(crd: Crd, kind: Kind): Decoration {
   const earlier = recordOf(crd);
   const versions = [...schemasOf(crd)].map(([version, root]) => {
-    const rules = validatorsFor(kind, version).flatMap(({ validator, rules: enforced }) =>
-      enforced.map((rule) => ({ ...rule, obstacle: obstacleTo(validator, rule) })),
+    const rules = validatorsFor(kind, version).flatMap((enforced) =>
+      enforced.rules.map((rule) => ({ ...rule, obstacle: obstacleTo(enforced, rule) })),
     );
     return { version, ...decorateVersion(rules, root, crd.document.value, earlier.get(version)) };
   });

@@ -64,6 +64,9 @@ export function nodeOf(root: SchemaNode, field: Selector): SchemaNode {
   if (type !== crdTypeOf(field.type)) throw new StaysOut(`the CRD gives ${path} the type ${type}`);
   if (field.type.kind === "map" && valuesNode(node) === undefined)
     throw new StaysOut(`${path} is no map in the CRD`);
-  if (isConverted(node.schema)) throw new StaysOut(`CRD rules do not see ${path} as a string`);
+  if (isConverted(node.schema))
+    throw new StaysOut(
+      `${path} has the format ${node.schema.format}, so CRD rules do not see it as a string`,
+    );
   return node;
 }

@@ -2,10 +2,13 @@ import type { Reason } from "../field/error.js";
 import { identityOf } from "../formats/identity.js";
 import type { JsonObject } from "../formats/json.js";
 import type { User } from "../rules/rule.js";
-import type { Validator } from "../validator/define.js";
+import { listed } from "../text/words.js";
+import type { Exception } from "../validator/exception.js";
+import type { Validator } from "../validator/validator.js";
 import { evaluate, type Finding } from "./evaluate.js";
 import { findingMessage } from "./messages.js";
 import { type Kind, Registry } from "./registry.js";
+import type { Write } from "./write.js";
 
 export interface Violation {
   readonly rule: string;
@@ -27,6 +30,8 @@ export interface TestWrite {
   readonly old?: object | undefined;
   /** Requester rules run only with a user. */
   readonly user?: User | undefined;
+  /** Makes it a request to delete `object`, to evict it or to connect to it. */
+  readonly request?: "delete" | "eviction" | "exec" | "attach" | "portforward" | "proxy" | undefined;
 }
 
 function violationOf(finding: Finding): Violation {
@@ -34,16 +39,36 @@ function violationOf(finding: Finding): Violation {
   return { rule, field: `${error.path}`, reason: error.reason, message: findingMessage(finding) };
 }
 
-/** For tests: judges a write as the webhook would. What a rule throws is thrown on. */
-export function judge(validator: Validator, { object, old, user }: TestWrite): Verdict {
-  const { kind } = identityOf(object);
-  if (kind !== "" && kind !== validator.kind)
-    throw new Error(`the validator of ${validator.kind} was given a ${kind}`);
+function kindToJudge({ kinds }: Registry, object: object): Kind {
+  const { kind: name } = identityOf(object);
+  const found = name === "" && kinds.length === 1 ? kinds[0] : kinds.find(({ kind }) => kind === name);
+  if (found !== undefined) return found;
+  const known = listed(
+    kinds.map(({ kind }) => kind),
+    "and",
+  );
+  throw new Error(
+    `the validator of ${known} was given ${name === "" ? "an object with no kind" : `a ${name}`}`,
+  );
+}
+
+function routeOf({ request }: TestWrite): Pick<Write, "operation" | "subresource"> {
+  if (request === undefined) return {};
+  return request === "delete"
+    ? { operation: "DELETE" }
+    : { operation: request === "eviction" ? "CREATE" : "CONNECT", subresource: request };
+}
+
+/** For tests: judges a write as the webhook would, by one validator or by several with their exceptions. What a rule throws is thrown on. */
+export function judge(validators: Validator | readonly (Validator | Exception)[], given: TestWrite): Verdict {
+  const { object, old, user } = given;
+  const kind = kindToJudge(new Registry([validators].flat()), object);
+  const version =
+    kind.versions.find((one) => one === identityOf(object).version) ?? (kind.versions[0] as string);
 
   const findings: Finding[] = [];
-  const write = { object: object as JsonObject, old: old as JsonObject | undefined, user };
-  const [enforced] = new Registry([validator]).kinds;
-  evaluate(enforced as Kind, validator.versions[0] as string, write, (finding) => findings.push(finding));
+  const write = { object: object as JsonObject, old: old as JsonObject | undefined, user, ...routeOf(given) };
+  evaluate(kind, version, write, (finding) => findings.push(finding));
   const crash = findings.find(({ outcome }) => outcome === "error");
   if (crash !== undefined) throw crash.thrown;
 

@@ -1,8 +1,8 @@
 import { qualifiedKind } from "../field/status.js";
 import { FIELD_TYPE, type Rule } from "../rules/rule.js";
+import type { KindName } from "../scope/kubernetes-kinds.js";
 import { InputError } from "../text/input-error.js";
 import { quote } from "../text/printing.js";
-import type { Validator } from "../validator/define.js";
 
 /** Weakest first. */
 const MODES = ["off", "warn", "deny"] as const;
@@ -24,58 +24,72 @@ function unknown(setting: string, what: string, name: string, known: readonly st
   );
 }
 
+type Named = Pick<KindName, "group" | "kind">;
+
+/** A kind, and the ids of one validator's rules. */
+interface KindRules extends Named {
+  readonly ids: readonly string[];
+}
+
 /** Unambiguous, even where a core kind shares its name with a kind of another group. */
-function keyOf({ group, kind }: Validator): string {
+function keyOf({ group, kind }: Named): string {
   return `${kind}.${group}`;
 }
 
-function targetsOf(setting: string, target: string, validators: readonly Validator[]): string[] {
-  const [kindName = "", ...rest] = target.split("/");
-  const named = validators.filter((validator) =>
-    [validator.kind, qualifiedKind(validator)].some((name) => name.toLowerCase() === kindName.toLowerCase()),
+/** Whether `name`, as a user writes it, means the kind. */
+export function isNamed(kind: Named, name: string): boolean {
+  return (
+    name === "*" || [kind.kind, qualifiedKind(kind)].some((one) => one.toLowerCase() === name.toLowerCase())
   );
+}
+
+function targetsOf(setting: string, target: string, kinds: readonly KindRules[]): string[] {
+  const [kindName = "", ...rest] = target.split("/");
+  const named = kinds.filter((kind) => isNamed(kind, kindName));
   if (named.length === 0)
     throw unknown(
       setting,
       "kind",
       kindName,
-      validators.map(({ kind }) => kind),
+      kinds.map(({ kind }) => kind),
     );
-  if (rest.length === 0) return named.map(keyOf);
+  if (rest.length === 0) return kindName === "*" ? [""] : named.map(keyOf);
 
   const rule = rest.join("/");
-  const ids = [...named.flatMap(({ rules }) => [...rules.keys()]), FIELD_TYPE];
+  const ids = [...named.flatMap((kind) => kind.ids), FIELD_TYPE];
   if (!ids.includes(rule)) throw unknown(setting, "rule", rule, ids);
-  return named.map((validator) => `${keyOf(validator)}/${rule}`);
+  return kindName === "*" ? [`*/${rule}`] : named.map((kind) => `${keyOf(kind)}/${rule}`);
 }
 
-/** Settings of the form `[KIND[/RULE]=]deny|warn|off`. The most specific wins; among equals, the last. */
+/** Settings of the form `[KIND[/RULE]=]deny|warn|off`, where `KIND` may be `*`. The most specific wins; among equals, the last. */
 export class Modes {
   readonly #byTarget = new Map<string, Mode>();
 
-  constructor(settings: readonly string[], validators: readonly Validator[]) {
+  constructor(settings: readonly string[], kinds: readonly KindRules[]) {
     for (const setting of settings) {
       const equals = setting.lastIndexOf("=");
       const word = setting.slice(equals + 1);
       const mode = MODES.find((one) => one === word);
       if (mode === undefined) throw unknown(setting, "mode", word, MODES.toReversed());
-      const targets = equals < 0 ? [""] : targetsOf(setting, setting.slice(0, equals), validators);
+      const targets = equals < 0 ? [""] : targetsOf(setting, setting.slice(0, equals), kinds);
       for (const target of targets) this.#byTarget.set(target, mode);
     }
   }
 
   /** A warning rule denies only when it is named. */
-  ofRule(validator: Validator, id: string, rule: Rule): Mode {
-    return this.#resolve(validator, id, rule.severity);
+  ofRule(kind: Named, id: string, rule: Rule): Mode {
+    return this.#resolve(kind, id, rule.severity);
   }
 
   /** Unless it is named, a wrong type counts no more than the rules that it keeps from running. */
-  ofFieldType(validator: Validator, ruleModes: readonly Mode[]): Mode {
-    return this.#resolve(validator, FIELD_TYPE, strongest(ruleModes));
+  ofFieldType(kind: Named, ruleModes: readonly Mode[]): Mode {
+    return this.#resolve(kind, FIELD_TYPE, strongest(ruleModes));
   }
 
-  #resolve(validator: Validator, id: string, ceiling: Mode): Mode {
-    const general = this.#byTarget.get(keyOf(validator)) ?? this.#byTarget.get("") ?? "deny";
-    return this.#byTarget.get(`${keyOf(validator)}/${id}`) ?? weakest(general, ceiling);
+  #resolve(kind: Named, id: string, ceiling: Mode): Mode {
+    const general = this.#byTarget.get(keyOf(kind)) ?? this.#byTarget.get("") ?? "deny";
+    return (
+      this.#byTarget.get(`${keyOf(kind)}/${id}`) ?? this.#byTarget.get(`*/${id}`) ?? weakest(general, ceiling)
+    );
   }
 }

@@ -1,116 +1,118 @@
 import { qualifiedKind } from "../field/status.js";
 import type { GroupVersionKind } from "../formats/identity.js";
-import { passesOf, type Rule } from "../rules/rule.js";
+import { isCore, type KindName, type KindScope, knownScope } from "../scope/kubernetes-kinds.js";
+import { includesNamespace } from "../scope/scope.js";
 import { InputError } from "../text/input-error.js";
-import type { Validator } from "../validator/define.js";
-import { type Mode, Modes, strongest } from "./modes.js";
-import { type TypeNode, typeTree, wellTypedTest } from "./type-tree.js";
-import { type Search, searchOf } from "./violations.js";
-
-export interface EnforcedRule {
-  readonly id: string;
-  readonly rule: Rule;
-  readonly mode: Mode;
-  /** A rule that only ever warns. It denies nothing, so it has nothing to forgive. */
-  readonly isAdvice: boolean;
-  readonly searches: readonly Search[];
-}
-
-export interface EnforcedValidator {
-  readonly validator: Validator;
-  readonly rules: readonly EnforcedRule[];
-  readonly types: TypeNode;
-  isWellTyped(object: unknown): boolean;
-  readonly typeMode: Mode;
-  readonly mode: Mode;
-}
+import { quote } from "../text/printing.js";
+import { type Exception, isException } from "../validator/exception.js";
+import { isValidator, kindsOf, type Validator } from "../validator/validator.js";
+import { type EnforcedValidator, enforce } from "./enforced.js";
+import { isNamed, type Mode, Modes, strongest } from "./modes.js";
 
 /** All the validators of one kind, under the modes in force. */
-export interface Kind {
-  readonly group: string;
-  readonly kind: string;
-  readonly resource: string;
-  readonly scope: "Namespaced" | "Cluster";
-  readonly versions: readonly string[];
+export interface Kind extends KindName {
   /** The strongest mode of any of its rules. */
   readonly mode: Mode;
+  /** `Fail` if any of its validators fails closed. */
   readonly failurePolicy: "Fail" | "Ignore";
   readonly validators: readonly EnforcedValidator[];
 }
 
-function enforce(validator: Validator, modes: Modes): EnforcedValidator {
-  const rules = [...validator.rules].map(([id, rule]): EnforcedRule => {
-    const mode = modes.ofRule(validator, id, rule);
-    const isAdvice = rule.severity === "warn" && mode === "warn";
-    return { id, rule, mode, isAdvice, searches: passesOf(rule).map(searchOf) };
-  });
-  const ruleModes = rules.map(({ mode }) => mode);
-  const typeMode = modes.ofFieldType(validator, ruleModes);
-  // What only a rule that is off reads is as good as unknown.
-  const reading = rules.filter(({ mode }) => mode !== "off" || strongest(ruleModes) === "off");
-  const types = typeTree(
-    validator.root,
-    reading.flatMap(({ rule }) => rule.checks),
-  );
-  return {
-    validator,
-    rules,
-    types,
-    isWellTyped: wellTypedTest(types),
-    typeMode,
-    mode: strongest([...ruleModes, typeMode]),
-  };
+interface Member {
+  readonly validator: Validator;
+  readonly kind: KindName;
 }
 
-function agreed<T>(validators: readonly Validator[], what: string, pick: (one: Validator) => T): T {
-  const [value, other] = new Set(validators.map(pick).filter((one) => one !== undefined));
+function agreed<T>(members: readonly Member[], what: string, pick: (kind: KindName) => T): T {
+  const [value, other] = new Set(members.map(({ kind }) => pick(kind)).filter((one) => one !== undefined));
   if (other !== undefined) {
-    const name = qualifiedKind(validators[0] as Validator);
+    const name = qualifiedKind((members[0] as Member).kind);
     throw new InputError(`the validators of ${name} disagree on its ${what}: ${value} and ${other}`);
   }
   return value as T;
 }
 
-function refuseDuplicateIds(validators: readonly Validator[]): void {
+function refuseDuplicateIds(members: readonly Member[]): void {
   const seen = new Set<string>();
-  for (const validator of validators) {
+  for (const { validator, kind } of members) {
     for (const id of validator.rules.keys()) {
-      if (seen.has(id)) throw new InputError(`${qualifiedKind(validator)} has two rules with the id "${id}"`);
+      if (seen.has(id)) throw new InputError(`${qualifiedKind(kind)} has two rules with the id "${id}"`);
       seen.add(id);
     }
   }
 }
 
-function combine(validators: readonly Validator[], modes: Modes): Kind {
-  refuseDuplicateIds(validators);
-  const { group, kind } = validators[0] as Validator;
-  const enforced = validators.map((validator) => enforce(validator, modes));
-  const mode = strongest(enforced.map((one) => one.mode));
-  // A later validator may say otherwise than a built-in one; if it says nothing, it inherits.
-  const declared = validators.findLast(({ failurePolicy }) => failurePolicy !== undefined)?.failurePolicy;
+function isFrom({ rule }: Exception, kind: KindName, id: string): boolean {
+  const slash = rule.lastIndexOf("/");
+  return rule.slice(slash + 1) === id && (slash < 0 || isNamed(kind, rule.slice(0, slash)));
+}
+
+function combine(members: readonly Member[], modes: Modes, exceptions: readonly Exception[]): Kind {
+  refuseDuplicateIds(members);
+  const first = (members[0] as Member).kind;
+  const builtIn = members.find(({ validator }) => validator.isBuiltIn)?.validator;
+  const validators = members.map(({ validator, kind }) =>
+    enforce(validator, kind, {
+      modes,
+      inherited: builtIn ?? {},
+      exceptionsFrom: (id) => exceptions.filter((one) => isFrom(one, kind, id)),
+    }),
+  );
+  const scope: KindScope | undefined = agreed(members, "scope", (kind) => kind.scope) ?? knownScope(first);
   return {
-    group,
-    kind,
-    resource: agreed(validators, "resource", ({ resource }) => resource),
-    scope: agreed(validators, "scope", ({ scope }) => scope) ?? "Namespaced",
-    versions: [...new Set(validators.flatMap(({ versions }) => versions))],
-    mode,
-    failurePolicy: mode === "deny" ? (declared ?? "Fail") : "Ignore",
-    validators: enforced,
+    group: first.group,
+    kind: first.kind,
+    resource: agreed(members, "resource", ({ resource }) => resource),
+    scope,
+    versions: [...new Set(members.flatMap(({ kind }) => kind.versions))],
+    mode: strongest(validators.map(({ mode }) => mode)),
+    failurePolicy: validators.some(({ failurePolicy }) => failurePolicy === "Fail") ? "Fail" : "Ignore",
+    validators,
   };
+}
+
+/** A pack or a built-in validator may arrive twice, also from two copies of the package. */
+function distinct(validators: readonly Validator[]): Validator[] {
+  const identityOf = (one: Validator): unknown =>
+    one.isBuiltIn || one.name !== undefined
+      ? `${one.name ?? qualifiedKind(one)} ${[...one.rules.keys()]} ${one.isBuiltIn}`
+      : one;
+  const kept = validators.filter(
+    (one, at) => validators.findIndex((other) => identityOf(other) === identityOf(one)) === at,
+  );
+  const twice = kept.find(
+    (one) => one.name !== undefined && kept.some((other) => other !== one && other.name === one.name),
+  );
+  if (twice) throw new InputError(`two validators have the name ${twice.name}`);
+  return kept;
 }
 
 /** The one list of kinds and rules, which every command reads. */
 export class Registry {
   readonly kinds: readonly Kind[];
 
-  constructor(validators: readonly Validator[], modeSettings: readonly string[] = []) {
-    const distinct = [...new Set(validators)];
-    const modes = new Modes(modeSettings, distinct);
-    this.kinds = [...new Set(distinct.map(qualifiedKind))].map((name) =>
+  constructor(loaded: readonly (Validator | Exception)[], modeSettings: readonly string[] = []) {
+    const members = distinct(loaded.filter(isValidator)).flatMap((validator) =>
+      kindsOf(validator).map((kind) => ({ validator, kind })),
+    );
+    const exceptions = [...new Set(loaded.filter(isException))];
+    const idle = exceptions.find(
+      (one) =>
+        !members.some(({ validator, kind }) =>
+          [...validator.rules.keys()].some((id) => isFrom(one, kind, id)),
+        ),
+    );
+    if (idle)
+      throw new InputError(`there is an exception from the rule ${quote(idle.rule)}, which no validator has`);
+    const modes = new Modes(
+      modeSettings,
+      members.map(({ validator, kind }) => ({ ...kind, ids: [...validator.rules.keys()] })),
+    );
+    this.kinds = [...new Set(members.map(({ kind }) => qualifiedKind(kind)))].map((name) =>
       combine(
-        distinct.filter((validator) => qualifiedKind(validator) === name),
+        members.filter(({ kind }) => qualifiedKind(kind) === name),
         modes,
+        exceptions,
       ),
     );
   }
@@ -120,8 +122,30 @@ export class Registry {
       (one) => one.kind === kind && one.group === group && one.versions.includes(version),
     );
   }
+
+  /** For a subresource, whose request may be of another kind, such as a Scale. */
+  findResource({
+    group,
+    version,
+    resource,
+  }: Omit<GroupVersionKind, "kind"> & { readonly resource: string }): Kind | undefined {
+    return this.kinds.find(
+      (one) => one.resource === resource && one.group === group && one.versions.includes(version),
+    );
+  }
+
+  /** The kinds that the cluster's own components could not write while the webhook is down. */
+  get blockingKubeSystem(): Kind[] {
+    const isExposed = (kind: Kind): boolean => knownScope(kind) === "Namespaced" || isCore(kind, "Namespace");
+    const blocks = ({ failurePolicy, scope, routes }: EnforcedValidator): boolean =>
+      failurePolicy === "Fail" &&
+      routes.some(({ operations }) => !operations.includes("CONNECT")) &&
+      includesNamespace(scope, "kube-system") &&
+      !scope.namespaceLabels.some(({ operator }) => operator === "In" || operator === "Exists");
+    return this.kinds.filter((kind) => isExposed(kind) && kind.validators.some(blocks));
+  }
 }
 
 export function validatorsFor(kind: Kind, version: string): EnforcedValidator[] {
-  return kind.validators.filter(({ validator }) => validator.versions.includes(version));
+  return kind.validators.filter(({ scope }) => scope.versions.includes(version));
 }

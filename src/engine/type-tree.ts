@@ -36,7 +36,11 @@ function includeAll(node: TypeNode): void {
   else if (type.kind !== "scalar") includeAll(everyChild(node));
 }
 
-export function typeTree(root: Selector, checks: readonly Check[]): TypeNode {
+export function typeTree(
+  root: Selector,
+  checks: readonly Check[],
+  moreFields: readonly Selector[],
+): TypeNode {
   const tree: TypeNode = { field: root, named: new Map() };
   const nodeOf = (field: Expression | undefined): TypeNode | undefined =>
     field && isSelector(field) && field.holder === "object"
@@ -52,6 +56,7 @@ export function typeTree(root: Selector, checks: readonly Check[]): TypeNode {
       if (whole !== undefined) includeAll(whole);
     }
   }
+  for (const field of moreFields) nodeOf(field);
   return tree;
 }
 
@@ -71,5 +76,12 @@ function testSource({ field, named, every }: TypeNode, depth: number): string {
 
 /** A quick test that says yes to nearly every real object, and never to one with a wrong type. */
 export function wellTypedTest(tree: TypeNode): (object: unknown) => boolean {
-  return generate({}, `(value0) => { ${testSource(tree, 0)} return true; }`);
+  let test: ((object: unknown) => boolean) | undefined;
+  return (object) => {
+    test ??= generate<(object: unknown) => boolean>(
+      {},
+      `(value0) => { ${testSource(tree, 0)} return true; }`,
+    );
+    return test(object);
+  };
 }

@@ -64,6 +64,8 @@ export interface Expression {
   readonly binds?: Loop;
   /** It has a value even when an operand, or an item of its loop, has the wrong type. */
   readonly skipsMistyped?: boolean;
+  /** Ratcheting compares its result, and not the fields that it reads. */
+  readonly isOneValue?: boolean;
   /** For `old`: its operand is evaluated on the old object. */
   readonly isOld?: boolean;
   /** For a size: the reason that suits an error when it is too large. */

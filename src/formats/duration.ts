@@ -18,7 +18,7 @@ const part = (digits: number, unit: string): string => `\\d{0,${digits}}([.]\\d*
 export const DURATION_PATTERNS: readonly RegExp[] = [
   /^[-+]?(0|((\d+([.]\d*)?|[.]\d+)([nuµμm]?s|m|h)){1,6})$/,
   new RegExp(
-    `^[-+]?(${part(6, "h")})?(${part(5, "h")}|${part(7, "m")}|${part(9, "s")}|${part(12, "[nuµμm]s")}){0,5}0?$`,
+    `^[-+]?(${part(6, "h")})?(${part(5, "h")}|${part(7, "m")}|${part(9, "s")}|${part(12, "ms")}|${part(15, "[uµμ]s")}|${part(18, "ns")}){0,5}0?$`,
   ),
 ];
 

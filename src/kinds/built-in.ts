@@ -1,14 +1,19 @@
+import type { Validator } from "../authoring.js";
 import { cloudStackCluster } from "./cloudstack-cluster.js";
 import { dnsRecordSet } from "./dns-record-set.js";
 import { namespaceNetworkConfiguration } from "./namespace-network-configuration.js";
 import { service } from "./service.js";
 import { tenantControlPlane } from "./tenant-control-plane.js";
 
-/** The validators that ship with fieldgate. */
+function ours(validator: Validator): Validator {
+  return { ...validator, isBuiltIn: true };
+}
+
+/** The validators that ship with fieldgate. Those that users add to their kinds inherit from them. */
 export const builtIn = {
-  namespaceNetworkConfiguration,
-  tenantControlPlane,
-  service,
-  cloudStackCluster,
-  dnsRecordSet,
+  namespaceNetworkConfiguration: ours(namespaceNetworkConfiguration),
+  tenantControlPlane: ours(tenantControlPlane),
+  service: ours(service),
+  cloudStackCluster: ours(cloudStackCluster),
+  dnsRecordSet: ours(dnsRecordSet),
 } as const;

@@ -22,6 +22,7 @@ export const cloudStackCluster: Validator = defineValidator({
   versions: ["v1beta2", "v1beta3"],
   kind: "CloudStackCluster",
   resource: "cloudstackclusters",
+  scope: "Namespaced",
   schema: z.object({
     spec: z.object({
       controlPlaneEndpoint: z.object({ host: z.string(), port: z.int() }),

@@ -29,6 +29,7 @@ export const dnsRecordSet: Validator = defineValidator({
   versions: ["v1beta1"],
   kind: "DNSRecordSet",
   resource: "dnsrecordsets",
+  scope: "Namespaced",
   schema: z.object({
     spec: z.object({
       rrdatas: z.array(z.string()),

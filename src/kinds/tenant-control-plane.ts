@@ -6,6 +6,7 @@ export const tenantControlPlane: Validator = defineValidator({
   versions: ["v1alpha1"],
   kind: "TenantControlPlane",
   resource: "tenantcontrolplanes",
+  scope: "Namespaced",
   schema: z.object({
     spec: z.object({
       controlPlane: z.object({ service: z.object({ serviceType: z.string() }) }),

@@ -1,6 +1,6 @@
 import type { Expression, Selector } from "../expression/expression.js";
 import { isSelector, propertyOf } from "../expression/selector.js";
-import { typeName } from "../expression/type.js";
+import { hasOnly, typeName } from "../expression/type.js";
 import { old } from "../operators/change.js";
 import { BOOLEAN } from "../schema/shape.js";
 import { refuseMore } from "./arguments.js";
@@ -18,19 +18,23 @@ export function stepInto(container: Expression, step: (field: Selector) => Selec
   throw new Error(`${container.source} is not a field`);
 }
 
+function adviceOn({ type, source }: Expression, name: string): string {
+  if (name === "length") return "; use size()";
+  if (type.kind === "map") return `; for a key, write entry(${source}, "${name}")`;
+  return type.kind === "list" ? "; for its items, use each(), some(), every() or count()" : "";
+}
+
 function memberOf(target: Expression, name: string): unknown {
   const { type, source } = target;
-  if (type.kind === "object") return wrap(stepInto(target, (field) => propertyOf(field, name)));
+  if (type.kind === "object") {
+    const field = stepInto(target, (parent) => propertyOf(parent, name));
+    if (hasOnly(field.type, "boolean")) field.declaration?.unused.add(field);
+    return wrap(field);
+  }
   const methods = methodsOf(type);
   const method = Object.hasOwn(methods, name) ? methods[name] : undefined;
   if (method === undefined) {
-    const advice = {
-      map: `; for a key, write entry(${source}, "${name}")`,
-      list: "; for its items, use each() or some()",
-    };
-    throw new Error(
-      `${source} is ${typeName(type)}, and has no ${name}${advice[type.kind as "map" | "list"] ?? ""}`,
-    );
+    throw new Error(`${source} is ${typeName(type)}, and has no ${name}${adviceOn(target, name)}`);
   }
   return (...given: unknown[]): unknown =>
     deferErrors(() => {

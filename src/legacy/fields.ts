@@ -3,7 +3,7 @@ import { errorBody, type FieldError, fieldError } from "../field/error.js";
 import { isObject, type JsonObject, valueAt } from "../formats/json.js";
 import type { LegacyField } from "../rules/rule.js";
 import { MISTYPED, setValue } from "../schema/classify.js";
-import type { Validator } from "../validator/define.js";
+import type { Validator } from "../validator/validator.js";
 
 /** An object whose legacy field cannot be converted. */
 export class LegacyFieldError extends Error {

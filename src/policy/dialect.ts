@@ -7,9 +7,8 @@ import { OBJECT_SLOT, USER_SLOT } from "../expression/frame.js";
 import { collectionType } from "../expression/loop.js";
 import { nameOf } from "../expression/selector.js";
 import { celZero, valueOr } from "../expression/terms.js";
+import type { PolicyInput } from "./input.js";
 import type { Variables } from "./variables.js";
-
-export const OLD_OBJECT: Cel = global("oldObject");
 
 /** The API server decodes `metadata` and the requester into Go types, which leaves no `null` in their lists and maps. */
 function mayHoldNull({ holder, place }: Selector): boolean {
@@ -29,15 +28,7 @@ function withoutNulls(collection: Cel, loop: Loop): Cel {
 }
 
 /** A field of the object itself becomes a variable. A field of an item is read in place. */
-function policyDialect(variables: Variables): Dialect {
-  function share(name: string, expression: Cel): Cel {
-    const globals = [...nodesOf(expression)]
-      .filter(({ form }) => form === "global")
-      .map(({ name: one }) => one);
-    const isOld = globals.includes("oldObject") && !globals.includes("object");
-    return variables.share(isOld ? `old ${name}` : name, expression);
-  }
-
+function policyDialect(share: Dialect["share"], isTyped: boolean): Dialect {
   function read(base: Cel, selector: Selector): Term {
     const { steps } = selector;
     if (steps.length === 0) return alwaysPresent(base);
@@ -60,15 +51,32 @@ function policyDialect(variables: Variables): Dialect {
     share,
     meetsNull: () => false,
     items({ isPresent, value }, loop) {
-      const range = valueOr({ isPresent, value: withoutNulls(value, loop) }, celZero(collectionType(loop)));
+      const range = valueOr(
+        { isPresent, value: isTyped ? value : withoutNulls(value, loop) },
+        celZero(collectionType(loop)),
+      );
       return { guard: TRUE, range: share(`${nameOf(loop.collection).split("/").at(-1)} items`, range) };
     },
   };
 }
 
-export function policyScope(variables: Variables): CelScope {
-  const dialect = policyDialect(variables);
+/** Makes a variable, whose name says so if it is about the old object. */
+export function sharing(variables: Variables): Dialect["share"] {
+  return (name, expression) => {
+    const globals = [...nodesOf(expression)].filter(({ form }) => form === "global").map((one) => one.name);
+    return variables.share(
+      globals.includes("oldObject") && !globals.includes("object") ? `old ${name}` : name,
+      expression,
+    );
+  };
+}
+
+export function policyScope(variables: Variables, { object, old, isTyped }: PolicyInput): CelScope {
+  const dialect = policyDialect(sharing(variables), isTyped);
   const user = { [USER_SLOT]: select(global("request"), "userInfo") };
-  const old = celScope(dialect, { [OBJECT_SLOT]: OLD_OBJECT, ...user });
-  return celScope(dialect, { [OBJECT_SLOT]: global("object"), ...user }, old);
+  return celScope(
+    dialect,
+    { [OBJECT_SLOT]: object, ...user },
+    celScope(dialect, { [OBJECT_SLOT]: old, ...user }),
+  );
 }

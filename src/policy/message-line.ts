@@ -1,11 +1,13 @@
 import { assuming, choose, concat, isTrue, TRUE } from "../cel/logic.js";
-import { type Cel, call, literal, method, node } from "../cel/tree.js";
+import { type Cel, call, index, literal, method, node } from "../cel/tree.js";
+import type { EnforcedRule } from "../engine/enforced.js";
 import { findingMessage } from "../engine/messages.js";
-import type { EnforcedRule } from "../engine/registry.js";
-import type { CelScope, Loop } from "../expression/expression.js";
+import type { CelScope, Loop, Place } from "../expression/expression.js";
 import { type Reason, withRuleId } from "../field/error.js";
 import { Path } from "../field/path.js";
 import type { CelForm } from "../rules/rule.js";
+import { isOfWorkload } from "../workloads/view.js";
+import type { PolicyInput } from "./input.js";
 
 export const BREAK: Cel = node("literal", String.raw`"\n"`);
 
@@ -26,14 +28,30 @@ function indexText(loop: Loop, scope: CelScope): Cel {
   return loop.key ? method(key, "replace", BREAK, literal("\\n")) : call("string", key);
 }
 
-/** `field: message [rule]`, for a place where `fails` is true. */
-export function messageLine({ id, mode }: EnforcedRule, form: CelForm, scope: CelScope, fails: Cel): Cel {
-  const { place, detail, reason, mustBePresent } = form;
-  const loops = [...place.loops];
-  const field = place.path.segments.flatMap((segment, at): Piece[] => {
-    if (segment.type === "each") return ["[", indexText(loops.shift() as Loop, scope), "]"];
+function pathPieces({ path, loops }: Place, scope: CelScope, podPaths: PolicyInput["podPaths"]): Piece[] {
+  const waiting = [...loops];
+  const pieces = path.segments.map((segment, at): Piece[] => {
+    if (segment.type === "each") return ["[", indexText(waiting.shift() as Loop, scope), "]"];
     return [`${segment.type === "property" && at > 0 ? "." : ""}${new Path([segment])}`];
   });
+  if (podPaths === undefined || isOfWorkload(path)) return pieces.flat();
+  if (pieces[0]?.[0] !== "containers") return [podPaths.prefix, ...pieces.flat()];
+  if (pieces.length === 1) return [podPaths.prefix, "spec.containers"];
+  return [index(podPaths.containers, scope.keyOf(loops[0] as Loop)), ...pieces.slice(2).flat()];
+}
+
+/** A rule, as a policy runs it. */
+export interface PolicyRule extends EnforcedRule, Pick<PolicyInput, "podPaths"> {}
+
+/** `field: message [rule]`, for a place where `fails` is true. */
+export function messageLine(
+  { id, mode, podPaths }: PolicyRule,
+  form: CelForm,
+  scope: CelScope,
+  fails: Cel,
+): Cel {
+  const { place, detail, reason, mustBePresent } = form;
+  const field = pathPieces(place, scope, podPaths);
   const denies = mode === "deny";
   const message = (why: Reason, text: string): string =>
     findingMessage({

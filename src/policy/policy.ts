@@ -1,7 +1,15 @@
-import type { EnforcedValidator, Kind, Registry } from "../engine/registry.js";
+import type { EnforcedRoute, EnforcedValidator } from "../engine/enforced.js";
+import type { Kind, Registry } from "../engine/registry.js";
 import { type DenyCode, statusReason } from "../field/status.js";
-import { type Exemptions, LABELS, matchingOf, registeredName } from "../registration/matching.js";
+import {
+  type Exemptions,
+  LABELS,
+  type Matched,
+  matchingOf,
+  registeredName,
+} from "../registration/matching.js";
 import { hasCelForm } from "../rules/rule.js";
+import { isCore } from "../scope/kubernetes-kinds.js";
 import { type Action, programsOf } from "./program.js";
 
 const API_VERSION = "admissionregistration.k8s.io/v1";
@@ -25,59 +33,100 @@ interface BoundPolicy {
   readonly oldestKubernetes: string;
 }
 
-function policiesOf(
-  kind: Kind,
-  enforced: EnforcedValidator,
-  action: Action,
-  options: PolicyOptions,
-): BoundPolicy[] {
-  const rules = enforced.rules.filter(({ rule, mode }) => mode === action && hasCelForm(rule));
+/** Requests that one set of rules judges in one way, for every kind of a validator that has the same rules in force. */
+interface Family {
+  readonly stem: string;
+  readonly matched: Matched[];
+}
+
+function suffixOf({ holds, subresource }: EnforcedRoute): string {
+  return holds === "object" ? "" : `-${holds === "stored" ? "delete" : subresource}`;
+}
+
+function stemOf(kind: Kind, { validator }: EnforcedValidator): string {
+  if (validator.name !== undefined) return `${validator.name}.fieldgate`;
+  const ordinal =
+    kind.validators
+      .filter((one) => one.validator.name === undefined)
+      .findIndex((one) => one.validator === validator) + 1;
+  return `${registeredName(kind)}${ordinal === 1 ? "" : `-${ordinal}`}`;
+}
+
+/** A kind whose modes or exceptions differ from the others' gets policies of its own. */
+function familiesOf(kinds: readonly Kind[]): Family[] {
+  const families = new Map<string, Family>();
+  for (const kind of kinds) {
+    for (const enforced of kind.validators) {
+      for (const suffix of new Set(enforced.routes.map(suffixOf))) {
+        const routes = enforced.routes.filter((route) => suffixOf(route) === suffix);
+        const stem = stemOf(kind, enforced) + suffix;
+        const scope = { ...enforced.scope, id: "", versions: [] };
+        const rules = routes[0]?.rules.map((rule) => [
+          rule.id,
+          rule.mode,
+          rule.exceptions,
+          rule.exceptions.length > 0 && isCore(kind, "Namespace"),
+        ]);
+        const key = JSON.stringify([stem, scope, enforced.failurePolicy, routes[0]?.scaled, rules]);
+        const isTaken = [...families.values()].some((family) => family.stem === stem);
+        const family = families.get(key) ?? {
+          stem: isTaken ? `${stem}-${kind.resource}.${kind.group || "core"}` : stem,
+          matched: [],
+        };
+        families.set(key, family);
+        family.matched.push({ kind, enforced, routes });
+      }
+    }
+  }
+  return [...families.values()];
+}
+
+function policiesOf({ stem, matched }: Family, action: Action, options: PolicyOptions): BoundPolicy[] {
+  const { kind, enforced, routes } = matched[0] as Matched;
+  const route = routes[0] as EnforcedRoute;
+  const rules = route.rules.filter(({ rule, mode }) => mode === action && hasCelForm(rule));
   if (rules.length === 0) return [];
+  const { rules: resourceRules, matchConditions, ...selectors } = matchingOf(matched, options.exemptions);
+  const reason = statusReason(route.holds === "object" || route.holds === "scale" ? options.denyCode : 403);
+  const programs = programsOf(kind.kind, rules, action, {
+    ...route,
+    isWorkload: enforced.view !== undefined,
+  });
 
-  const ordinal = kind.validators.indexOf(enforced) + 1;
-  const stem = `${registeredName(kind)}${ordinal === 1 ? "" : `-${ordinal}`}${action === "warn" ? "-warn" : ""}`;
-  // A validator that adds to a kind inherits the kind's exempt namespaces, as it does in the webhook.
-  const { exemptNamespaces = kind.validators[0]?.validator.exemptNamespaces } = enforced.validator;
-  const matching = matchingOf(kind, [{ ...enforced.validator, exemptNamespaces }], options.exemptions);
-
-  return programsOf(kind.kind, rules, action).map(
-    ({ variables, expression, messageExpression, oldestKubernetes }, at) => {
-      const name = at === 0 ? stem : `${stem}-part-${at + 1}`;
-      const metadata = { name, labels: { ...LABELS, "app.kubernetes.io/component": "policy" } };
-      const spec = {
-        failurePolicy: action === "deny" ? kind.failurePolicy : "Ignore",
-        matchConstraints: {
-          matchPolicy: "Equivalent",
-          resourceRules: matching.rules,
-          namespaceSelector: matching.namespaceSelector,
-        },
-        matchConditions: matching.matchConditions,
-        variables,
-        validations: [{ expression, messageExpression, reason: statusReason(options.denyCode) }],
-      };
-      const binding = { policyName: name, validationActions: [action === "deny" ? "Deny" : "Warn"] };
-      const manifests = [
-        { apiVersion: API_VERSION, kind: "ValidatingAdmissionPolicy", metadata, spec },
-        { apiVersion: API_VERSION, kind: "ValidatingAdmissionPolicyBinding", metadata, spec: binding },
-      ];
-      return { name, manifests, oldestKubernetes };
-    },
-  );
+  return programs.map(({ variables, expression, messageExpression, oldestKubernetes }, at) => {
+    const name = `${stem}${action === "warn" ? "-warn" : ""}${at === 0 ? "" : `-part-${at + 1}`}`;
+    const metadata = { name, labels: { ...LABELS, "app.kubernetes.io/component": "policy" } };
+    const spec = {
+      failurePolicy: action === "deny" ? enforced.failurePolicy : "Ignore",
+      matchConstraints: { matchPolicy: "Equivalent", resourceRules, ...selectors },
+      matchConditions,
+      variables,
+      validations: [{ expression, messageExpression, reason }],
+    };
+    const binding = { policyName: name, validationActions: [action === "deny" ? "Deny" : "Warn"] };
+    const manifests = [
+      { apiVersion: API_VERSION, kind: "ValidatingAdmissionPolicy", metadata, spec },
+      { apiVersion: API_VERSION, kind: "ValidatingAdmissionPolicyBinding", metadata, spec: binding },
+    ];
+    return { name, manifests, oldestKubernetes };
+  });
 }
 
 export function compilePolicies({ kinds }: Registry, options: PolicyOptions): Policies {
-  const validators = kinds.flatMap((kind) => kind.validators.map((enforced) => ({ kind, enforced })));
-  const policies = validators.flatMap(({ kind, enforced }) => [
-    ...policiesOf(kind, enforced, "deny", options),
-    ...policiesOf(kind, enforced, "warn", options),
+  const policies = familiesOf(kinds).flatMap((family) => [
+    ...policiesOf(family, "deny", options),
+    ...policiesOf(family, "warn", options),
   ]);
+  const leftOut = kinds.flatMap(({ kind, validators }) =>
+    validators.flatMap(({ validator, rules }) =>
+      rules
+        .filter(({ rule, mode }) => mode !== "off" && !hasCelForm(rule))
+        .map(({ id, mode }) => `${validator.kinds ? "*" : kind}/${id} (${mode})`),
+    ),
+  );
   return {
     manifests: policies.flatMap(({ manifests }) => manifests),
     oldestKubernetes: new Map(policies.map(({ name, oldestKubernetes }) => [name, oldestKubernetes])),
-    leftOut: validators.flatMap(({ kind, enforced }) =>
-      enforced.rules
-        .filter(({ rule, mode }) => mode !== "off" && !hasCelForm(rule))
-        .map(({ id, mode }) => `${kind.kind}/${id} (${mode})`),
-    ),
+    leftOut: [...new Set(leftOut)],
   };
 }

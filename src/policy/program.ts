@@ -1,10 +1,11 @@
 import { concat } from "../cel/logic.js";
 import { type Cel, node } from "../cel/tree.js";
 import { oldestKubernetes } from "../cel/version.js";
-import type { EnforcedRule } from "../engine/registry.js";
+import type { EnforcedRule } from "../engine/enforced.js";
 import { InputError } from "../text/input-error.js";
 import { messageOf } from "../text/printing.js";
-import { policyScope } from "./dialect.js";
+import { policyScope, sharing } from "./dialect.js";
+import { type PolicyRoute, policyInput } from "./input.js";
 import { ruleExpression } from "./rule-expression.js";
 import { type Variable, Variables, variablesOf } from "./variables.js";
 
@@ -39,14 +40,16 @@ function compile(
   kind: string,
   rules: readonly EnforcedRule[],
   action: Action,
+  route: PolicyRoute,
 ): Program & { readonly depth: number } {
   const names = new Variables();
   for (const name of ["violations", "violationSizes", "listedViolations"])
     names.declare(name, node("literal", ""));
-  const scope = policyScope(names);
+  const input = policyInput(route, sharing(names));
+  const scope = policyScope(names, input);
   const perRule = rules.map((rule) => {
     try {
-      return ruleExpression(rule, scope);
+      return ruleExpression({ ...rule, podPaths: input.podPaths }, scope);
     } catch (error) {
       throw new InputError(`the CEL form of ${kind}/${rule.id} failed: ${messageOf(error)}`);
     }
@@ -85,13 +88,18 @@ function isTooLarge({ variables, depth }: ReturnType<typeof compile>): boolean {
 }
 
 /** One program for the rules, or several where one could not be applied. Throws if one rule alone is too large. */
-export function programsOf(kind: string, rules: readonly EnforcedRule[], action: Action): Program[] {
-  const program = rules.length > MAX_RULES ? undefined : compile(kind, rules, action);
+export function programsOf(
+  kind: string,
+  rules: readonly EnforcedRule[],
+  action: Action,
+  route: PolicyRoute,
+): Program[] {
+  const program = rules.length > MAX_RULES ? undefined : compile(kind, rules, action, route);
   if (program !== undefined && !isTooLarge(program)) return [program];
   if (rules.length === 1)
     throw new InputError(
       `the CEL form of ${kind}/${rules[0]?.id} is too large for a policy: split it into several rules, or leave it out with --mode ${kind}/${rules[0]?.id}=off`,
     );
   const half = Math.ceil(rules.length / 2);
-  return [rules.slice(0, half), rules.slice(half)].flatMap((some) => programsOf(kind, some, action));
+  return [rules.slice(0, half), rules.slice(half)].flatMap((some) => programsOf(kind, some, action, route));
 }

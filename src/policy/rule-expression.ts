@@ -1,14 +1,13 @@
 // The CEL form of engine/violations.ts. Each expression here gives a list of lines, one for each violation.
 import { and, choose, concat, equal, FALSE, isTrue, NULL, not, or, TRUE } from "../cel/logic.js";
 import { binary, type Cel, index, list, literal, local, loop as loopNode, method } from "../cel/tree.js";
-import type { EnforcedRule } from "../engine/registry.js";
 import type { CelScope, Loop } from "../expression/expression.js";
 import { loopsOf } from "../ratchet/behind.js";
 import { celIsStored, celPartners } from "../ratchet/pairing.js";
 import { celUnchanged, celUntouched, celWasStored } from "../ratchet/ratchet.js";
 import { type CelForm, type Check, type Pass, passesOf } from "../rules/rule.js";
-import { OLD_OBJECT } from "./dialect.js";
-import { BREAK, messageLine } from "./message-line.js";
+import { OLD_OBJECT } from "./input.js";
+import { BREAK, messageLine, type PolicyRule } from "./message-line.js";
 
 const NONE = literal("");
 const IS_CREATE = equal(OLD_OBJECT, NULL);
@@ -43,14 +42,14 @@ function perItem(loop: Loop, scope: CelScope, linesAt: (inner: CelScope) => Line
   };
 }
 
-function excuseOf({ isAdvice }: EnforcedRule, check: Check, scope: CelScope): Cel {
+function excuseOf({ isAdvice }: PolicyRule, check: Check, scope: CelScope): Cel {
   if (check.ifUnchanged === "reported" || (check.ifUnchanged === "forgiven" && isAdvice)) return FALSE;
   if (check.needsOld) return celUnchanged(check, scope);
   return and(check.loops.length > 0 ? TRUE : not(IS_CREATE), celWasStored(check, scope));
 }
 
 /** Checks that have one excuse share it. */
-function atItem(rule: EnforcedRule, checks: readonly Check[], scope: CelScope): Lines {
+function atItem(rule: PolicyRule, checks: readonly Check[], scope: CelScope): Lines {
   const groups: { excuse: Cel; cases: { fails: Cel; line: Cel }[] }[] = [];
   for (const check of checks) {
     const form = check.cel as CelForm;
@@ -92,7 +91,7 @@ function againstPartners(
   return { when: and(partners.hasKey, not(isUntouched)), list: decided };
 }
 
-function passLines(rule: EnforcedRule, pass: Pass, scope: CelScope, depth = 0): Lines {
+function passLines(rule: PolicyRule, pass: Pass, scope: CelScope, depth = 0): Lines {
   const loop = pass.loops[depth];
   if (loop === undefined) return atItem(rule, pass.checks, scope);
   const deeper = (inner: CelScope): Lines => passLines(rule, pass, inner, depth + 1);
@@ -102,7 +101,7 @@ function passLines(rule: EnforcedRule, pass: Pass, scope: CelScope, depth = 0): 
 }
 
 /** A rule is skipped when its fields are stored as they were, so that an object of any size can lose its finalizer. */
-export function ruleExpression(enforced: EnforcedRule, scope: CelScope): Cel {
+export function ruleExpression(enforced: PolicyRule, scope: CelScope): Cel {
   const { checks } = enforced.rule;
   const needsOld = checks.every((check) => check.needsOld);
   const parts = passesOf(enforced.rule).map((pass) => {

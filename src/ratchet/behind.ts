@@ -100,6 +100,7 @@ function isComputedList(list: Expression): boolean {
 
 /** What an expression reads, wherever it reads it: `old(a)` has the same values behind it as `a`. */
 export function behindOf(expression: Expression): Behind[] {
+  if (expression.isOneValue) return [valueBehind(expression)];
   if (isSelector(expression))
     return expression.holder === "user" ? [] : [{ exact: expression, loose: ifSet(expression) }];
   if (expression.fieldIfSet)

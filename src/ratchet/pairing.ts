@@ -3,7 +3,7 @@ import { and, choose, equal, not, or, TRUE } from "../cel/logic.js";
 import { binary, type Cel, call, index, list, loop as loopNode } from "../cel/tree.js";
 import type { CelScope, Expression, Iteration, Loop } from "../expression/expression.js";
 import type { Frame } from "../expression/frame.js";
-import { enter, someItem } from "../expression/loop.js";
+import { collectionType, enter, someItem } from "../expression/loop.js";
 import { nameOf } from "../expression/selector.js";
 import { isObject, isSameJson } from "../formats/json.js";
 import { type Behind, declared, keysOf, valueBehind } from "./behind.js";
@@ -28,6 +28,8 @@ function keyReader(loop: Loop): (frame: Frame) => unknown {
 
 /** What makes an item the same one when it has no key. In a keyed list that is a rare mistake, so its own lists are left out. */
 function identityOf(loop: Loop): Behind[] {
+  const type = collectionType(loop);
+  if (type.kind === "list" && type.keysAreRequired) return keysOf(loop).map(valueBehind);
   return declared(loop.item).filter((one) => keysOf(loop).length === 0 || !("loop" in one));
 }
 

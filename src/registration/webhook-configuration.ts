@@ -1,5 +1,6 @@
 import type { Kind, Registry } from "../engine/registry.js";
 import { type Exemptions, LABELS, matchingOf, registeredName } from "./matching.js";
+import { webhookPath } from "./webhook-path.js";
 
 export interface WebhookTarget {
   readonly name: string;
@@ -12,34 +13,36 @@ export interface WebhookTarget {
   readonly timeoutSeconds: number;
 }
 
-/** The path that kubebuilder gives a kind's webhook. */
-function webhookPath({ group, versions, kind }: Kind): string {
-  return `/validate-${group.replaceAll(".", "-")}-${versions.at(-1)}-${kind.toLowerCase()}`;
-}
-
-function clientConfig(kind: Kind, { url, service, namespace, ca }: WebhookTarget): object {
-  const path = webhookPath(kind);
+function clientConfig(path: string, { url, service, namespace, ca }: WebhookTarget): object {
   return {
     ...(url === undefined ? { service: { name: service, namespace, path, port: 443 } } : { url: url + path }),
     caBundle: ca && Buffer.from(ca).toString("base64"),
   };
 }
 
-/** One webhook a kind, not a version: under `matchPolicy: Equivalent`, each version's would be called. */
-function webhook(kind: Kind, target: WebhookTarget, exemptions: Exemptions): object {
-  const validators = kind.validators.map(({ validator }) => validator);
+/** One webhook for each scope of a kind. Not one a version: under `matchPolicy: Equivalent`, each version's would be called. */
+function webhooksOf(kind: Kind, target: WebhookTarget, exemptions: Exemptions): object[] {
+  const running = kind.validators.filter(({ routes }) => routes.length > 0);
+  const scopes = [...new Map(running.map(({ scope }) => [scope.id, scope])).values()];
   // A webhook that guards its own namespace cannot be repaired while it is down.
   const namespaces = [target.namespace, ...exemptions.namespaces];
-  return {
-    name: registeredName(kind),
-    admissionReviewVersions: ["v1", "v1beta1"],
-    clientConfig: clientConfig(kind, target),
-    failurePolicy: kind.failurePolicy,
-    matchPolicy: "Equivalent",
-    sideEffects: "None",
-    timeoutSeconds: target.timeoutSeconds,
-    ...matchingOf(kind, validators, { ...exemptions, namespaces }),
-  };
+  return scopes.map(({ id, namespaceLabels }, at) => {
+    const validators = running.filter(({ scope }) => scope.id === id);
+    const namesScope = kind.validators.some(({ scope }) => scope.id !== id) || namespaceLabels.length > 0;
+    return {
+      name: registeredName(kind, at === 0 ? "" : `-${id}`),
+      admissionReviewVersions: ["v1", "v1beta1"],
+      clientConfig: clientConfig(webhookPath(kind, namesScope ? id : undefined), target),
+      failurePolicy: validators.some(({ failurePolicy }) => failurePolicy === "Fail") ? "Fail" : "Ignore",
+      matchPolicy: "Equivalent",
+      sideEffects: "None",
+      timeoutSeconds: target.timeoutSeconds,
+      ...matchingOf(
+        validators.map((enforced) => ({ kind, enforced, routes: enforced.routes })),
+        { ...exemptions, namespaces },
+      ),
+    };
+  });
 }
 
 export function webhookConfiguration(
@@ -51,8 +54,6 @@ export function webhookConfiguration(
     apiVersion: "admissionregistration.k8s.io/v1",
     kind: "ValidatingWebhookConfiguration",
     metadata: { name: target.name, labels: LABELS },
-    webhooks: registry.kinds
-      .filter(({ mode }) => mode !== "off")
-      .map((kind) => webhook(kind, target, exemptions)),
+    webhooks: registry.kinds.flatMap((kind) => webhooksOf(kind, target, exemptions)),
   };
 }

@@ -1,8 +1,10 @@
-import { evaluate, type Write } from "../engine/evaluate.js";
-import { type Kind, validatorsFor } from "../engine/registry.js";
+import { evaluate, type Finding } from "../engine/evaluate.js";
+import type { Kind } from "../engine/registry.js";
+import { type Judging, judgingsOf, type Write } from "../engine/write.js";
 import { jsonPathOf } from "../field/path.js";
 import type { ObjectIdentity } from "../formats/identity.js";
 import type { JsonPath } from "../formats/json.js";
+import { isCore } from "../scope/kubernetes-kinds.js";
 import type { Location, Report } from "./report.js";
 
 export interface Candidate {
@@ -10,19 +12,39 @@ export interface Candidate {
   readonly identity: ObjectIdentity;
   readonly write: Write;
   locate?(path: JsonPath): Location;
+  /** Tells whether a finding is worth reporting. */
+  isNews?(finding: Finding): boolean;
 }
 
-/** Judges one object outside admission, and reports what it found and what could not run. */
-export function judgeObject({ kind, identity, write, locate }: Candidate, report: Report): void {
+/** What cannot be known outside admission. */
+function* unknownsIn({ enforced, route }: Judging, { kind, write }: Candidate): Generator<string> {
+  const { scope, validator } = enforced;
+  const title = validator.name ?? kind.kind;
+  if (scope.matchCondition !== undefined)
+    yield `the matchCondition of ${title}, which only an API server can evaluate; it was taken as true`;
+  if (scope.namespaceLabels.length > 0 && write.namespaceLabels === undefined && !isCore(kind, "Namespace"))
+    yield `the namespaceSelector of ${title}, since a namespace's labels are not known here; it was taken as met`;
+  for (const { id, rule, mode } of write.user === undefined ? route.rules : []) {
+    if (mode !== "off" && rule.checks.some(({ needsUser }) => needsUser))
+      yield `${validator.kinds ? "*" : kind.kind}/${id} was not run: it needs the requesting user`;
+  }
+}
+
+/** Judges one object outside admission, and reports what it found and what could not be known. */
+export function judgeObject(candidate: Candidate, report: Report): void {
+  const { kind, identity, write, locate, isNews } = candidate;
   const { summary } = report;
+  const judgings = judgingsOf(kind, identity.version, write);
+  if (judgings.length === 0) {
+    summary.outOfScope++;
+    return;
+  }
   summary.checked++;
   if (write.old !== undefined) summary.updates++;
-  for (const { id, rule, mode } of validatorsFor(kind, identity.version).flatMap(({ rules }) => rules)) {
-    if (rule.checks.some(({ needsUser }) => needsUser) && mode !== "off" && write.user === undefined) {
-      summary.skipped.add(`${kind.kind}/${id} was not run: it needs the requesting user`);
-    }
-  }
-  evaluate(kind, identity.version, write, (finding) =>
-    report.add({ finding, object: identity, location: locate?.(jsonPathOf(finding.error.path)) }),
-  );
+  for (const judging of judgings)
+    for (const unknown of unknownsIn(judging, candidate)) summary.skipped.add(unknown);
+  evaluate(kind, identity.version, write, (finding) => {
+    if (isNews?.(finding) !== false)
+      report.add({ finding, object: identity, location: locate?.(jsonPathOf(finding.error.path)) });
+  });
 }

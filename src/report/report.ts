@@ -27,6 +27,8 @@ export interface Summary {
   /** Of the checked objects, those judged against an old one. */
   updates: number;
   withoutValidator: number;
+  /** Objects of a kind with validators, none of which judges them. */
+  outOfScope: number;
   /** Documents found in folders that are not Kubernetes objects. */
   ignored: number;
   errors: number;
@@ -52,6 +54,7 @@ export class Report {
     checked: 0,
     updates: 0,
     withoutValidator: 0,
+    outOfScope: 0,
     ignored: 0,
     errors: 0,
     warnings: 0,

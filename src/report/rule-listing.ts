@@ -1,7 +1,11 @@
 import { whyNeverInCrd } from "../crd/placement.js";
+import type { EnforcedRule, EnforcedValidator } from "../engine/enforced.js";
 import { type Mode, strongest } from "../engine/modes.js";
 import type { Kind, Registry } from "../engine/registry.js";
 import { FIELD_TYPE, hasCelForm, type Rule } from "../rules/rule.js";
+import { knownScope } from "../scope/kubernetes-kinds.js";
+import { isUnlimited, scopeText } from "../scope/scope.js";
+import type { ExceptionDefinition } from "../validator/exception.js";
 
 export type Surface = "webhook" | "check" | "audit" | "policy" | "crd";
 
@@ -13,24 +17,55 @@ export interface ListedRule {
   readonly mode: Mode;
   readonly runsIn: readonly Surface[];
   readonly description: string;
+  /** Which writes its validator judges, in words. It is empty for all of them. */
+  readonly scope: string;
+  /** The subresources by which it is judged too, or for a rule about connections, alone. */
+  readonly subresources: readonly string[];
+  readonly exceptions: readonly ExceptionDefinition[];
+  /** Ways to change its fields by which it cannot be judged. */
+  readonly notJudgedOn: readonly string[];
 }
 
-function surfacesOf(rule: Rule, mode: Mode): Surface[] {
+function surfacesOf({ rule, mode, exceptions }: EnforcedRule, { scope, kind }: EnforcedValidator): Surface[] {
   const surfaces: Record<Surface, boolean> = {
     webhook: true,
-    check: rule.checks.some(({ needsUser }) => !needsUser),
-    audit: rule.checks.some(({ needsOld, needsUser }) => !needsOld && !needsUser),
+    check: !rule.occasion && rule.checks.some(({ needsUser }) => !needsUser),
+    audit: !rule.occasion && rule.checks.some(({ needsOld, needsUser }) => !needsOld && !needsUser),
     policy: hasCelForm(rule),
-    crd: mode === "deny" && rule.checks.some((check) => whyNeverInCrd(check) === undefined),
+    crd:
+      mode === "deny" &&
+      !rule.occasion &&
+      knownScope(kind) === undefined &&
+      isUnlimited(scope) &&
+      exceptions.length === 0 &&
+      rule.checks.some((check) => whyNeverInCrd(check) === undefined),
   };
   return (Object.keys(surfaces) as Surface[]).filter((surface) => surfaces[surface]);
 }
 
+function subresourcesOf(id: string, { routes }: EnforcedValidator): string[] {
+  return routes.flatMap(({ subresource, rules }) =>
+    subresource !== "" && rules.some((rule) => rule.id === id) ? subresource : [],
+  );
+}
+
 export function rulesOfKind({ group, kind, validators }: Kind): ListedRule[] {
-  const own = validators.flatMap(({ rules }) =>
-    rules.map(({ id, rule, mode }): ListedRule => {
-      const { sort, description } = rule;
-      return { group, kind, id, sort, mode, runsIn: surfacesOf(rule, mode), description };
+  const own = validators.flatMap((enforced) =>
+    enforced.rules.map((one): ListedRule => {
+      const { id, rule, mode, exceptions } = one;
+      return {
+        group,
+        kind,
+        id,
+        sort: rule.sort,
+        mode,
+        runsIn: surfacesOf(one, enforced),
+        description: rule.description,
+        scope: scopeText(enforced.scope),
+        subresources: subresourcesOf(id, enforced),
+        exceptions,
+        notJudgedOn: enforced.gaps.get(id) ?? [],
+      };
     }),
   );
   const fieldType: ListedRule = {
@@ -41,6 +76,10 @@ export function rulesOfKind({ group, kind, validators }: Kind): ListedRule[] {
     mode: strongest(validators.map(({ typeMode }) => typeMode)),
     runsIn: ["webhook", "check", "audit"],
     description: "Each field that a rule reads must have the right type.",
+    scope: "",
+    subresources: [],
+    exceptions: [],
+    notJudgedOn: [],
   };
   return [...own, fieldType];
 }

@@ -46,6 +46,7 @@ function summaryLine({
   checked,
   updates,
   withoutValidator,
+  outOfScope,
   ignored,
   errors,
   warnings,
@@ -54,6 +55,7 @@ function summaryLine({
   const read = [
     `${counted(checked, "object")} checked${updates > 0 ? ` (${updates} as ${updates === 1 ? "an update" : "updates"})` : ""}`,
     `${withoutValidator} with no validator`,
+    ...(outOfScope > 0 ? [`${outOfScope} out of scope`] : []),
     ...(ignored > 0 ? [`${counted(ignored, "other document")} ignored`] : []),
   ];
   const found = [

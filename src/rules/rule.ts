@@ -51,8 +51,14 @@ export interface LegacyField {
   readonly itemField: string;
 }
 
-/** A state rule judges one object, a transition rule an update, and a requester rule who asks for it. */
-export type RuleType = "state" | "transition" | "requester";
+/** A state rule judges one object, a transition rule an update, and a requester rule who asks for either. */
+export type RuleType = "state" | "transition" | "requester" | "delete" | "connect";
+
+export interface Occasion {
+  readonly operation: "DELETE" | "CONNECT";
+  /** The subresources that it sees. Their requests name an object, and do not hold it. */
+  readonly subresources: readonly string[];
+}
 
 export interface Rule {
   readonly description: string;
@@ -61,6 +67,8 @@ export interface Rule {
   readonly severity: "deny" | "warn";
   readonly checks: readonly Check[];
   readonly legacyField?: LegacyField;
+  /** For a rule that judges something other than creates and updates. */
+  readonly occasion?: Occasion | undefined;
 }
 
 export function ruleOf(description: string, checks: readonly Check[]): Rule {

@@ -3,6 +3,7 @@ import { Path } from "../field/path.js";
 import type { ListShape, Shape } from "./shape.js";
 
 const LIST_KEY = "x-fieldgate-list-key";
+const KEY_IS_REQUIRED = "x-fieldgate-key-is-required";
 const EMPTY_IS_SET = "x-fieldgate-empty-is-set";
 
 type KeyOf<Item extends z.ZodObject> = keyof Item["shape"] & string;
@@ -14,6 +15,15 @@ export function keyedList<Item extends z.ZodObject>(
   ...moreKeys: readonly KeyOf<Item>[]
 ): z.ZodArray<Item> {
   return z.array(item).meta({ [LIST_KEY]: [key, moreKeys].flat() });
+}
+
+/** A `keyedList` whose keys the API server demands. */
+export function requiredKeyList<Item extends z.ZodObject>(
+  item: Item,
+  key: KeyOf<Item> | readonly KeyOf<Item>[],
+  ...moreKeys: readonly KeyOf<Item>[]
+): z.ZodArray<Item> {
+  return z.array(item).meta({ [LIST_KEY]: [key, moreKeys].flat(), [KEY_IS_REQUIRED]: true });
 }
 
 /** A field that counts as set even when it is empty, as in `emptyDir: {}`. */
@@ -58,7 +68,7 @@ function listShape(schema: z.core.$ZodType, item: Shape, path: Path): ListShape 
     if (item.kind !== "object" || item.fields.get(key)?.kind !== "scalar")
       unsupported(path, `the list key "${key}"`, "it must name a string or number field of the item");
   }
-  return { kind: "list", item, keys };
+  return { kind: "list", item, keys, keysAreRequired: metaOf(schema, KEY_IS_REQUIRED) === true };
 }
 
 function plainShapeOf(schema: z.core.$ZodType, path: Path, enclosing: readonly z.core.$ZodType[]): Shape {

@@ -7,7 +7,7 @@ export type Read = (base: unknown) => unknown;
 
 /** Evaluates `source` with the members of `scope` as its variables. */
 export function generate<Generated>(scope: object, source: string): Generated {
-  return new Function(...Object.keys(scope), `return ${source}`)(...Object.values(scope));
+  return new Function(...Object.keys(scope), `"use strict"; return ${source}`)(...Object.values(scope));
 }
 
 /** Source that reads the member `name` of the object in the variable `holder`. */

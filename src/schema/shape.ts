@@ -27,6 +27,8 @@ export interface ListShape extends AnyShape {
   readonly item: Shape;
   /** The fields of an item by which old and new items pair. With none, they pair by value. */
   readonly keys: readonly string[];
+  /** The API server refuses an item without its key, so none ever has to pair by value. */
+  readonly keysAreRequired?: boolean;
 }
 
 export interface MapShape extends AnyShape {

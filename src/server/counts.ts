@@ -1,6 +1,6 @@
 import type { Decision } from "../admission/decide.js";
-import { OPERATIONS, type Operation } from "../admission/review.js";
 import { OUTCOMES, type Outcome } from "../engine/evaluate.js";
+import { OPERATIONS, type Operation } from "../engine/routes.js";
 import type { Series } from "./exposition.js";
 
 const BUCKETS: readonly number[] = [

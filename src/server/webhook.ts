@@ -4,6 +4,7 @@ import Fastify, { type FastifyReply, type FastifyRequest } from "fastify";
 import type { Logger } from "pino";
 import { type AdmissionSettings, type Decision, decide } from "../admission/decide.js";
 import { parseReview, type Review } from "../admission/review.js";
+import { scopeInPath } from "../registration/webhook-path.js";
 import { InputError } from "../text/input-error.js";
 import { messageOf } from "../text/printing.js";
 import { Batch } from "./batch.js";
@@ -97,7 +98,7 @@ export async function createWebhook(options: WebhookOptions): Promise<Server> {
     try {
       const start = performance.now();
       const review = parseReview(parseBody(body));
-      const decision = decide(review.request, options);
+      const decision = decide(review.request, options, scopeInPath(reply.request.url));
       return { reply, review, decision, durationMs: performance.now() - start };
     } catch (error) {
       refuse(reply, error as Error);
@@ -130,7 +131,7 @@ export async function createWebhook(options: WebhookOptions): Promise<Server> {
     batch.add({ body, reply }, body.length);
   }
 
-  // The path says nothing: a registration newer than this server must not meet a 404.
+  // Any such path will do: a registration newer than this server must not meet a 404.
   app.post("/validate", answer);
   app.post("/validate-*", answer);
   app.setNotFoundHandler((request, reply) => refuse(reply, misdirected(request)));

@@ -51,6 +51,11 @@ test.each([
     [{ list: ["a", "b", "a"] }],
   ],
   [(s) => entry(s.map, s.a).eq("v"), [{ a: "k", map: { k: "v" } }], [{ a: "constructor", map: {} }]],
+  [
+    (s) => s.n.atLeast(s.items.count((x) => x.n.above(5))),
+    [{ n: 5, items: [{ n: 9 }, { n: 0 }] }],
+    [{ n: 0, items: [{ n: 9 }] }],
+  ],
   // Formats.
   [
     (s) => f.quantity(s.a).eq(f.quantity(s.b).times(3)),
@@ -67,7 +72,11 @@ test.each([
     [{ mixed: 1000 }, { mixed: "1e-999999999" }],
     [{ mixed: "1K" }, { mixed: "1e999999999" }],
   ],
-  [(s) => f.duration(s.a).eq("90m"), [{ a: "1.5h" }, { a: "30m1h" }], [{ a: "90" }]],
+  [
+    (s) => f.duration(s.a).eq("90m"),
+    [{ a: "1.5h" }, { a: "30m1h" }, { a: "5400000000000ns" }],
+    [{ a: "90" }],
+  ],
   [(s) => present(f.duration(s.a)), [{ a: "876000h0m0s" }], [{ a: "90d" }, { a: "9999999h" }]],
   [
     (s) => f.semver(s.a).above("1.9.0-rc.9"),

@@ -1,0 +1,53 @@
+// What a policy's rules read of a request. It is the CEL form of `seenBy` in engine/write.ts.
+import { type Cel, call, global, literal } from "../cel/tree.js";
+import type { EnforcedRoute } from "../engine/enforced.js";
+import type { Dialect } from "../expression/cel-scope.js";
+import { celAt, celObject, celPodPaths, celPodView } from "../workloads/view.js";
+
+export const OLD_OBJECT: Cel = global("oldObject");
+const OBJECT = global("object");
+
+export interface PolicyInput {
+  readonly object: Cel;
+  readonly old: Cel;
+  /** It was decoded into a Go type, so its lists and maps hold no `null`. */
+  readonly isTyped: boolean;
+  /** For rules about a Pod. */
+  readonly podPaths: ReturnType<typeof celPodPaths> | undefined;
+}
+
+/** The route by which a policy's requests come. */
+export interface PolicyRoute extends Pick<EnforcedRoute, "holds" | "scaled"> {
+  readonly isWorkload: boolean;
+}
+
+function nameAlone(): Record<string, Cel> {
+  const ofRequest = (name: string): Cel => celAt(global("request"), [name], call("dyn", literal(null)));
+  return { metadata: celObject({ name: ofRequest("name"), namespace: ofRequest("namespace") }) };
+}
+
+function scaledObject(scale: Cel, [top = "", ...rest]: readonly string[]): Cel {
+  const count = celAt(scale, ["spec", "replicas"], literal(0));
+  return celObject({
+    ...nameAlone(),
+    [top]: rest.reduceRight((inner, name) => celObject({ [name]: inner }), count),
+  });
+}
+
+export function policyInput(
+  { holds, scaled, isWorkload }: PolicyRoute,
+  share: Dialect["share"],
+): PolicyInput {
+  function seen(object: Cel): Cel {
+    if (holds === "name") return share("named", celObject(nameAlone()));
+    if (scaled) return share("scaled", scaledObject(object, scaled));
+    return isWorkload ? celPodView(object, share) : object;
+  }
+  const object = holds === "stored" ? OLD_OBJECT : OBJECT;
+  return {
+    object: seen(object),
+    old: seen(OLD_OBJECT),
+    isTyped: isWorkload,
+    podPaths: isWorkload ? celPodPaths(object, share) : undefined,
+  };
+}

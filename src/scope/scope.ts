@@ -1,0 +1,77 @@
+import { createHash } from "node:crypto";
+import { type LabelRequirement, type LabelSelector, meets, requirementsOf } from "./label-selector.js";
+
+/** Kubernetes puts this label on every namespace. */
+export const NAMESPACE_NAME = "kubernetes.io/metadata.name";
+
+/** Which writes a validator judges, as its author says it. */
+export interface ScopeOptions {
+  /** Only these namespaces. */
+  readonly namespaces?: readonly string[] | undefined;
+  /** All namespaces but these. */
+  readonly exemptNamespaces?: readonly string[] | undefined;
+  /** Only the namespaces with these labels. */
+  readonly namespaceSelector?: LabelSelector | undefined;
+  /** Only the objects that have these labels, or had them before the update. */
+  readonly objectSelector?: LabelSelector | undefined;
+  /** CEL that the API server evaluates first; it sends only the writes for which this is true. */
+  readonly matchCondition?: string | undefined;
+}
+
+/** The same as one value, which the engine, the registration and the policies all read. */
+export interface Scope {
+  /** Equal for validators of one kind that judge the same writes. */
+  readonly id: string;
+  readonly versions: readonly string[];
+  /** On the namespace's name. */
+  readonly names: readonly LabelRequirement[];
+  /** On the namespace's other labels. */
+  readonly namespaceLabels: readonly LabelRequirement[];
+  readonly objectLabels: readonly LabelRequirement[];
+  readonly matchCondition: string | undefined;
+}
+
+export function scopeOf(versions: readonly string[], options: ScopeOptions): Scope {
+  const { namespaces, exemptNamespaces = [], namespaceSelector, objectSelector, matchCondition } = options;
+  const matchExpressions: LabelRequirement[] = [...(namespaceSelector?.matchExpressions ?? [])];
+  if (namespaces) matchExpressions.push({ key: NAMESPACE_NAME, operator: "In", values: namespaces });
+  if (exemptNamespaces.length > 0)
+    matchExpressions.push({ key: NAMESPACE_NAME, operator: "NotIn", values: exemptNamespaces });
+  const ofNamespace = requirementsOf({ ...namespaceSelector, matchExpressions });
+  const parts = {
+    names: ofNamespace.filter(({ key }) => key === NAMESPACE_NAME),
+    namespaceLabels: ofNamespace.filter(({ key }) => key !== NAMESPACE_NAME),
+    objectLabels: requirementsOf(objectSelector),
+    matchCondition,
+  };
+  const id = createHash("sha256")
+    .update(JSON.stringify([versions.toSorted(), parts]))
+    .digest("hex")
+    .slice(0, 8);
+  return { id, versions, ...parts };
+}
+
+export function includesNamespace({ names }: Scope, namespace: string): boolean {
+  return names.length === 0 || meets(names, { [NAMESPACE_NAME]: namespace });
+}
+
+/** Whether it judges every write of its versions. */
+export function isUnlimited({ names, namespaceLabels, objectLabels, matchCondition }: Scope): boolean {
+  return names.length + namespaceLabels.length + objectLabels.length === 0 && matchCondition === undefined;
+}
+
+function requirementText({ key, operator, values = [] }: LabelRequirement): string {
+  if (values.length === 0) return operator === "Exists" ? key : `!${key}`;
+  return `${key === NAMESPACE_NAME ? "name" : key} ${operator.toLowerCase()} (${values.join(", ")})`;
+}
+
+/** For people, with selectors as kubectl writes them. It is empty for an unlimited scope. */
+export function scopeText({ names, namespaceLabels, objectLabels, matchCondition }: Scope): string {
+  const where = (what: string, requirements: readonly LabelRequirement[]): string[] =>
+    requirements.length === 0 ? [] : [`${what} with ${requirements.map(requirementText).join(", ")}`];
+  return [
+    ...where("in namespaces", [...names, ...namespaceLabels]),
+    ...where("on objects", objectLabels),
+    ...(matchCondition === undefined ? [] : ["where its matchCondition holds"]),
+  ].join("; ");
+}

@@ -1,0 +1,39 @@
+import { z } from "zod";
+import type { Field } from "../language/types.js";
+import { requiredKeyList, shapeOf } from "../schema/from-zod.js";
+import type { ObjectShape } from "../schema/shape.js";
+import { container, podSpec } from "../workloads/pod-schema.js";
+import { WORKLOAD_KINDS } from "../workloads/view.js";
+import { type DeclareRules, declareValidator } from "./define.js";
+import type { Validator, ValidatorOptions } from "./validator.js";
+
+/** A Pod, or the template of one. */
+export type PodFields = Field<{
+  metadata: { labels: Record<string, string>; annotations: Record<string, string>; namespace: string };
+  spec: z.output<typeof podSpec>;
+  /** All of them: `spec.containers`, `spec.initContainers` and `spec.ephemeralContainers`. */
+  containers: z.output<typeof container>[];
+}>;
+
+export interface WorkloadDefinition extends ValidatorOptions {
+  /** A DNS label, after which its policies are named. */
+  readonly name: string;
+  /** The rules by id. Called once, with the fields of a Pod. */
+  readonly rules: DeclareRules<PodFields>;
+}
+
+let podShape: ObjectShape | undefined;
+
+function shapeOfPod(): ObjectShape {
+  const texts = z.record(z.string(), z.string());
+  const metadata = z.object({ labels: texts, annotations: texts, namespace: z.string() });
+  podShape ??= shapeOf(
+    z.object({ metadata, spec: podSpec, containers: requiredKeyList(container, "name") }),
+  ) as ObjectShape;
+  return podShape;
+}
+
+/** Gives rules about a Pod to every kind that holds one. Errors get each kind's own paths. */
+export function defineWorkloadValidator({ rules, ...options }: WorkloadDefinition): Validator {
+  return { ...declareValidator({ ...options, kinds: WORKLOAD_KINDS }, shapeOfPod, rules), isWorkload: true };
+}
