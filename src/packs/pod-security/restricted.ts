@@ -1,0 +1,108 @@
+// The controls that the restricted level of the Pod Security Standards adds to the baseline, at v1.34.
+import {
+  allOf,
+  defineWorkloadValidator,
+  each,
+  must,
+  not,
+  or,
+  present,
+  type Validator,
+  when,
+} from "../../authoring.js";
+
+export { baseline } from "./baseline.js";
+
+const VOLUMES =
+  "configMap, csi, downwardAPI, emptyDir, ephemeral, image, persistentVolumeClaim, projected or secret";
+
+// The rule names the other sources, since a volume with no source is an emptyDir and must pass.
+const REFUSED_VOLUMES = [
+  "awsElasticBlockStore",
+  "azureDisk",
+  "azureFile",
+  "cephfs",
+  "cinder",
+  "fc",
+  "flexVolume",
+  "flocker",
+  "gcePersistentDisk",
+  "gitRepo",
+  "glusterfs",
+  "hostPath",
+  "iscsi",
+  "nfs",
+  "photonPersistentDisk",
+  "portworxVolume",
+  "quobyte",
+  "rbd",
+  "scaleIO",
+  "storageos",
+  "vsphereVolume",
+] as const;
+
+export const restricted: Validator = defineWorkloadValidator({
+  name: "pod-security-restricted",
+  exemptNamespaces: ["kube-system"],
+  rules: ({ spec, containers }) => {
+    const pod = spec.securityContext;
+    const own = each(containers).securityContext;
+    const volume = each(spec.volumes);
+    // A Windows Pod may not set the fields that three of the controls demand.
+    const isLinux = not(spec.os.name.eq("windows"));
+    return {
+      // The error names the volume: a check for each source would add 7 KB to the policy.
+      "volume-types": allOf(`A volume must be a ${VOLUMES}.`, [
+        must(not(or(...REFUSED_VOLUMES.map((source) => present(volume[source])))), `must be a ${VOLUMES}`, {
+          field: volume,
+          reason: "Forbidden",
+        }),
+      ]),
+      // Unset means true.
+      "privilege-escalation": allOf(
+        "Each container must set `allowPrivilegeEscalation` to false, except on Windows.",
+        [when(isLinux, must(own.allowPrivilegeEscalation.eq(false), "must be set to false"))],
+      ),
+      // A container may leave it to the Pod, whose own value is then the one to blame.
+      "run-as-non-root": allOf(
+        "`runAsNonRoot` must be true for each container, set there or on the Pod, and false nowhere.",
+        [
+          must(pod.runAsNonRoot.orElse(true), "must be true"),
+          must(
+            own.runAsNonRoot.orElse(present(pod.runAsNonRoot)),
+            "must be true, here or in the Pod's securityContext",
+          ),
+        ],
+      ),
+      // Unset is allowed, since the kubelet then checks the image's user against `runAsNonRoot`.
+      "run-as-user": allOf(
+        "`runAsUser` must not be 0.",
+        [pod, own].map(({ runAsUser }) => must(not(runAsUser.eq(0)), "is root; use another user ID")),
+      ),
+      // Which profiles are allowed is for the baseline's `seccomp` to say.
+      "seccomp-required": allOf(
+        "Each container must have a seccomp profile, its own or the Pod's, except on Windows.",
+        [
+          when(
+            isLinux,
+            must(
+              or(present(own.seccompProfile.type), present(pod.seccompProfile.type)),
+              "set it to RuntimeDefault or Localhost, here or in the Pod's securityContext",
+              { reason: "Required" },
+            ),
+          ),
+        ],
+      ),
+      "capabilities-dropped": allOf(
+        "Each container must drop `ALL` capabilities and may add back only `NET_BIND_SERVICE`, except on Windows.",
+        [
+          when(
+            isLinux,
+            must(own.capabilities.drop.includes("ALL"), "must include ALL"),
+            must(each(own.capabilities.add).in(["NET_BIND_SERVICE"]), "add only NET_BIND_SERVICE"),
+          ),
+        ],
+      ),
+    };
+  },
+});
