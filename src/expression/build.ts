@@ -1,4 +1,4 @@
-import { and, equal, TRUE } from "../cel/logic.js";
+import { and, equal, FALSE, TRUE } from "../cel/logic.js";
 import { type Cel, doubleLiteral, literal } from "../cel/tree.js";
 import { BOOLEAN, INTEGER, NUMBER, type Scalar, TEXT } from "../schema/shape.js";
 import { showValue } from "../text/printing.js";
@@ -68,8 +68,9 @@ export function demand(operand: Expression, wanted: Type, usedBy: string): Expre
 
 /** A condition in CEL. A boolean field that is absent is false. */
 export function celCondition(condition: Expression, scope: CelScope): Cel {
-  const { isPresent, value, comparable } = condition.cel(scope);
-  return comparable ? equal(comparable, TRUE) : and(isPresent, value);
+  const { isPresent, value, or, isNeverNull } = condition.cel(scope);
+  if (or === undefined) return and(isPresent, value);
+  return isNeverNull ? or(FALSE) : equal(or(FALSE), TRUE);
 }
 
 export interface OperatorDefinition {

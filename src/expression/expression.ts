@@ -12,8 +12,12 @@ import type { Type } from "./type.js";
 export interface Term {
   readonly isPresent: Cel;
   readonly value: Cel;
-  /** One expression that can be compared whether or not the value is present. For a field, `null` is absent. */
-  readonly comparable?: Cel;
+  /** One expression that can be compared whether or not the value is present. */
+  readonly comparable?: Cel | undefined;
+  /** For a field that can be read in one go: its value, or else `fallback`. A stored `null` may come out too. */
+  readonly or?: ((fallback: Cel) => Cel) | undefined;
+  /** No `null` comes out of `or`. */
+  readonly isNeverNull?: boolean;
   /** Takes the place of `other == value`, for two values that are present. */
   readonly equals?: ((other: Cel) => Cel) | undefined;
 }

@@ -23,8 +23,8 @@ export function celZero(shape: Shape): Cel {
   return shape.types.length > 1 ? call("dyn", zero) : hasOnly(shape, "number") ? celDouble(zero) : zero;
 }
 
-export function valueOr({ isPresent, value }: Term, fallback: Cel): Cel {
-  return choose(isPresent, value, fallback);
+export function valueOr({ isPresent, value, or, isNeverNull }: Term, fallback: Cel): Cel {
+  return or && isNeverNull ? or(fallback) : choose(isPresent, value, fallback);
 }
 
 /** Both are absent, or both have one value. */

@@ -1,5 +1,5 @@
-import { and, isTrue } from "../cel/logic.js";
-import { binary, type Cel, list, literal, method } from "../cel/tree.js";
+import { and, NULL } from "../cel/logic.js";
+import { binary, type Cel, call, list, literal, method } from "../cel/tree.js";
 import { alwaysPresent, constantValue, expression, isConstant, operator } from "../expression/build.js";
 import type { Expression } from "../expression/expression.js";
 import { celAs } from "../expression/terms.js";
@@ -59,12 +59,10 @@ export function compare(name: Relation, a: Expression, b: Expression): Expressio
   if (name !== "eq" || !a.field || !isConstant(b)) return test;
   return {
     ...test,
-    // An absent field is `null`, which equals no constant, so it needs no guard.
+    // An absent field reads as `null`, which equals no constant, so it needs no guard.
     cel(scope) {
-      const { comparable, isPresent } = a.cel(scope);
-      return comparable && !isTrue(isPresent)
-        ? alwaysPresent(binary(comparable, "==", b.cel(scope).value))
-        : test.cel(scope);
+      const { or } = a.cel(scope);
+      return or ? alwaysPresent(binary(or(call("dyn", NULL)), "==", b.cel(scope).value)) : test.cel(scope);
     },
   };
 }

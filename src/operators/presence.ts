@@ -8,6 +8,8 @@ import { hasOnly, isAssignable, typeName } from "../expression/type.js";
 import { emptyIsUnset, isEmpty } from "../schema/classify.js";
 import { BOOLEAN, type Shape } from "../schema/shape.js";
 
+const NO_TEXT = literal("");
+
 function presenceTest(name: string, shown: Expression, value: Expression): Expression {
   const isField = (value.field ?? value.fieldIfSet) !== undefined;
   return expression({
@@ -28,16 +30,18 @@ export function isSet(value: Expression): Expression {
   return presenceTest("isSet", value, ifSet(value));
 }
 
-function celIfSet({ isPresent, value, comparable, equals }: Term, shape: Shape, isField: boolean): Term {
+function celIfSet(term: Term, shape: Shape): Term {
+  const { isPresent, value, equals, or: read, isNeverNull } = term;
   const size = (): Cel => call("size", shape.kind === "object" ? call("dyn", value) : value);
-  const isFilled =
-    shape.kind === "scalar" ? binary(value, "!=", literal("")) : binary(size(), "!=", literal(0));
-  const term = { isPresent: and(isPresent, isFilled), value, equals };
   const isText = hasOnly(shape, "string");
+  if (isText && read && isNeverNull)
+    return { isPresent: binary(read(NO_TEXT), "!=", NO_TEXT), value, comparable: read(NO_TEXT) };
+  const isFilled = shape.kind === "scalar" ? binary(value, "!=", NO_TEXT) : binary(size(), "!=", literal(0));
+  const set = { isPresent: and(isPresent, isFilled), value, equals };
   // `null` and all that is empty are zero values. So is 0, which rules this out for a field that may be a number.
-  if (isField && comparable && (isText || shape.kind !== "scalar"))
-    return { ...term, comparable: method(global("optional"), "ofNonZeroValue", comparable) };
-  return isText ? { ...term, comparable: choose(isPresent, value, literal("")) } : term;
+  if (read && (isText || shape.kind !== "scalar"))
+    return { ...set, comparable: method(global("optional"), "ofNonZeroValue", read(celZero(shape))) };
+  return isText ? { ...set, comparable: choose(isPresent, value, NO_TEXT) } : set;
 }
 
 /** The value, but absent where it is empty and so counts as not set. */
@@ -62,7 +66,7 @@ export function ifSet(value: Expression): Expression {
           : `${refer(isEmpty)}(${found} = ${of(value)})`;
       return canBeUnset ? `${test} ? undefined : ${found}` : of(value);
     }),
-    cel: (scope) => (canBeUnset ? celIfSet(value.cel(scope), type, field !== undefined) : value.cel(scope)),
+    cel: (scope) => (canBeUnset ? celIfSet(value.cel(scope), type) : value.cel(scope)),
   });
 }
 
@@ -80,7 +84,12 @@ export function orElse(value: Expression, fallback: Expression): Expression {
       const [a, b] = [value.cel(scope), fallback.cel(scope)];
       return {
         isPresent: or(a.isPresent, b.isPresent),
-        value: choose(a.isPresent, celAs(a.value, value.type, type), celAs(b.value, fallback.type, type)),
+        value: valueOr(
+          type.kind === "scalar" && isAssignable(type, value.type)
+            ? a
+            : { isPresent: a.isPresent, value: celAs(a.value, value.type, type) },
+          celAs(b.value, fallback.type, type),
+        ),
       };
     },
   });

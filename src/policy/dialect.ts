@@ -34,16 +34,22 @@ function policyDialect(share: Dialect["share"], isTyped: boolean): Dialect {
     if (steps.length === 0) return alwaysPresent(base);
     const along = (optional: "?" | ""): Cel =>
       steps.reduce((parent, { name }) => select(parent, name, optional), base);
+    const optional = along("?");
+    const or = (fallback: Cel): Cel => method(optional, "orValue", fallback);
     // A stored `null` passes `has()`, so presence is a comparison with `null`. Without `dyn`, that would be its type.
-    const orNull = share(
-      nameOf(selector).split("/").at(-1) ?? "",
-      method(along("?"), "orValue", call("dyn", NULL)),
-    );
-    return {
-      isPresent: not(equal(orNull, NULL)),
-      value: orNull.form === "variable" ? orNull : along(""),
-      comparable: orNull,
-    };
+    const orNull = share(nameOf(selector).split("/").at(-1) ?? "", or(call("dyn", NULL)));
+    if (orNull.form === "variable")
+      return { isPresent: not(equal(orNull, NULL)), value: orNull, comparable: orNull, or: () => orNull };
+    // Go writes `null` only for a list that it has to write, and for an empty time.
+    if (isTyped && selector.type.kind !== "list" && nameOf(selector) !== "creationTimestamp")
+      return {
+        isPresent: method(optional, "hasValue"),
+        value: along(""),
+        comparable: optional,
+        or,
+        isNeverNull: true,
+      };
+    return { isPresent: not(equal(orNull, NULL)), value: along(""), comparable: orNull, or };
   }
 
   return {

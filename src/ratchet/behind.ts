@@ -102,7 +102,14 @@ function isComputedList(list: Expression): boolean {
 export function behindOf(expression: Expression): Behind[] {
   if (expression.isOneValue) return [valueBehind(expression)];
   if (isSelector(expression))
-    return expression.holder === "user" ? [] : [{ exact: expression, loose: ifSet(expression) }];
+    return expression.holder === "user"
+      ? []
+      : [
+          {
+            exact: expression,
+            loose: emptyIsUnset(expression.type, expression.slot) ? ifSet(expression) : expression,
+          },
+        ];
   if (expression.fieldIfSet)
     return expression.fieldIfSet.holder === "user" ? [] : declared(expression.fieldIfSet);
   if (isComputedList(expression)) {

@@ -234,7 +234,7 @@ test.each([
   ["export default {;", "Unexpected token"],
   [
     'export default f.defineValidator({ group: "", versions: ["v1"], kind: "A", resource: "as", schema: z.object({ a: z.any() }), rules: () => ({}) });',
-    "selectors cannot follow",
+    "rules cannot follow",
   ],
 ])("a module of %j is a clear error", async (body, message) => {
   const { code, stderr } = await fieldgate(["rules", `--validators=${validatorsModule(body)}`]);

@@ -89,11 +89,11 @@ const ON_SERVICES = validatorsModule(`export default f.defineValidator({
 
 test("a rule added to Services is sent every Service, and they still fail open", async () => {
   const { services } = await webhooks(`--validators=${ON_SERVICES}`);
-  expect([services.matchConditions, services.failurePolicy, exempt(services)]).toEqual([
-    undefined,
-    "Ignore",
-    ["fieldgate-system", "kube-system"],
-  ]);
+  expect([
+    services.matchConditions.map(({ name }) => name),
+    services.failurePolicy,
+    exempt(services),
+  ]).toEqual([["guarded-field-changes"], "Ignore", ["fieldgate-system", "kube-system"]]);
 });
 
 test("a rule with no CEL form is named, and `rules` shows where each runs", async () => {

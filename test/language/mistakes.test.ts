@@ -10,6 +10,8 @@ const { z, each, must, old, present } = f;
 const FIELDS = {
   name: z.string(),
   replicas: z.int(),
+  on: z.boolean(),
+  off: z.boolean(),
   tags: z.array(z.string()),
   labels: z.record(z.string(), z.string()),
   template: z.object({ name: z.string() }),
@@ -117,6 +119,7 @@ test.each([
     (s) => f.immutable(s.template),
     ["immutable(spec.template) compares only the fields that the schema declares"],
   ],
+  [(s) => must(s.on && s.off, "m"), ["no rule uses the condition spec.on"]],
   [(s) => f.immutable(s.items), ["immutable(spec.items) compares only"]],
   [(s) => f.immutable([s.template, s.tags], { declaredOnly: true }), []],
   [

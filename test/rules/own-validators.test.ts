@@ -17,10 +17,10 @@ const withCheck = (check, more, make = f.rule) =>
 
 test("the exported surface is this, and stays", () => {
   expect(Object.keys(f).sort().join(" ")).toBe(
-    "LegacyFieldError allOf and appendOnly atLeastOneOf atMostOneOf builtIn celString changed cidr defineValidator " +
-      "dnsLabel dnsSubdomain duration each eachEntry emptyIsSet entry exactlyOneOf fieldError frozen ifSet " +
+    "LegacyFieldError allOf and appendOnly atLeastOneOf atMostOneOf builtIn celString changed cidr defineValidator defineWorkloadValidator " +
+      "dnsLabel dnsSubdomain duration each eachEntry emptyIsSet entry exactlyOneOf except fieldError frozen ifSet " +
       "imageReference immutable ipAddress ipRange isSet judge keyedList legacyField must noCoveredRange noHostBits " +
-      "noOverlap not old oneOf onlyWhen or present quantity requesterRule required restoreLegacyFields " +
+      "noOverlap not old onConnect onDelete oneOf onlyWhen or present quantity requesterRule required restoreLegacyFields " +
       "rule semver transitionRule unique upgradeLegacyFields warning when z",
   );
 });
