@@ -25,6 +25,7 @@ try() {
   expect 0 "pass 4" npm test
   expect 1 "[source-range-cidr]" $fieldgate check node_modules/fieldgate/examples/manifests
   expect 1 "[image-not-latest]" $fieldgate check --validators dist/validators.js deployment.yaml
+  expect 1 "[run-as-non-root]" $fieldgate check --validators fieldgate/pod-security/restricted deployment.yaml
   expect 0 "rule_image_not_latest" $fieldgate manifests policy --validators dist/validators.js
 
   $fieldgate dev --port 0 --probe-port 0 --validators dist/validators.js >server.log 2>&1 &

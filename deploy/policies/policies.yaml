@@ -752,26 +752,22 @@ spec:
           ? [item]
           : variables.oldFailureDomainsItems.filter(old,
               item.?name.orValue(dyn(null)) != null && item.name != ""
-              ? optional.ofNonZeroValue(item.?name.orValue(dyn(null))) == optional.ofNonZeroValue(old.?name.orValue(dyn(null)))
-              : optional.ofNonZeroValue(item.?name.orValue(dyn(null))) == optional.ofNonZeroValue(old.?name.orValue(dyn(null)))
-                && optional.ofNonZeroValue(item.?account.orValue(dyn(null)))
-                == optional.ofNonZeroValue(old.?account.orValue(dyn(null)))
-                && optional.ofNonZeroValue(item.?domain.orValue(dyn(null)))
-                == optional.ofNonZeroValue(old.?domain.orValue(dyn(null)))
-                && optional.ofNonZeroValue(item.?acsEndpoint.?name.orValue(dyn(null)))
-                == optional.ofNonZeroValue(old.?acsEndpoint.?name.orValue(dyn(null)))
-                && optional.ofNonZeroValue(item.?acsEndpoint[?"namespace"].orValue(dyn(null)))
-                == optional.ofNonZeroValue(old.?acsEndpoint[?"namespace"].orValue(dyn(null)))
-                && optional.ofNonZeroValue(item.?zone.?name.orValue(dyn(null)))
-                == optional.ofNonZeroValue(old.?zone.?name.orValue(dyn(null)))
-                && optional.ofNonZeroValue(item.?zone.?id.orValue(dyn(null)))
-                == optional.ofNonZeroValue(old.?zone.?id.orValue(dyn(null)))
-                && optional.ofNonZeroValue(item.?zone.?network.?name.orValue(dyn(null)))
-                == optional.ofNonZeroValue(old.?zone.?network.?name.orValue(dyn(null)))
-                && optional.ofNonZeroValue(item.?zone.?network.?id.orValue(dyn(null)))
-                == optional.ofNonZeroValue(old.?zone.?network.?id.orValue(dyn(null)))
-                && optional.ofNonZeroValue(item.?zone.?network.?type.orValue(dyn(null)))
-                == optional.ofNonZeroValue(old.?zone.?network.?type.orValue(dyn(null)))
+              ? optional.ofNonZeroValue(item.?name.orValue("")) == optional.ofNonZeroValue(old.?name.orValue(""))
+              : optional.ofNonZeroValue(item.?name.orValue("")) == optional.ofNonZeroValue(old.?name.orValue(""))
+                && optional.ofNonZeroValue(item.?account.orValue("")) == optional.ofNonZeroValue(old.?account.orValue(""))
+                && optional.ofNonZeroValue(item.?domain.orValue("")) == optional.ofNonZeroValue(old.?domain.orValue(""))
+                && optional.ofNonZeroValue(item.?acsEndpoint.?name.orValue(""))
+                == optional.ofNonZeroValue(old.?acsEndpoint.?name.orValue(""))
+                && optional.ofNonZeroValue(item.?acsEndpoint[?"namespace"].orValue(""))
+                == optional.ofNonZeroValue(old.?acsEndpoint[?"namespace"].orValue(""))
+                && optional.ofNonZeroValue(item.?zone.?name.orValue("")) == optional.ofNonZeroValue(old.?zone.?name.orValue(""))
+                && optional.ofNonZeroValue(item.?zone.?id.orValue("")) == optional.ofNonZeroValue(old.?zone.?id.orValue(""))
+                && optional.ofNonZeroValue(item.?zone.?network.?name.orValue(""))
+                == optional.ofNonZeroValue(old.?zone.?network.?name.orValue(""))
+                && optional.ofNonZeroValue(item.?zone.?network.?id.orValue(""))
+                == optional.ofNonZeroValue(old.?zone.?network.?id.orValue(""))
+                && optional.ofNonZeroValue(item.?zone.?network.?type.orValue(""))
+                == optional.ofNonZeroValue(old.?zone.?network.?type.orValue(""))
             )
         )
     - name: rule_failure_domain_name
@@ -796,8 +792,7 @@ spec:
                   || !item.name.matches("^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$")
                 )
                 && !variables.partnersOfFailureDomains[i].exists(old,
-                  optional.ofNonZeroValue(item.?name.orValue(dyn(null)))
-                  == optional.ofNonZeroValue(old.?name.orValue(dyn(null)))
+                  optional.ofNonZeroValue(item.?name.orValue("")) == optional.ofNonZeroValue(old.?name.orValue(""))
                 )
                 ? [
                     "spec.failureDomains[" + string(i) + "].name: Invalid value: must be a DNS-1123 subdomain: at most 253 of a-z, 0-9, '-' and '.', each part starting and ending with a letter or digit [failure-domain-name]"
@@ -819,15 +814,13 @@ spec:
             && size(
               variables.failureDomainsItems.transformList(otherIndex, other,
                 otherIndex <= i
-                && optional.ofNonZeroValue(item.?name.orValue(dyn(null)))
-                == optional.ofNonZeroValue(other.?name.orValue(dyn(null))),
+                && optional.ofNonZeroValue(item.?name.orValue("")) == optional.ofNonZeroValue(other.?name.orValue("")),
                 other
               )
             )
             > size(
               variables.oldFailureDomainsItems.filter(other,
-                optional.ofNonZeroValue(item.?name.orValue(dyn(null)))
-                == optional.ofNonZeroValue(other.?name.orValue(dyn(null)))
+                optional.ofNonZeroValue(item.?name.orValue("")) == optional.ofNonZeroValue(other.?name.orValue(""))
               )
             ),
             "spec.failureDomains[" + string(i) + "].name: Duplicate value: each name may be used only once [failure-domain-unique]"
@@ -884,54 +877,50 @@ spec:
             && !(item in variables.oldFailureDomainsItems),
             [
               variables.oldFailureDomainsItems.map(old,
-                optional.ofNonZeroValue(item.?name.orValue(dyn(null))) == optional.ofNonZeroValue(old.?name.orValue(dyn(null))),
+                optional.ofNonZeroValue(item.?name.orValue("")) == optional.ofNonZeroValue(old.?name.orValue("")),
                 [
-                  optional.ofNonZeroValue(item.?account.orValue(dyn(null)))
-                  != optional.ofNonZeroValue(old.?account.orValue(dyn(null)))
+                  optional.ofNonZeroValue(item.?account.orValue("")) != optional.ofNonZeroValue(old.?account.orValue(""))
                   ? "spec.failureDomains[" + string(i) + "].account: Forbidden: cannot be changed [failure-domain-immutable]"
                   : "",
-                  optional.ofNonZeroValue(item.?domain.orValue(dyn(null)))
-                  != optional.ofNonZeroValue(old.?domain.orValue(dyn(null)))
+                  optional.ofNonZeroValue(item.?domain.orValue("")) != optional.ofNonZeroValue(old.?domain.orValue(""))
                   ? "spec.failureDomains[" + string(i) + "].domain: Forbidden: cannot be changed [failure-domain-immutable]"
                   : "",
-                  optional.ofNonZeroValue(item.?acsEndpoint.?name.orValue(dyn(null)))
-                  != optional.ofNonZeroValue(old.?acsEndpoint.?name.orValue(dyn(null)))
+                  optional.ofNonZeroValue(item.?acsEndpoint.?name.orValue(""))
+                  != optional.ofNonZeroValue(old.?acsEndpoint.?name.orValue(""))
                   && old.?acsEndpoint.?name.orValue(dyn(null)) != null
                   && old.acsEndpoint.name != ""
                   ? "spec.failureDomains[" + string(i) + "].acsEndpoint.name: Forbidden: cannot be changed [failure-domain-immutable]"
                   : "",
-                  optional.ofNonZeroValue(item.?acsEndpoint[?"namespace"].orValue(dyn(null)))
-                  != optional.ofNonZeroValue(old.?acsEndpoint[?"namespace"].orValue(dyn(null)))
+                  optional.ofNonZeroValue(item.?acsEndpoint[?"namespace"].orValue(""))
+                  != optional.ofNonZeroValue(old.?acsEndpoint[?"namespace"].orValue(""))
                   && old.?acsEndpoint[?"namespace"].orValue(dyn(null)) != null
                   && old.acsEndpoint["namespace"] != ""
                   ? "spec.failureDomains[" + string(i) + "].acsEndpoint.namespace: Forbidden: cannot be changed [failure-domain-immutable]"
                   : "",
-                  optional.ofNonZeroValue(item.?zone.?name.orValue(dyn(null)))
-                  != optional.ofNonZeroValue(old.?zone.?name.orValue(dyn(null)))
+                  optional.ofNonZeroValue(item.?zone.?name.orValue("")) != optional.ofNonZeroValue(old.?zone.?name.orValue(""))
                   ? "spec.failureDomains[" + string(i) + "].zone.name: Forbidden: cannot be changed [failure-domain-immutable]"
                   : "",
-                  optional.ofNonZeroValue(item.?zone.?id.orValue(dyn(null)))
-                  != optional.ofNonZeroValue(old.?zone.?id.orValue(dyn(null)))
+                  optional.ofNonZeroValue(item.?zone.?id.orValue("")) != optional.ofNonZeroValue(old.?zone.?id.orValue(""))
                   ? "spec.failureDomains[" + string(i) + "].zone.id: Forbidden: cannot be changed [failure-domain-immutable]"
                   : "",
-                  optional.ofNonZeroValue(item.?zone.?network.?name.orValue(dyn(null)))
-                  != optional.ofNonZeroValue(old.?zone.?network.?name.orValue(dyn(null)))
+                  optional.ofNonZeroValue(item.?zone.?network.?name.orValue(""))
+                  != optional.ofNonZeroValue(old.?zone.?network.?name.orValue(""))
                   && (
                     (old.?zone.?network.?name.orValue(dyn(null)) != null && old.zone.network.name != "")
                     || (old.?zone.?network.?id.orValue(dyn(null)) != null && old.zone.network.id != "")
                   )
                   ? "spec.failureDomains[" + string(i) + "].zone.network.name: Forbidden: cannot be changed [failure-domain-immutable]"
                   : "",
-                  optional.ofNonZeroValue(item.?zone.?network.?id.orValue(dyn(null)))
-                  != optional.ofNonZeroValue(old.?zone.?network.?id.orValue(dyn(null)))
+                  optional.ofNonZeroValue(item.?zone.?network.?id.orValue(""))
+                  != optional.ofNonZeroValue(old.?zone.?network.?id.orValue(""))
                   && (
                     (old.?zone.?network.?name.orValue(dyn(null)) != null && old.zone.network.name != "")
                     || (old.?zone.?network.?id.orValue(dyn(null)) != null && old.zone.network.id != "")
                   )
                   ? "spec.failureDomains[" + string(i) + "].zone.network.id: Forbidden: cannot be changed [failure-domain-immutable]"
                   : "",
-                  optional.ofNonZeroValue(item.?zone.?network.?type.orValue(dyn(null)))
-                  != optional.ofNonZeroValue(old.?zone.?network.?type.orValue(dyn(null)))
+                  optional.ofNonZeroValue(item.?zone.?network.?type.orValue(""))
+                  != optional.ofNonZeroValue(old.?zone.?network.?type.orValue(""))
                   ? "spec.failureDomains[" + string(i) + "].zone.network.type: Forbidden: cannot be changed [failure-domain-immutable]"
                   : ""
                 ].filter(line, line != "")
@@ -948,15 +937,15 @@ spec:
       expression: |-
         size(variables.failureDomainsItems) == size(variables.oldFailureDomainsItems)
         && variables.failureDomainsItems.all(aIndex, a,
-          optional.ofNonZeroValue(a.?name.orValue(dyn(null)))
-          == optional.ofNonZeroValue(variables.oldFailureDomainsItems[aIndex].?name.orValue(dyn(null)))
+          optional.ofNonZeroValue(a.?name.orValue(""))
+          == optional.ofNonZeroValue(variables.oldFailureDomainsItems[aIndex].?name.orValue(""))
         )
     - name: sameFailureDomains2
       expression: |-
         size(variables.failureDomainsItems) == size(variables.oldFailureDomainsItems)
         && variables.failureDomainsItems.all(aIndex, a,
-          optional.ofNonZeroValue(a.?name.orValue(dyn(null)))
-          == optional.ofNonZeroValue(variables.oldFailureDomainsItems[aIndex].?name.orValue(dyn(null)))
+          optional.ofNonZeroValue(a.?name.orValue(""))
+          == optional.ofNonZeroValue(variables.oldFailureDomainsItems[aIndex].?name.orValue(""))
           && a.?name.orValue(dyn(null)) == variables.oldFailureDomainsItems[aIndex].?name.orValue(dyn(null))
         )
     - name: oldMapResult
@@ -1112,12 +1101,11 @@ spec:
                 pair.map(side,
                   size(
                     side.filter(b,
-                      optional.ofNonZeroValue(a.?name.orValue(dyn(null))) == optional.ofNonZeroValue(b.?name.orValue(dyn(null)))
-                      && optional.ofNonZeroValue(a[?"namespace"].orValue(dyn(null)))
-                      == optional.ofNonZeroValue(b[?"namespace"].orValue(dyn(null)))
-                      && optional.ofNonZeroValue(a.?external.orValue(dyn(null)))
-                      == optional.ofNonZeroValue(b.?external.orValue(dyn(null)))
-                      && optional.ofNonZeroValue(a.?kind.orValue(dyn(null))) == optional.ofNonZeroValue(b.?kind.orValue(dyn(null)))
+                      optional.ofNonZeroValue(a.?name.orValue("")) == optional.ofNonZeroValue(b.?name.orValue(""))
+                      && optional.ofNonZeroValue(a[?"namespace"].orValue(""))
+                      == optional.ofNonZeroValue(b[?"namespace"].orValue(""))
+                      && optional.ofNonZeroValue(a.?external.orValue("")) == optional.ofNonZeroValue(b.?external.orValue(""))
+                      && optional.ofNonZeroValue(a.?kind.orValue("")) == optional.ofNonZeroValue(b.?kind.orValue(""))
                     )
                   )
                 )
@@ -1144,8 +1132,7 @@ spec:
                 pair.map(side,
                   size(
                     side.filter(b,
-                      optional.ofNonZeroValue(a.?location.orValue(dyn(null)))
-                      == optional.ofNonZeroValue(b.?location.orValue(dyn(null)))
+                      optional.ofNonZeroValue(a.?location.orValue("")) == optional.ofNonZeroValue(b.?location.orValue(""))
                       && [
                         [
                           a.?rrdatasRefs.orValue(dyn(null)) != null ? a.rrdatasRefs : [],
@@ -1160,14 +1147,14 @@ spec:
                               pair2.map(side2,
                                 size(
                                   side2.filter(b2,
-                                    optional.ofNonZeroValue(a2.?name.orValue(dyn(null)))
-                                    == optional.ofNonZeroValue(b2.?name.orValue(dyn(null)))
-                                    && optional.ofNonZeroValue(a2[?"namespace"].orValue(dyn(null)))
-                                    == optional.ofNonZeroValue(b2[?"namespace"].orValue(dyn(null)))
-                                    && optional.ofNonZeroValue(a2.?external.orValue(dyn(null)))
-                                    == optional.ofNonZeroValue(b2.?external.orValue(dyn(null)))
-                                    && optional.ofNonZeroValue(a2.?kind.orValue(dyn(null)))
-                                    == optional.ofNonZeroValue(b2.?kind.orValue(dyn(null)))
+                                    optional.ofNonZeroValue(a2.?name.orValue(""))
+                                    == optional.ofNonZeroValue(b2.?name.orValue(""))
+                                    && optional.ofNonZeroValue(a2[?"namespace"].orValue(""))
+                                    == optional.ofNonZeroValue(b2[?"namespace"].orValue(""))
+                                    && optional.ofNonZeroValue(a2.?external.orValue(""))
+                                    == optional.ofNonZeroValue(b2.?external.orValue(""))
+                                    && optional.ofNonZeroValue(a2.?kind.orValue(""))
+                                    == optional.ofNonZeroValue(b2.?kind.orValue(""))
                                   )
                                 )
                               )
@@ -1216,14 +1203,14 @@ spec:
                               pair2.map(side2,
                                 size(
                                   side2.filter(b2,
-                                    optional.ofNonZeroValue(a2.?name.orValue(dyn(null)))
-                                    == optional.ofNonZeroValue(b2.?name.orValue(dyn(null)))
-                                    && optional.ofNonZeroValue(a2[?"namespace"].orValue(dyn(null)))
-                                    == optional.ofNonZeroValue(b2[?"namespace"].orValue(dyn(null)))
-                                    && optional.ofNonZeroValue(a2.?external.orValue(dyn(null)))
-                                    == optional.ofNonZeroValue(b2.?external.orValue(dyn(null)))
-                                    && optional.ofNonZeroValue(a2.?kind.orValue(dyn(null)))
-                                    == optional.ofNonZeroValue(b2.?kind.orValue(dyn(null)))
+                                    optional.ofNonZeroValue(a2.?name.orValue(""))
+                                    == optional.ofNonZeroValue(b2.?name.orValue(""))
+                                    && optional.ofNonZeroValue(a2[?"namespace"].orValue(""))
+                                    == optional.ofNonZeroValue(b2[?"namespace"].orValue(""))
+                                    && optional.ofNonZeroValue(a2.?external.orValue(""))
+                                    == optional.ofNonZeroValue(b2.?external.orValue(""))
+                                    && optional.ofNonZeroValue(a2.?kind.orValue(""))
+                                    == optional.ofNonZeroValue(b2.?kind.orValue(""))
                                   )
                                 )
                               )
@@ -1257,8 +1244,7 @@ spec:
                 pair.map(side,
                   size(
                     side.filter(b,
-                      optional.ofNonZeroValue(a.?location.orValue(dyn(null)))
-                      == optional.ofNonZeroValue(b.?location.orValue(dyn(null)))
+                      optional.ofNonZeroValue(a.?location.orValue("")) == optional.ofNonZeroValue(b.?location.orValue(""))
                       && [
                         [
                           a.?rrdatasRefs.orValue(dyn(null)) != null ? a.rrdatasRefs : [],
@@ -1273,14 +1259,14 @@ spec:
                               pair2.map(side2,
                                 size(
                                   side2.filter(b2,
-                                    optional.ofNonZeroValue(a2.?name.orValue(dyn(null)))
-                                    == optional.ofNonZeroValue(b2.?name.orValue(dyn(null)))
-                                    && optional.ofNonZeroValue(a2[?"namespace"].orValue(dyn(null)))
-                                    == optional.ofNonZeroValue(b2[?"namespace"].orValue(dyn(null)))
-                                    && optional.ofNonZeroValue(a2.?external.orValue(dyn(null)))
-                                    == optional.ofNonZeroValue(b2.?external.orValue(dyn(null)))
-                                    && optional.ofNonZeroValue(a2.?kind.orValue(dyn(null)))
-                                    == optional.ofNonZeroValue(b2.?kind.orValue(dyn(null)))
+                                    optional.ofNonZeroValue(a2.?name.orValue(""))
+                                    == optional.ofNonZeroValue(b2.?name.orValue(""))
+                                    && optional.ofNonZeroValue(a2[?"namespace"].orValue(""))
+                                    == optional.ofNonZeroValue(b2[?"namespace"].orValue(""))
+                                    && optional.ofNonZeroValue(a2.?external.orValue(""))
+                                    == optional.ofNonZeroValue(b2.?external.orValue(""))
+                                    && optional.ofNonZeroValue(a2.?kind.orValue(""))
+                                    == optional.ofNonZeroValue(b2.?kind.orValue(""))
                                   )
                                 )
                               )
@@ -1369,12 +1355,10 @@ spec:
           || item in variables.oldRrdatasRefsItems
           ? [item]
           : variables.oldRrdatasRefsItems.filter(old,
-              optional.ofNonZeroValue(item.?name.orValue(dyn(null))) == optional.ofNonZeroValue(old.?name.orValue(dyn(null)))
-              && optional.ofNonZeroValue(item[?"namespace"].orValue(dyn(null)))
-              == optional.ofNonZeroValue(old[?"namespace"].orValue(dyn(null)))
-              && optional.ofNonZeroValue(item.?external.orValue(dyn(null)))
-              == optional.ofNonZeroValue(old.?external.orValue(dyn(null)))
-              && optional.ofNonZeroValue(item.?kind.orValue(dyn(null))) == optional.ofNonZeroValue(old.?kind.orValue(dyn(null)))
+              optional.ofNonZeroValue(item.?name.orValue("")) == optional.ofNonZeroValue(old.?name.orValue(""))
+              && optional.ofNonZeroValue(item[?"namespace"].orValue("")) == optional.ofNonZeroValue(old[?"namespace"].orValue(""))
+              && optional.ofNonZeroValue(item.?external.orValue("")) == optional.ofNonZeroValue(old.?external.orValue(""))
+              && optional.ofNonZeroValue(item.?kind.orValue("")) == optional.ofNonZeroValue(old.?kind.orValue(""))
             )
         )
     - name: rule_record_data_reference
@@ -1422,14 +1406,12 @@ spec:
                   && (item2.?external.orValue(dyn(null)) == null || item2.external == "")
                   && !variables.oldGeoItems.exists(old,
                     (old.?rrdatasRefs.orValue(dyn(null)) != null ? old.rrdatasRefs : []).exists(old2,
-                      optional.ofNonZeroValue(item2.?name.orValue(dyn(null)))
-                      == optional.ofNonZeroValue(old2.?name.orValue(dyn(null)))
-                      && optional.ofNonZeroValue(item2[?"namespace"].orValue(dyn(null)))
-                      == optional.ofNonZeroValue(old2[?"namespace"].orValue(dyn(null)))
-                      && optional.ofNonZeroValue(item2.?external.orValue(dyn(null)))
-                      == optional.ofNonZeroValue(old2.?external.orValue(dyn(null)))
-                      && optional.ofNonZeroValue(item2.?kind.orValue(dyn(null)))
-                      == optional.ofNonZeroValue(old2.?kind.orValue(dyn(null)))
+                      optional.ofNonZeroValue(item2.?name.orValue("")) == optional.ofNonZeroValue(old2.?name.orValue(""))
+                      && optional.ofNonZeroValue(item2[?"namespace"].orValue(""))
+                      == optional.ofNonZeroValue(old2[?"namespace"].orValue(""))
+                      && optional.ofNonZeroValue(item2.?external.orValue(""))
+                      == optional.ofNonZeroValue(old2.?external.orValue(""))
+                      && optional.ofNonZeroValue(item2.?kind.orValue("")) == optional.ofNonZeroValue(old2.?kind.orValue(""))
                       && (old2.?name.orValue(dyn(null)) == null || old2.name == "")
                       && (old2.?external.orValue(dyn(null)) == null || old2.external == "")
                     )
@@ -1455,14 +1437,12 @@ spec:
                   line != ""
                   && !variables.oldGeoItems.exists(old,
                     (old.?rrdatasRefs.orValue(dyn(null)) != null ? old.rrdatasRefs : []).exists(old2,
-                      optional.ofNonZeroValue(item2.?name.orValue(dyn(null)))
-                      == optional.ofNonZeroValue(old2.?name.orValue(dyn(null)))
-                      && optional.ofNonZeroValue(item2[?"namespace"].orValue(dyn(null)))
-                      == optional.ofNonZeroValue(old2[?"namespace"].orValue(dyn(null)))
-                      && optional.ofNonZeroValue(item2.?external.orValue(dyn(null)))
-                      == optional.ofNonZeroValue(old2.?external.orValue(dyn(null)))
-                      && optional.ofNonZeroValue(item2.?kind.orValue(dyn(null)))
-                      == optional.ofNonZeroValue(old2.?kind.orValue(dyn(null)))
+                      optional.ofNonZeroValue(item2.?name.orValue("")) == optional.ofNonZeroValue(old2.?name.orValue(""))
+                      && optional.ofNonZeroValue(item2[?"namespace"].orValue(""))
+                      == optional.ofNonZeroValue(old2[?"namespace"].orValue(""))
+                      && optional.ofNonZeroValue(item2.?external.orValue(""))
+                      == optional.ofNonZeroValue(old2.?external.orValue(""))
+                      && optional.ofNonZeroValue(item2.?kind.orValue("")) == optional.ofNonZeroValue(old2.?kind.orValue(""))
                     )
                   )
                 )
@@ -1477,14 +1457,12 @@ spec:
                   && (item2.?external.orValue(dyn(null)) == null || item2.external == "")
                   && !variables.oldWrrItems.exists(old,
                     (old.?rrdatasRefs.orValue(dyn(null)) != null ? old.rrdatasRefs : []).exists(old2,
-                      optional.ofNonZeroValue(item2.?name.orValue(dyn(null)))
-                      == optional.ofNonZeroValue(old2.?name.orValue(dyn(null)))
-                      && optional.ofNonZeroValue(item2[?"namespace"].orValue(dyn(null)))
-                      == optional.ofNonZeroValue(old2[?"namespace"].orValue(dyn(null)))
-                      && optional.ofNonZeroValue(item2.?external.orValue(dyn(null)))
-                      == optional.ofNonZeroValue(old2.?external.orValue(dyn(null)))
-                      && optional.ofNonZeroValue(item2.?kind.orValue(dyn(null)))
-                      == optional.ofNonZeroValue(old2.?kind.orValue(dyn(null)))
+                      optional.ofNonZeroValue(item2.?name.orValue("")) == optional.ofNonZeroValue(old2.?name.orValue(""))
+                      && optional.ofNonZeroValue(item2[?"namespace"].orValue(""))
+                      == optional.ofNonZeroValue(old2[?"namespace"].orValue(""))
+                      && optional.ofNonZeroValue(item2.?external.orValue(""))
+                      == optional.ofNonZeroValue(old2.?external.orValue(""))
+                      && optional.ofNonZeroValue(item2.?kind.orValue("")) == optional.ofNonZeroValue(old2.?kind.orValue(""))
                       && (old2.?name.orValue(dyn(null)) == null || old2.name == "")
                       && (old2.?external.orValue(dyn(null)) == null || old2.external == "")
                     )
@@ -1510,14 +1488,12 @@ spec:
                   line != ""
                   && !variables.oldWrrItems.exists(old,
                     (old.?rrdatasRefs.orValue(dyn(null)) != null ? old.rrdatasRefs : []).exists(old2,
-                      optional.ofNonZeroValue(item2.?name.orValue(dyn(null)))
-                      == optional.ofNonZeroValue(old2.?name.orValue(dyn(null)))
-                      && optional.ofNonZeroValue(item2[?"namespace"].orValue(dyn(null)))
-                      == optional.ofNonZeroValue(old2[?"namespace"].orValue(dyn(null)))
-                      && optional.ofNonZeroValue(item2.?external.orValue(dyn(null)))
-                      == optional.ofNonZeroValue(old2.?external.orValue(dyn(null)))
-                      && optional.ofNonZeroValue(item2.?kind.orValue(dyn(null)))
-                      == optional.ofNonZeroValue(old2.?kind.orValue(dyn(null)))
+                      optional.ofNonZeroValue(item2.?name.orValue("")) == optional.ofNonZeroValue(old2.?name.orValue(""))
+                      && optional.ofNonZeroValue(item2[?"namespace"].orValue(""))
+                      == optional.ofNonZeroValue(old2[?"namespace"].orValue(""))
+                      && optional.ofNonZeroValue(item2.?external.orValue(""))
+                      == optional.ofNonZeroValue(old2.?external.orValue(""))
+                      && optional.ofNonZeroValue(item2.?kind.orValue("")) == optional.ofNonZeroValue(old2.?kind.orValue(""))
                     )
                   )
                 )
@@ -1532,14 +1508,12 @@ spec:
                   && (item2.?external.orValue(dyn(null)) == null || item2.external == "")
                   && !variables.oldBackupGeoItems.exists(old,
                     (old.?rrdatasRefs.orValue(dyn(null)) != null ? old.rrdatasRefs : []).exists(old2,
-                      optional.ofNonZeroValue(item2.?name.orValue(dyn(null)))
-                      == optional.ofNonZeroValue(old2.?name.orValue(dyn(null)))
-                      && optional.ofNonZeroValue(item2[?"namespace"].orValue(dyn(null)))
-                      == optional.ofNonZeroValue(old2[?"namespace"].orValue(dyn(null)))
-                      && optional.ofNonZeroValue(item2.?external.orValue(dyn(null)))
-                      == optional.ofNonZeroValue(old2.?external.orValue(dyn(null)))
-                      && optional.ofNonZeroValue(item2.?kind.orValue(dyn(null)))
-                      == optional.ofNonZeroValue(old2.?kind.orValue(dyn(null)))
+                      optional.ofNonZeroValue(item2.?name.orValue("")) == optional.ofNonZeroValue(old2.?name.orValue(""))
+                      && optional.ofNonZeroValue(item2[?"namespace"].orValue(""))
+                      == optional.ofNonZeroValue(old2[?"namespace"].orValue(""))
+                      && optional.ofNonZeroValue(item2.?external.orValue(""))
+                      == optional.ofNonZeroValue(old2.?external.orValue(""))
+                      && optional.ofNonZeroValue(item2.?kind.orValue("")) == optional.ofNonZeroValue(old2.?kind.orValue(""))
                       && (old2.?name.orValue(dyn(null)) == null || old2.name == "")
                       && (old2.?external.orValue(dyn(null)) == null || old2.external == "")
                     )
@@ -1565,14 +1539,12 @@ spec:
                   line != ""
                   && !variables.oldBackupGeoItems.exists(old,
                     (old.?rrdatasRefs.orValue(dyn(null)) != null ? old.rrdatasRefs : []).exists(old2,
-                      optional.ofNonZeroValue(item2.?name.orValue(dyn(null)))
-                      == optional.ofNonZeroValue(old2.?name.orValue(dyn(null)))
-                      && optional.ofNonZeroValue(item2[?"namespace"].orValue(dyn(null)))
-                      == optional.ofNonZeroValue(old2[?"namespace"].orValue(dyn(null)))
-                      && optional.ofNonZeroValue(item2.?external.orValue(dyn(null)))
-                      == optional.ofNonZeroValue(old2.?external.orValue(dyn(null)))
-                      && optional.ofNonZeroValue(item2.?kind.orValue(dyn(null)))
-                      == optional.ofNonZeroValue(old2.?kind.orValue(dyn(null)))
+                      optional.ofNonZeroValue(item2.?name.orValue("")) == optional.ofNonZeroValue(old2.?name.orValue(""))
+                      && optional.ofNonZeroValue(item2[?"namespace"].orValue(""))
+                      == optional.ofNonZeroValue(old2[?"namespace"].orValue(""))
+                      && optional.ofNonZeroValue(item2.?external.orValue(""))
+                      == optional.ofNonZeroValue(old2.?external.orValue(""))
+                      && optional.ofNonZeroValue(item2.?kind.orValue("")) == optional.ofNonZeroValue(old2.?kind.orValue(""))
                     )
                   )
                 )

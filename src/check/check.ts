@@ -72,6 +72,12 @@ function checkManifest(
   }
   const kind = kindToJudge(registry, identity, report);
   if (kind === undefined) return;
+  // An API server would convert the object for these. Only it knows how.
+  for (const { rules } of kind.validators.filter(({ scope }) => !scope.versions.includes(identity.version)))
+    for (const { id } of rules)
+      report.summary.skipped.add(
+        `${kind.kind}/${id} was not run on ${apiVersionOf(identity)}: it is for another version`,
+      );
   const old = oldObjects.find(kind, manifest);
   const write = {
     object: inNamespace(object, kind, namespace),

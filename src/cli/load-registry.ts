@@ -1,6 +1,4 @@
 import { existsSync } from "node:fs";
-import { createRequire } from "node:module";
-import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Registry } from "../engine/registry.js";
 import { isObject } from "../formats/json.js";
@@ -23,25 +21,27 @@ const PACKS: readonly string[] = ["pod-security/baseline", "pod-security/restric
 );
 
 /** A file, one of our packs, or a package that is installed in or above the working folder. */
-function locate(specifier: string): string {
-  if (existsSync(specifier)) return resolve(specifier);
+async function urlOf(specifier: string): Promise<string> {
+  if (existsSync(specifier)) return pathToFileURL(specifier).href;
   const isOurs = specifier.startsWith("fieldgate/");
+  // Node's own `import.meta.resolve` cannot start from another folder.
+  const { resolve } = await import("import-meta-resolve");
   try {
-    return createRequire(isOurs ? import.meta.url : resolve("package.json")).resolve(specifier);
+    const url = resolve(specifier, isOurs ? import.meta.url : pathToFileURL("package.json").href);
+    if (existsSync(new URL(url))) return url;
   } catch (error) {
     if (isOurs) throw new InputError(`--validators ${specifier}: no such pack; use ${listed(PACKS, "or")}`);
-    const isMissing = (error as NodeJS.ErrnoException).code === "MODULE_NOT_FOUND";
-    throw new InputError(
-      `--validators ${specifier}: ${isMissing ? "no such file or package" : messageOf(error)}`,
-    );
+    const isInstalled = (error as NodeJS.ErrnoException).code === "ERR_PACKAGE_PATH_NOT_EXPORTED";
+    if (isInstalled) throw new InputError(`--validators ${specifier}: ${messageOf(error)}`);
   }
+  throw new InputError(`--validators ${specifier}: no such file or package`);
 }
 
 async function loadModule(specifier: string): Promise<(Validator | Exception)[]> {
-  const path = locate(specifier);
+  const url = await urlOf(specifier);
   let exports: Record<string, unknown>;
   try {
-    exports = await import(pathToFileURL(path).href);
+    exports = await import(url);
   } catch (error) {
     throw new InputError(`--validators ${specifier}: ${messageOf(error)}`);
   }

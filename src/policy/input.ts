@@ -22,7 +22,9 @@ export interface PolicyRoute extends Pick<EnforcedRoute, "holds" | "scaled"> {
 }
 
 function nameAlone(): Record<string, Cel> {
-  const ofRequest = (name: string): Cel => celAt(global("request"), [name], call("dyn", literal(null)));
+  // `namespace` is a reserved word, so it is read as a key, which needs `dyn`.
+  const ofRequest = (name: string): Cel =>
+    celAt(call("dyn", global("request")), [name], call("dyn", literal(null)));
   return { metadata: celObject({ name: ofRequest("name"), namespace: ofRequest("namespace") }) };
 }
 

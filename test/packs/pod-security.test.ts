@@ -167,12 +167,12 @@ describe("restricted", () => {
       ...refused.map((name) => [
         `the volume ${name}`,
         volumeOf(name),
-        ["volume-types spec.volumes[0] Forbidden"],
+        [`volume-types spec.volumes[0].${name} Forbidden`],
       ]),
       [
         "a hostPath breaks both levels",
         volumeOf("hostPath"),
-        ["host-path spec.volumes[0].hostPath Forbidden", "volume-types spec.volumes[0] Forbidden"],
+        ["host-path spec.volumes[0].hostPath Forbidden", "volume-types spec.volumes[0].hostPath Forbidden"],
       ],
       [
         "escalation",
@@ -288,7 +288,7 @@ describe("ratcheting", () => {
         deploymentOf(withVolume({ hostPath: { path: "/" } })),
         [
           "host-path spec.template.spec.volumes[0].hostPath Forbidden",
-          "volume-types spec.template.spec.volumes[0] Forbidden",
+          "volume-types spec.template.spec.volumes[0].hostPath Forbidden",
         ],
       ],
       [

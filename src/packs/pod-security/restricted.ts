@@ -51,13 +51,12 @@ export const restricted: Validator = defineWorkloadValidator({
     // A Windows Pod may not set the fields that three of the controls demand.
     const isLinux = not(spec.os.name.eq("windows"));
     return {
-      // The error names the volume: a check for each source would add 7 KB to the policy.
-      "volume-types": allOf(`A volume must be a ${VOLUMES}.`, [
-        must(not(or(...REFUSED_VOLUMES.map((source) => present(volume[source])))), `must be a ${VOLUMES}`, {
-          field: volume,
-          reason: "Forbidden",
-        }),
-      ]),
+      "volume-types": allOf(
+        `A volume must be a ${VOLUMES}.`,
+        REFUSED_VOLUMES.map((source) =>
+          must(not(present(volume[source])), "use a claim, an emptyDir or another allowed source"),
+        ),
+      ),
       // Unset means true.
       "privilege-escalation": allOf(
         "Each container must set `allowPrivilegeEscalation` to false, except on Windows.",
