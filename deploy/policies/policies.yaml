@@ -775,32 +775,19 @@ spec:
         oldObject != null && variables.untouchedFailureDomains
         ? []
         : variables.failureDomainsItems.transformList(i, item,
-            (
-              (
-                (item.?name.orValue(dyn(null)) == null || item.name == "")
-                && !variables.partnersOfFailureDomains[i].exists(old, old.?name.orValue(dyn(null)) == null || old.name == "")
-                ? [
-                    "spec.failureDomains[" + string(i) + "].name: Required value: must be set and not empty [failure-domain-name]"
-                  ]
-                : []
-              )
-              + (
-                item.?name.orValue(dyn(null)) != null
-                && item.name != ""
-                && (
-                  size(item.name) > 253
-                  || !item.name.matches("^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$")
-                )
-                && !variables.partnersOfFailureDomains[i].exists(old,
-                  optional.ofNonZeroValue(item.?name.orValue("")) == optional.ofNonZeroValue(old.?name.orValue(""))
-                )
-                ? [
-                    "spec.failureDomains[" + string(i) + "].name: Invalid value: must be a DNS-1123 subdomain: at most 253 of a-z, 0-9, '-' and '.', each part starting and ending with a letter or digit [failure-domain-name]"
-                  ]
-                : []
-              )
-            ).join("\n")
-          ).join("\n").split("\n").filter(line, line != "")
+            (item.?name.orValue(dyn(null)) == null || item.name == "")
+            && !variables.partnersOfFailureDomains[i].exists(old, old.?name.orValue(dyn(null)) == null || old.name == ""),
+            "spec.failureDomains[" + string(i) + "].name: Required value: must be set and not empty [failure-domain-name]"
+          )
+          + variables.failureDomainsItems.transformList(i, item,
+            item.?name.orValue(dyn(null)) != null
+            && item.name != ""
+            && (size(item.name) > 253 || !item.name.matches("^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$"))
+            && !variables.partnersOfFailureDomains[i].exists(old,
+              optional.ofNonZeroValue(item.?name.orValue("")) == optional.ofNonZeroValue(old.?name.orValue(""))
+            ),
+            "spec.failureDomains[" + string(i) + "].name: Invalid value: must be a DNS-1123 subdomain: at most 253 of a-z, 0-9, '-' and '.', each part starting and ending with a letter or digit [failure-domain-name]"
+          )
     - name: nameValues
       expression: 'variables.failureDomainsItems.map(other, other.?name.orValue(dyn(null)) != null && other.name != "" ? other.name : "")'
     - name: rule_failure_domain_unique
@@ -843,29 +830,19 @@ spec:
         oldObject != null && variables.untouchedFailureDomains
         ? []
         : variables.failureDomainsItems.transformList(i, item,
-            (
-              (
-                (item.?acsEndpoint.?name.orValue(dyn(null)) == null || item.acsEndpoint.name == "")
-                && !variables.partnersOfFailureDomains[i].exists(old,
-                  old.?acsEndpoint.?name.orValue(dyn(null)) == null || old.acsEndpoint.name == ""
-                )
-                ? [
-                    "spec.failureDomains[" + string(i) + "].acsEndpoint.name: Required value: must be set and not empty [failure-domain-endpoint]"
-                  ]
-                : []
-              )
-              + (
-                (item.?acsEndpoint[?"namespace"].orValue(dyn(null)) == null || item.acsEndpoint["namespace"] == "")
-                && !variables.partnersOfFailureDomains[i].exists(old,
-                  old.?acsEndpoint[?"namespace"].orValue(dyn(null)) == null || old.acsEndpoint["namespace"] == ""
-                )
-                ? [
-                    "spec.failureDomains[" + string(i) + "].acsEndpoint.namespace: Required value: must be set and not empty [failure-domain-endpoint]"
-                  ]
-                : []
-              )
-            ).join("\n")
-          ).join("\n").split("\n").filter(line, line != "")
+            (item.?acsEndpoint.?name.orValue(dyn(null)) == null || item.acsEndpoint.name == "")
+            && !variables.partnersOfFailureDomains[i].exists(old,
+              old.?acsEndpoint.?name.orValue(dyn(null)) == null || old.acsEndpoint.name == ""
+            ),
+            "spec.failureDomains[" + string(i) + "].acsEndpoint.name: Required value: must be set and not empty [failure-domain-endpoint]"
+          )
+          + variables.failureDomainsItems.transformList(i, item,
+            (item.?acsEndpoint[?"namespace"].orValue(dyn(null)) == null || item.acsEndpoint["namespace"] == "")
+            && !variables.partnersOfFailureDomains[i].exists(old,
+              old.?acsEndpoint[?"namespace"].orValue(dyn(null)) == null || old.acsEndpoint["namespace"] == ""
+            ),
+            "spec.failureDomains[" + string(i) + "].acsEndpoint.namespace: Required value: must be set and not empty [failure-domain-endpoint]"
+          )
     - name: rule_failure_domain_immutable
       expression: |-
         oldObject == null || variables.untouchedFailureDomains
@@ -985,16 +962,18 @@ spec:
       expression: |-
         oldObject == null || (variables.host == variables.oldHost && variables.port == variables.oldPort)
         ? []
-        : [
+        : (
             optional.ofNonZeroValue(variables.host) != optional.ofNonZeroValue(variables.oldHost)
             && variables.oldHost != null
             && variables.oldHost != ""
-            ? "spec.controlPlaneEndpoint.host: Forbidden: cannot be changed [endpoint-immutable]"
-            : "",
+            ? ["spec.controlPlaneEndpoint.host: Forbidden: cannot be changed [endpoint-immutable]"]
+            : []
+          )
+          + (
             variables.port != variables.oldPort && variables.oldHost != null && variables.oldHost != ""
-            ? "spec.controlPlaneEndpoint.port: Forbidden: cannot be changed [endpoint-immutable]"
-            : ""
-          ].filter(line, line != "")
+            ? ["spec.controlPlaneEndpoint.port: Forbidden: cannot be changed [endpoint-immutable]"]
+            : []
+          )
     - name: violations
       expression: |-
         variables.rule_failure_domains_required
@@ -1370,185 +1349,194 @@ spec:
         && variables.untouchedBackupGeo
         ? []
         : variables.rrdatasRefsItems.transformList(i, item,
+            (item.?name.orValue(dyn(null)) == null || item.name == "")
+            && (item.?external.orValue(dyn(null)) == null || item.external == "")
+            && !variables.partnersOfRrdatasRefs[i].exists(old,
+              (old.?name.orValue(dyn(null)) == null || old.name == "")
+              && (old.?external.orValue(dyn(null)) == null || old.external == "")
+            ),
+            "spec.rrdatasRefs[" + string(i) + "]: Required value: set name or external [record-data-reference]"
+          )
+          + variables.rrdatasRefsItems.transformList(i, item,
             (
-              (
-                (item.?name.orValue(dyn(null)) == null || item.name == "")
-                && (item.?external.orValue(dyn(null)) == null || item.external == "")
-                && !variables.partnersOfRrdatasRefs[i].exists(old,
-                  (old.?name.orValue(dyn(null)) == null || old.name == "")
-                  && (old.?external.orValue(dyn(null)) == null || old.external == "")
+              (item.?name.orValue(dyn(null)) != null && item.name != "")
+              || (item[?"namespace"].orValue(dyn(null)) != null && item["namespace"] != "")
+            )
+            && item.?external.orValue(dyn(null)) != null
+            && item.external != ""
+            && variables.partnersOfRrdatasRefs[i] == [],
+            "spec.rrdatasRefs[" + string(i) + "].external: Forbidden: may not stand beside name or namespace; use one or the other [record-data-reference]"
+          )
+          + variables.rrdatasRefsItems.transformList(i, item,
+            item.?kind.orValue(dyn(null)) != null
+            && item.kind != ""
+            && !(item.kind in ["ComputeAddress"])
+            && variables.partnersOfRrdatasRefs[i] == [],
+            "spec.rrdatasRefs[" + string(i) + "].kind: Unsupported value: supported values: \"ComputeAddress\" [record-data-reference]"
+          )
+          + variables.geoItems.transformList(i, item,
+            (item.?rrdatasRefs.orValue(dyn(null)) != null ? item.rrdatasRefs : []).transformList(j, item2,
+              (item2.?name.orValue(dyn(null)) == null || item2.name == "")
+              && (item2.?external.orValue(dyn(null)) == null || item2.external == "")
+              && !variables.oldGeoItems.exists(old,
+                (old.?rrdatasRefs.orValue(dyn(null)) != null ? old.rrdatasRefs : []).exists(old2,
+                  optional.ofNonZeroValue(item2.?name.orValue("")) == optional.ofNonZeroValue(old2.?name.orValue(""))
+                  && optional.ofNonZeroValue(item2[?"namespace"].orValue(""))
+                  == optional.ofNonZeroValue(old2[?"namespace"].orValue(""))
+                  && optional.ofNonZeroValue(item2.?external.orValue("")) == optional.ofNonZeroValue(old2.?external.orValue(""))
+                  && optional.ofNonZeroValue(item2.?kind.orValue("")) == optional.ofNonZeroValue(old2.?kind.orValue(""))
+                  && (old2.?name.orValue(dyn(null)) == null || old2.name == "")
+                  && (old2.?external.orValue(dyn(null)) == null || old2.external == "")
                 )
-                ? ["spec.rrdatasRefs[" + string(i) + "]: Required value: set name or external [record-data-reference]"]
-                : []
-              )
-              + [
-                (
-                  (item.?name.orValue(dyn(null)) != null && item.name != "")
-                  || (item[?"namespace"].orValue(dyn(null)) != null && item["namespace"] != "")
-                )
-                && item.?external.orValue(dyn(null)) != null
-                && item.external != ""
-                ? "spec.rrdatasRefs[" + string(i) + "].external: Forbidden: may not stand beside name or namespace; use one or the other [record-data-reference]"
-                : "",
-                item.?kind.orValue(dyn(null)) != null && item.kind != "" && !(item.kind in ["ComputeAddress"])
-                ? "spec.rrdatasRefs[" + string(i) + "].kind: Unsupported value: supported values: \"ComputeAddress\" [record-data-reference]"
-                : ""
-              ].filter(line,
-                line != "" && variables.partnersOfRrdatasRefs[i] == []
-              )
+              ),
+              "spec.routingPolicy.geo[" + string(i) + "].rrdatasRefs[" + string(j) + "]: Required value: set name or external [record-data-reference]"
             ).join("\n")
           ).join("\n").split("\n").filter(line, line != "")
           + variables.geoItems.transformList(i, item,
             (item.?rrdatasRefs.orValue(dyn(null)) != null ? item.rrdatasRefs : []).transformList(j, item2,
               (
-                (
-                  (item2.?name.orValue(dyn(null)) == null || item2.name == "")
-                  && (item2.?external.orValue(dyn(null)) == null || item2.external == "")
-                  && !variables.oldGeoItems.exists(old,
-                    (old.?rrdatasRefs.orValue(dyn(null)) != null ? old.rrdatasRefs : []).exists(old2,
-                      optional.ofNonZeroValue(item2.?name.orValue("")) == optional.ofNonZeroValue(old2.?name.orValue(""))
-                      && optional.ofNonZeroValue(item2[?"namespace"].orValue(""))
-                      == optional.ofNonZeroValue(old2[?"namespace"].orValue(""))
-                      && optional.ofNonZeroValue(item2.?external.orValue(""))
-                      == optional.ofNonZeroValue(old2.?external.orValue(""))
-                      && optional.ofNonZeroValue(item2.?kind.orValue("")) == optional.ofNonZeroValue(old2.?kind.orValue(""))
-                      && (old2.?name.orValue(dyn(null)) == null || old2.name == "")
-                      && (old2.?external.orValue(dyn(null)) == null || old2.external == "")
-                    )
-                  )
-                  ? [
-                      "spec.routingPolicy.geo[" + string(i) + "].rrdatasRefs[" + string(j) + "]: Required value: set name or external [record-data-reference]"
-                    ]
-                  : []
+                (item2.?name.orValue(dyn(null)) != null && item2.name != "")
+                || (item2[?"namespace"].orValue(dyn(null)) != null && item2["namespace"] != "")
+              )
+              && item2.?external.orValue(dyn(null)) != null
+              && item2.external != ""
+              && !variables.oldGeoItems.exists(old,
+                (old.?rrdatasRefs.orValue(dyn(null)) != null ? old.rrdatasRefs : []).exists(old2,
+                  optional.ofNonZeroValue(item2.?name.orValue("")) == optional.ofNonZeroValue(old2.?name.orValue(""))
+                  && optional.ofNonZeroValue(item2[?"namespace"].orValue(""))
+                  == optional.ofNonZeroValue(old2[?"namespace"].orValue(""))
+                  && optional.ofNonZeroValue(item2.?external.orValue("")) == optional.ofNonZeroValue(old2.?external.orValue(""))
+                  && optional.ofNonZeroValue(item2.?kind.orValue("")) == optional.ofNonZeroValue(old2.?kind.orValue(""))
                 )
-                + [
-                  (
-                    (item2.?name.orValue(dyn(null)) != null && item2.name != "")
-                    || (item2[?"namespace"].orValue(dyn(null)) != null && item2["namespace"] != "")
-                  )
-                  && item2.?external.orValue(dyn(null)) != null
-                  && item2.external != ""
-                  ? "spec.routingPolicy.geo[" + string(i) + "].rrdatasRefs[" + string(j) + "].external: Forbidden: may not stand beside name or namespace; use one or the other [record-data-reference]"
-                  : "",
-                  item2.?kind.orValue(dyn(null)) != null && item2.kind != "" && !(item2.kind in ["ComputeAddress"])
-                  ? "spec.routingPolicy.geo[" + string(i) + "].rrdatasRefs[" + string(j) + "].kind: Unsupported value: supported values: \"ComputeAddress\" [record-data-reference]"
-                  : ""
-                ].filter(line,
-                  line != ""
-                  && !variables.oldGeoItems.exists(old,
-                    (old.?rrdatasRefs.orValue(dyn(null)) != null ? old.rrdatasRefs : []).exists(old2,
-                      optional.ofNonZeroValue(item2.?name.orValue("")) == optional.ofNonZeroValue(old2.?name.orValue(""))
-                      && optional.ofNonZeroValue(item2[?"namespace"].orValue(""))
-                      == optional.ofNonZeroValue(old2[?"namespace"].orValue(""))
-                      && optional.ofNonZeroValue(item2.?external.orValue(""))
-                      == optional.ofNonZeroValue(old2.?external.orValue(""))
-                      && optional.ofNonZeroValue(item2.?kind.orValue("")) == optional.ofNonZeroValue(old2.?kind.orValue(""))
-                    )
-                  )
+              ),
+              "spec.routingPolicy.geo[" + string(i) + "].rrdatasRefs[" + string(j) + "].external: Forbidden: may not stand beside name or namespace; use one or the other [record-data-reference]"
+            ).join("\n")
+          ).join("\n").split("\n").filter(line, line != "")
+          + variables.geoItems.transformList(i, item,
+            (item.?rrdatasRefs.orValue(dyn(null)) != null ? item.rrdatasRefs : []).transformList(j, item2,
+              item2.?kind.orValue(dyn(null)) != null
+              && item2.kind != ""
+              && !(item2.kind in ["ComputeAddress"])
+              && !variables.oldGeoItems.exists(old,
+                (old.?rrdatasRefs.orValue(dyn(null)) != null ? old.rrdatasRefs : []).exists(old2,
+                  optional.ofNonZeroValue(item2.?name.orValue("")) == optional.ofNonZeroValue(old2.?name.orValue(""))
+                  && optional.ofNonZeroValue(item2[?"namespace"].orValue(""))
+                  == optional.ofNonZeroValue(old2[?"namespace"].orValue(""))
+                  && optional.ofNonZeroValue(item2.?external.orValue("")) == optional.ofNonZeroValue(old2.?external.orValue(""))
+                  && optional.ofNonZeroValue(item2.?kind.orValue("")) == optional.ofNonZeroValue(old2.?kind.orValue(""))
                 )
-              ).join("\n")
+              ),
+              "spec.routingPolicy.geo[" + string(i) + "].rrdatasRefs[" + string(j) + "].kind: Unsupported value: supported values: \"ComputeAddress\" [record-data-reference]"
+            ).join("\n")
+          ).join("\n").split("\n").filter(line, line != "")
+          + variables.wrrItems.transformList(i, item,
+            (item.?rrdatasRefs.orValue(dyn(null)) != null ? item.rrdatasRefs : []).transformList(j, item2,
+              (item2.?name.orValue(dyn(null)) == null || item2.name == "")
+              && (item2.?external.orValue(dyn(null)) == null || item2.external == "")
+              && !variables.oldWrrItems.exists(old,
+                (old.?rrdatasRefs.orValue(dyn(null)) != null ? old.rrdatasRefs : []).exists(old2,
+                  optional.ofNonZeroValue(item2.?name.orValue("")) == optional.ofNonZeroValue(old2.?name.orValue(""))
+                  && optional.ofNonZeroValue(item2[?"namespace"].orValue(""))
+                  == optional.ofNonZeroValue(old2[?"namespace"].orValue(""))
+                  && optional.ofNonZeroValue(item2.?external.orValue("")) == optional.ofNonZeroValue(old2.?external.orValue(""))
+                  && optional.ofNonZeroValue(item2.?kind.orValue("")) == optional.ofNonZeroValue(old2.?kind.orValue(""))
+                  && (old2.?name.orValue(dyn(null)) == null || old2.name == "")
+                  && (old2.?external.orValue(dyn(null)) == null || old2.external == "")
+                )
+              ),
+              "spec.routingPolicy.wrr[" + string(i) + "].rrdatasRefs[" + string(j) + "]: Required value: set name or external [record-data-reference]"
             ).join("\n")
           ).join("\n").split("\n").filter(line, line != "")
           + variables.wrrItems.transformList(i, item,
             (item.?rrdatasRefs.orValue(dyn(null)) != null ? item.rrdatasRefs : []).transformList(j, item2,
               (
-                (
-                  (item2.?name.orValue(dyn(null)) == null || item2.name == "")
-                  && (item2.?external.orValue(dyn(null)) == null || item2.external == "")
-                  && !variables.oldWrrItems.exists(old,
-                    (old.?rrdatasRefs.orValue(dyn(null)) != null ? old.rrdatasRefs : []).exists(old2,
-                      optional.ofNonZeroValue(item2.?name.orValue("")) == optional.ofNonZeroValue(old2.?name.orValue(""))
-                      && optional.ofNonZeroValue(item2[?"namespace"].orValue(""))
-                      == optional.ofNonZeroValue(old2[?"namespace"].orValue(""))
-                      && optional.ofNonZeroValue(item2.?external.orValue(""))
-                      == optional.ofNonZeroValue(old2.?external.orValue(""))
-                      && optional.ofNonZeroValue(item2.?kind.orValue("")) == optional.ofNonZeroValue(old2.?kind.orValue(""))
-                      && (old2.?name.orValue(dyn(null)) == null || old2.name == "")
-                      && (old2.?external.orValue(dyn(null)) == null || old2.external == "")
-                    )
-                  )
-                  ? [
-                      "spec.routingPolicy.wrr[" + string(i) + "].rrdatasRefs[" + string(j) + "]: Required value: set name or external [record-data-reference]"
-                    ]
-                  : []
+                (item2.?name.orValue(dyn(null)) != null && item2.name != "")
+                || (item2[?"namespace"].orValue(dyn(null)) != null && item2["namespace"] != "")
+              )
+              && item2.?external.orValue(dyn(null)) != null
+              && item2.external != ""
+              && !variables.oldWrrItems.exists(old,
+                (old.?rrdatasRefs.orValue(dyn(null)) != null ? old.rrdatasRefs : []).exists(old2,
+                  optional.ofNonZeroValue(item2.?name.orValue("")) == optional.ofNonZeroValue(old2.?name.orValue(""))
+                  && optional.ofNonZeroValue(item2[?"namespace"].orValue(""))
+                  == optional.ofNonZeroValue(old2[?"namespace"].orValue(""))
+                  && optional.ofNonZeroValue(item2.?external.orValue("")) == optional.ofNonZeroValue(old2.?external.orValue(""))
+                  && optional.ofNonZeroValue(item2.?kind.orValue("")) == optional.ofNonZeroValue(old2.?kind.orValue(""))
                 )
-                + [
-                  (
-                    (item2.?name.orValue(dyn(null)) != null && item2.name != "")
-                    || (item2[?"namespace"].orValue(dyn(null)) != null && item2["namespace"] != "")
-                  )
-                  && item2.?external.orValue(dyn(null)) != null
-                  && item2.external != ""
-                  ? "spec.routingPolicy.wrr[" + string(i) + "].rrdatasRefs[" + string(j) + "].external: Forbidden: may not stand beside name or namespace; use one or the other [record-data-reference]"
-                  : "",
-                  item2.?kind.orValue(dyn(null)) != null && item2.kind != "" && !(item2.kind in ["ComputeAddress"])
-                  ? "spec.routingPolicy.wrr[" + string(i) + "].rrdatasRefs[" + string(j) + "].kind: Unsupported value: supported values: \"ComputeAddress\" [record-data-reference]"
-                  : ""
-                ].filter(line,
-                  line != ""
-                  && !variables.oldWrrItems.exists(old,
-                    (old.?rrdatasRefs.orValue(dyn(null)) != null ? old.rrdatasRefs : []).exists(old2,
-                      optional.ofNonZeroValue(item2.?name.orValue("")) == optional.ofNonZeroValue(old2.?name.orValue(""))
-                      && optional.ofNonZeroValue(item2[?"namespace"].orValue(""))
-                      == optional.ofNonZeroValue(old2[?"namespace"].orValue(""))
-                      && optional.ofNonZeroValue(item2.?external.orValue(""))
-                      == optional.ofNonZeroValue(old2.?external.orValue(""))
-                      && optional.ofNonZeroValue(item2.?kind.orValue("")) == optional.ofNonZeroValue(old2.?kind.orValue(""))
-                    )
-                  )
+              ),
+              "spec.routingPolicy.wrr[" + string(i) + "].rrdatasRefs[" + string(j) + "].external: Forbidden: may not stand beside name or namespace; use one or the other [record-data-reference]"
+            ).join("\n")
+          ).join("\n").split("\n").filter(line, line != "")
+          + variables.wrrItems.transformList(i, item,
+            (item.?rrdatasRefs.orValue(dyn(null)) != null ? item.rrdatasRefs : []).transformList(j, item2,
+              item2.?kind.orValue(dyn(null)) != null
+              && item2.kind != ""
+              && !(item2.kind in ["ComputeAddress"])
+              && !variables.oldWrrItems.exists(old,
+                (old.?rrdatasRefs.orValue(dyn(null)) != null ? old.rrdatasRefs : []).exists(old2,
+                  optional.ofNonZeroValue(item2.?name.orValue("")) == optional.ofNonZeroValue(old2.?name.orValue(""))
+                  && optional.ofNonZeroValue(item2[?"namespace"].orValue(""))
+                  == optional.ofNonZeroValue(old2[?"namespace"].orValue(""))
+                  && optional.ofNonZeroValue(item2.?external.orValue("")) == optional.ofNonZeroValue(old2.?external.orValue(""))
+                  && optional.ofNonZeroValue(item2.?kind.orValue("")) == optional.ofNonZeroValue(old2.?kind.orValue(""))
                 )
-              ).join("\n")
+              ),
+              "spec.routingPolicy.wrr[" + string(i) + "].rrdatasRefs[" + string(j) + "].kind: Unsupported value: supported values: \"ComputeAddress\" [record-data-reference]"
+            ).join("\n")
+          ).join("\n").split("\n").filter(line, line != "")
+          + variables.backupGeoItems.transformList(i, item,
+            (item.?rrdatasRefs.orValue(dyn(null)) != null ? item.rrdatasRefs : []).transformList(j, item2,
+              (item2.?name.orValue(dyn(null)) == null || item2.name == "")
+              && (item2.?external.orValue(dyn(null)) == null || item2.external == "")
+              && !variables.oldBackupGeoItems.exists(old,
+                (old.?rrdatasRefs.orValue(dyn(null)) != null ? old.rrdatasRefs : []).exists(old2,
+                  optional.ofNonZeroValue(item2.?name.orValue("")) == optional.ofNonZeroValue(old2.?name.orValue(""))
+                  && optional.ofNonZeroValue(item2[?"namespace"].orValue(""))
+                  == optional.ofNonZeroValue(old2[?"namespace"].orValue(""))
+                  && optional.ofNonZeroValue(item2.?external.orValue("")) == optional.ofNonZeroValue(old2.?external.orValue(""))
+                  && optional.ofNonZeroValue(item2.?kind.orValue("")) == optional.ofNonZeroValue(old2.?kind.orValue(""))
+                  && (old2.?name.orValue(dyn(null)) == null || old2.name == "")
+                  && (old2.?external.orValue(dyn(null)) == null || old2.external == "")
+                )
+              ),
+              "spec.routingPolicy.primaryBackup.backupGeo[" + string(i) + "].rrdatasRefs[" + string(j) + "]: Required value: set name or external [record-data-reference]"
             ).join("\n")
           ).join("\n").split("\n").filter(line, line != "")
           + variables.backupGeoItems.transformList(i, item,
             (item.?rrdatasRefs.orValue(dyn(null)) != null ? item.rrdatasRefs : []).transformList(j, item2,
               (
-                (
-                  (item2.?name.orValue(dyn(null)) == null || item2.name == "")
-                  && (item2.?external.orValue(dyn(null)) == null || item2.external == "")
-                  && !variables.oldBackupGeoItems.exists(old,
-                    (old.?rrdatasRefs.orValue(dyn(null)) != null ? old.rrdatasRefs : []).exists(old2,
-                      optional.ofNonZeroValue(item2.?name.orValue("")) == optional.ofNonZeroValue(old2.?name.orValue(""))
-                      && optional.ofNonZeroValue(item2[?"namespace"].orValue(""))
-                      == optional.ofNonZeroValue(old2[?"namespace"].orValue(""))
-                      && optional.ofNonZeroValue(item2.?external.orValue(""))
-                      == optional.ofNonZeroValue(old2.?external.orValue(""))
-                      && optional.ofNonZeroValue(item2.?kind.orValue("")) == optional.ofNonZeroValue(old2.?kind.orValue(""))
-                      && (old2.?name.orValue(dyn(null)) == null || old2.name == "")
-                      && (old2.?external.orValue(dyn(null)) == null || old2.external == "")
-                    )
-                  )
-                  ? [
-                      "spec.routingPolicy.primaryBackup.backupGeo[" + string(i) + "].rrdatasRefs[" + string(j) + "]: Required value: set name or external [record-data-reference]"
-                    ]
-                  : []
+                (item2.?name.orValue(dyn(null)) != null && item2.name != "")
+                || (item2[?"namespace"].orValue(dyn(null)) != null && item2["namespace"] != "")
+              )
+              && item2.?external.orValue(dyn(null)) != null
+              && item2.external != ""
+              && !variables.oldBackupGeoItems.exists(old,
+                (old.?rrdatasRefs.orValue(dyn(null)) != null ? old.rrdatasRefs : []).exists(old2,
+                  optional.ofNonZeroValue(item2.?name.orValue("")) == optional.ofNonZeroValue(old2.?name.orValue(""))
+                  && optional.ofNonZeroValue(item2[?"namespace"].orValue(""))
+                  == optional.ofNonZeroValue(old2[?"namespace"].orValue(""))
+                  && optional.ofNonZeroValue(item2.?external.orValue("")) == optional.ofNonZeroValue(old2.?external.orValue(""))
+                  && optional.ofNonZeroValue(item2.?kind.orValue("")) == optional.ofNonZeroValue(old2.?kind.orValue(""))
                 )
-                + [
-                  (
-                    (item2.?name.orValue(dyn(null)) != null && item2.name != "")
-                    || (item2[?"namespace"].orValue(dyn(null)) != null && item2["namespace"] != "")
-                  )
-                  && item2.?external.orValue(dyn(null)) != null
-                  && item2.external != ""
-                  ? "spec.routingPolicy.primaryBackup.backupGeo[" + string(i) + "].rrdatasRefs[" + string(j) + "].external: Forbidden: may not stand beside name or namespace; use one or the other [record-data-reference]"
-                  : "",
-                  item2.?kind.orValue(dyn(null)) != null && item2.kind != "" && !(item2.kind in ["ComputeAddress"])
-                  ? "spec.routingPolicy.primaryBackup.backupGeo[" + string(i) + "].rrdatasRefs[" + string(j) + "].kind: Unsupported value: supported values: \"ComputeAddress\" [record-data-reference]"
-                  : ""
-                ].filter(line,
-                  line != ""
-                  && !variables.oldBackupGeoItems.exists(old,
-                    (old.?rrdatasRefs.orValue(dyn(null)) != null ? old.rrdatasRefs : []).exists(old2,
-                      optional.ofNonZeroValue(item2.?name.orValue("")) == optional.ofNonZeroValue(old2.?name.orValue(""))
-                      && optional.ofNonZeroValue(item2[?"namespace"].orValue(""))
-                      == optional.ofNonZeroValue(old2[?"namespace"].orValue(""))
-                      && optional.ofNonZeroValue(item2.?external.orValue(""))
-                      == optional.ofNonZeroValue(old2.?external.orValue(""))
-                      && optional.ofNonZeroValue(item2.?kind.orValue("")) == optional.ofNonZeroValue(old2.?kind.orValue(""))
-                    )
-                  )
+              ),
+              "spec.routingPolicy.primaryBackup.backupGeo[" + string(i) + "].rrdatasRefs[" + string(j) + "].external: Forbidden: may not stand beside name or namespace; use one or the other [record-data-reference]"
+            ).join("\n")
+          ).join("\n").split("\n").filter(line, line != "")
+          + variables.backupGeoItems.transformList(i, item,
+            (item.?rrdatasRefs.orValue(dyn(null)) != null ? item.rrdatasRefs : []).transformList(j, item2,
+              item2.?kind.orValue(dyn(null)) != null
+              && item2.kind != ""
+              && !(item2.kind in ["ComputeAddress"])
+              && !variables.oldBackupGeoItems.exists(old,
+                (old.?rrdatasRefs.orValue(dyn(null)) != null ? old.rrdatasRefs : []).exists(old2,
+                  optional.ofNonZeroValue(item2.?name.orValue("")) == optional.ofNonZeroValue(old2.?name.orValue(""))
+                  && optional.ofNonZeroValue(item2[?"namespace"].orValue(""))
+                  == optional.ofNonZeroValue(old2[?"namespace"].orValue(""))
+                  && optional.ofNonZeroValue(item2.?external.orValue("")) == optional.ofNonZeroValue(old2.?external.orValue(""))
+                  && optional.ofNonZeroValue(item2.?kind.orValue("")) == optional.ofNonZeroValue(old2.?kind.orValue(""))
                 )
-              ).join("\n")
+              ),
+              "spec.routingPolicy.primaryBackup.backupGeo[" + string(i) + "].rrdatasRefs[" + string(j) + "].kind: Unsupported value: supported values: \"ComputeAddress\" [record-data-reference]"
             ).join("\n")
           ).join("\n").split("\n").filter(line, line != "")
     - name: violations
@@ -1647,69 +1635,67 @@ spec:
         && variables.untouchedBackupGeo
         ? []
         : variables.rrdatasRefsItems.transformList(i, item,
-            [
-              item.?name.orValue(dyn(null)) != null
-              && item.name != ""
-              && (item.?kind.orValue(dyn(null)) == null || item.kind == "")
-              ? "spec.rrdatasRefs[" + string(i) + "].kind: should be \"ComputeAddress\" beside name; older CRDs require it [record-data-reference-kind]"
-              : "",
-              item.?external.orValue(dyn(null)) != null
-              && item.external != ""
-              && item.?kind.orValue(dyn(null)) != null
-              && item.kind != ""
-              ? "spec.rrdatasRefs[" + string(i) + "].kind: should be left out beside external; older CRDs refuse it [record-data-reference-kind]"
-              : ""
-            ].filter(line, line != "").join("\n")
+            item.?name.orValue(dyn(null)) != null
+            && item.name != ""
+            && (item.?kind.orValue(dyn(null)) == null || item.kind == ""),
+            "spec.rrdatasRefs[" + string(i) + "].kind: should be \"ComputeAddress\" beside name; older CRDs require it [record-data-reference-kind]"
+          )
+          + variables.rrdatasRefsItems.transformList(i, item,
+            item.?external.orValue(dyn(null)) != null
+            && item.external != ""
+            && item.?kind.orValue(dyn(null)) != null
+            && item.kind != "",
+            "spec.rrdatasRefs[" + string(i) + "].kind: should be left out beside external; older CRDs refuse it [record-data-reference-kind]"
+          )
+          + variables.geoItems.transformList(i, item,
+            (item.?rrdatasRefs.orValue(dyn(null)) != null ? item.rrdatasRefs : []).transformList(j, item2,
+              item2.?name.orValue(dyn(null)) != null
+              && item2.name != ""
+              && (item2.?kind.orValue(dyn(null)) == null || item2.kind == ""),
+              "spec.routingPolicy.geo[" + string(i) + "].rrdatasRefs[" + string(j) + "].kind: should be \"ComputeAddress\" beside name; older CRDs require it [record-data-reference-kind]"
+            ).join("\n")
           ).join("\n").split("\n").filter(line, line != "")
           + variables.geoItems.transformList(i, item,
             (item.?rrdatasRefs.orValue(dyn(null)) != null ? item.rrdatasRefs : []).transformList(j, item2,
-              [
-                item2.?name.orValue(dyn(null)) != null
-                && item2.name != ""
-                && (item2.?kind.orValue(dyn(null)) == null || item2.kind == "")
-                ? "spec.routingPolicy.geo[" + string(i) + "].rrdatasRefs[" + string(j) + "].kind: should be \"ComputeAddress\" beside name; older CRDs require it [record-data-reference-kind]"
-                : "",
-                item2.?external.orValue(dyn(null)) != null
-                && item2.external != ""
-                && item2.?kind.orValue(dyn(null)) != null
-                && item2.kind != ""
-                ? "spec.routingPolicy.geo[" + string(i) + "].rrdatasRefs[" + string(j) + "].kind: should be left out beside external; older CRDs refuse it [record-data-reference-kind]"
-                : ""
-              ].filter(line, line != "").join("\n")
+              item2.?external.orValue(dyn(null)) != null
+              && item2.external != ""
+              && item2.?kind.orValue(dyn(null)) != null
+              && item2.kind != "",
+              "spec.routingPolicy.geo[" + string(i) + "].rrdatasRefs[" + string(j) + "].kind: should be left out beside external; older CRDs refuse it [record-data-reference-kind]"
             ).join("\n")
           ).join("\n").split("\n").filter(line, line != "")
           + variables.wrrItems.transformList(i, item,
             (item.?rrdatasRefs.orValue(dyn(null)) != null ? item.rrdatasRefs : []).transformList(j, item2,
-              [
-                item2.?name.orValue(dyn(null)) != null
-                && item2.name != ""
-                && (item2.?kind.orValue(dyn(null)) == null || item2.kind == "")
-                ? "spec.routingPolicy.wrr[" + string(i) + "].rrdatasRefs[" + string(j) + "].kind: should be \"ComputeAddress\" beside name; older CRDs require it [record-data-reference-kind]"
-                : "",
-                item2.?external.orValue(dyn(null)) != null
-                && item2.external != ""
-                && item2.?kind.orValue(dyn(null)) != null
-                && item2.kind != ""
-                ? "spec.routingPolicy.wrr[" + string(i) + "].rrdatasRefs[" + string(j) + "].kind: should be left out beside external; older CRDs refuse it [record-data-reference-kind]"
-                : ""
-              ].filter(line, line != "").join("\n")
+              item2.?name.orValue(dyn(null)) != null
+              && item2.name != ""
+              && (item2.?kind.orValue(dyn(null)) == null || item2.kind == ""),
+              "spec.routingPolicy.wrr[" + string(i) + "].rrdatasRefs[" + string(j) + "].kind: should be \"ComputeAddress\" beside name; older CRDs require it [record-data-reference-kind]"
+            ).join("\n")
+          ).join("\n").split("\n").filter(line, line != "")
+          + variables.wrrItems.transformList(i, item,
+            (item.?rrdatasRefs.orValue(dyn(null)) != null ? item.rrdatasRefs : []).transformList(j, item2,
+              item2.?external.orValue(dyn(null)) != null
+              && item2.external != ""
+              && item2.?kind.orValue(dyn(null)) != null
+              && item2.kind != "",
+              "spec.routingPolicy.wrr[" + string(i) + "].rrdatasRefs[" + string(j) + "].kind: should be left out beside external; older CRDs refuse it [record-data-reference-kind]"
             ).join("\n")
           ).join("\n").split("\n").filter(line, line != "")
           + variables.backupGeoItems.transformList(i, item,
             (item.?rrdatasRefs.orValue(dyn(null)) != null ? item.rrdatasRefs : []).transformList(j, item2,
-              [
-                item2.?name.orValue(dyn(null)) != null
-                && item2.name != ""
-                && (item2.?kind.orValue(dyn(null)) == null || item2.kind == "")
-                ? "spec.routingPolicy.primaryBackup.backupGeo[" + string(i) + "].rrdatasRefs[" + string(j) + "].kind: should be \"ComputeAddress\" beside name; older CRDs require it [record-data-reference-kind]"
-                : "",
-                item2.?external.orValue(dyn(null)) != null
-                && item2.external != ""
-                && item2.?kind.orValue(dyn(null)) != null
-                && item2.kind != ""
-                ? "spec.routingPolicy.primaryBackup.backupGeo[" + string(i) + "].rrdatasRefs[" + string(j) + "].kind: should be left out beside external; older CRDs refuse it [record-data-reference-kind]"
-                : ""
-              ].filter(line, line != "").join("\n")
+              item2.?name.orValue(dyn(null)) != null
+              && item2.name != ""
+              && (item2.?kind.orValue(dyn(null)) == null || item2.kind == ""),
+              "spec.routingPolicy.primaryBackup.backupGeo[" + string(i) + "].rrdatasRefs[" + string(j) + "].kind: should be \"ComputeAddress\" beside name; older CRDs require it [record-data-reference-kind]"
+            ).join("\n")
+          ).join("\n").split("\n").filter(line, line != "")
+          + variables.backupGeoItems.transformList(i, item,
+            (item.?rrdatasRefs.orValue(dyn(null)) != null ? item.rrdatasRefs : []).transformList(j, item2,
+              item2.?external.orValue(dyn(null)) != null
+              && item2.external != ""
+              && item2.?kind.orValue(dyn(null)) != null
+              && item2.kind != "",
+              "spec.routingPolicy.primaryBackup.backupGeo[" + string(i) + "].rrdatasRefs[" + string(j) + "].kind: should be left out beside external; older CRDs refuse it [record-data-reference-kind]"
             ).join("\n")
           ).join("\n").split("\n").filter(line, line != "")
     - name: rrdatas

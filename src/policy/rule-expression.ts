@@ -2,7 +2,7 @@
 import { and, choose, concat, equal, FALSE, isTrue, NULL, not, or, TRUE } from "../cel/logic.js";
 import { binary, type Cel, index, list, literal, local, loop as loopNode, method } from "../cel/tree.js";
 import type { CelScope, Loop } from "../expression/expression.js";
-import { loopsOf } from "../ratchet/behind.js";
+import { loopsOf, sourceOf } from "../ratchet/behind.js";
 import { celIsStored, celPartners } from "../ratchet/pairing.js";
 import { celUnchanged, celUntouched, celWasStored } from "../ratchet/ratchet.js";
 import { type CelForm, type Check, type Pass, passesOf } from "../rules/rule.js";
@@ -100,14 +100,28 @@ function passLines(rule: PolicyRule, pass: Pass, scope: CelScope, depth = 0): Li
   );
 }
 
+/** A plain loop for each check is the shortest and the quickest. Checks stay together to share an old item, or an excuse. */
+function loopsOfPass(pass: Pass): Pass[] {
+  if (pass.pairedLoops > 0) return [pass];
+  const groups: Check[][] = [];
+  const excuse = (check: Check | undefined): string => `${check?.behind.map((one) => sourceOf(one)).sort()}`;
+  for (const check of pass.checks) {
+    if (excuse(groups.at(-1)?.[0]) !== excuse(check) || check.behind.length < 2) groups.push([]);
+    groups.at(-1)?.push(check);
+  }
+  return groups.map((checks) => ({ ...pass, checks }));
+}
+
 /** A rule is skipped when its fields are stored as they were, so that an object of any size can lose its finalizer. */
 export function ruleExpression(enforced: PolicyRule, scope: CelScope): Cel {
   const { checks } = enforced.rule;
   const needsOld = checks.every((check) => check.needsOld);
-  const parts = passesOf(enforced.rule).map((pass) => {
-    const lines = passLines(enforced, pass, scope);
-    return asList(pass.needsOld && !needsOld ? { ...lines, when: and(not(IS_CREATE), lines.when) } : lines);
-  });
+  const parts = passesOf(enforced.rule)
+    .flatMap(loopsOfPass)
+    .map((pass) => {
+      const lines = passLines(enforced, pass, scope);
+      return asList(pass.needsOld && !needsOld ? { ...lines, when: and(not(IS_CREATE), lines.when) } : lines);
+    });
   const isUntouched = checks.some(({ ifUnchanged }) => ifUnchanged === "reported")
     ? FALSE
     : celUntouched(checks, scope);
