@@ -3,7 +3,7 @@ import { propertyOf } from "../expression/selector.js";
 import { type Check, passesOf, type Rule } from "../rules/rule.js";
 import { isCore, type KindName } from "../scope/kubernetes-kinds.js";
 import { type Scope, scopeOf } from "../scope/scope.js";
-import { type Exception, withExceptions } from "../validator/exception.js";
+import { type Exception, hasLabels, withExceptions } from "../validator/exception.js";
 import type { Validator } from "../validator/validator.js";
 import { CONTAINER_LISTS, podViewOf, type View } from "../workloads/view.js";
 import { type Mode, type Modes, strongest } from "./modes.js";
@@ -63,6 +63,10 @@ export function enforce(
 ): EnforcedValidator {
   const rules = [...validator.rules].map(([id, declared]): EnforcedRule => {
     const [mode, exceptions] = [modes.ofRule(kind, id, declared), exceptionsFrom(id)];
+    if (declared.occasion?.subresources.length && exceptions.some(hasLabels))
+      throw new Error(
+        `the exception from ${id}: an eviction or a connection has no labels, so name a namespace alone`,
+      );
     const rule = withExceptions(declared, exceptions, validator.root, isCore(kind, "Namespace"));
     return withChecks(
       { id, rule, exceptions, mode, isAdvice: rule.severity === "warn" && mode === "warn" },

@@ -24,6 +24,8 @@ export interface Verdict {
   readonly warnings: readonly Violation[];
 }
 
+const REQUESTS = ["delete", "eviction", "exec", "attach", "portforward", "proxy"] as const;
+
 export interface TestWrite {
   readonly object: object;
   /** Makes the write an update. */
@@ -31,7 +33,7 @@ export interface TestWrite {
   /** Requester rules run only with a user. */
   readonly user?: User | undefined;
   /** Makes it a request to delete `object`, to evict it or to connect to it. */
-  readonly request?: "delete" | "eviction" | "exec" | "attach" | "portforward" | "proxy" | undefined;
+  readonly request?: (typeof REQUESTS)[number] | undefined;
 }
 
 function violationOf(finding: Finding): Violation {
@@ -54,6 +56,8 @@ function kindToJudge({ kinds }: Registry, object: object): Kind {
 
 function routeOf({ request }: TestWrite): Pick<Write, "operation" | "subresource"> {
   if (request === undefined) return {};
+  if (!REQUESTS.includes(request))
+    throw new Error(`request must be ${listed(REQUESTS, "or")}, not ${JSON.stringify(request)}`);
   return request === "delete"
     ? { operation: "DELETE" }
     : { operation: request === "eviction" ? "CREATE" : "CONNECT", subresource: request };

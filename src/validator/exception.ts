@@ -33,11 +33,15 @@ const schema = z.strictObject({
   reason: z.string().optional(),
 });
 
+export function hasLabels({ labels = {} }: ExceptionDefinition): boolean {
+  return Object.keys(labels).length > 0;
+}
+
 /** Excepts a namespace, or the objects with some labels, from one rule. Export the result beside the validators. */
 export function except(definition: ExceptionDefinition): Exception {
   try {
     verifyAgainst(schema, definition);
-    if (definition.namespace === undefined && Object.keys(definition.labels ?? {}).length === 0)
+    if (definition.namespace === undefined && !hasLabels(definition))
       throw new Error("it needs a namespace or labels; to turn the rule off, use --mode");
     return { ...definition, [EXCEPTION]: true };
   } catch (cause) {

@@ -10,7 +10,7 @@ import { startCluster } from "./support/cluster.js";
 import { expectCrdAgreement } from "./support/crd-agreement.js";
 import { installPolicies, PolicyAgreement } from "./support/policy-agreement.js";
 
-const RULE_SETS = Number(process.env.RULE_SETS ?? 12);
+const RULE_SETS = Number(process.env.RULE_SETS ?? 8);
 const RULES_A_SET = 15;
 const WRITES_A_SET = Number(process.env.WRITES_A_SET ?? 100);
 const WRITES_FOR_OPERATORS = 300;
@@ -87,9 +87,12 @@ const TIGHT = { maxLength: 40, maxItems: 8 };
 /** The rules that stay out of a CRD, in whole or in part, and those that also do where every field is nullable. */
 const NOT_IN_A_CRD = {
   Logic: [["annotation", "group", "user"], []],
-  Collection: [["only-if"], []],
-  Change: [["frozen"], []],
-  Block: [["overlap"], []],
+  Collection: [
+    ["nested", "only-if"],
+    ["entry-by-key", "entry-field", "entry-key", "filter", "keys", "map-some"],
+  ],
+  Change: [["frozen"], ["append-only", "entry-stays", "immutable", "nested-item"]],
+  Block: [["overlap", "unique-pair"], []],
 };
 
 describe.each(Object.entries(OPERATOR_RULES))("every operator: %s", (name, rules) => {

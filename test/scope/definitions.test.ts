@@ -73,6 +73,14 @@ test.each([
     () => new Registry([define(core("Pod")), f.except({ rule: "Service/own", namespace: "a" })]),
     "which no validator has",
   ],
+  [
+    () =>
+      new Registry([
+        onPods((fields) => f.onConnect("exec", isNamed(fields))),
+        f.except({ rule: "own", labels: { a: "b" } }),
+      ]),
+    "so name a namespace alone",
+  ],
 ])("%s fails at load", (definition, message) => expect(definition).toThrow(message));
 
 test.each([
@@ -151,6 +159,11 @@ test("with an exception, a label may change freely, unless that ends the excepti
     workload("Pod", podSpec({ securityContext: { privileged: true } }), { labels: { role } });
   const allowed = (from, to) => f.judge(loaded, { old: pod(from), object: pod(to) }).allowed;
   expect([allowed("a", "b"), allowed("a", "agent"), allowed("agent", "a")]).toEqual([true, true, false]);
+});
+
+test("judge refuses a request that it does not know", () => {
+  const judging = () => f.judge(define(core("Pod")), { object: workload("Pod"), request: "evict" });
+  expect(judging).toThrow('portforward or proxy, not "evict"');
 });
 
 test("judge takes a delete and a connection", () => {
