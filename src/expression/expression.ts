@@ -68,7 +68,7 @@ export interface Expression {
   readonly binds?: Loop;
   /** It has a value even when an operand, or an item of its loop, has the wrong type. */
   readonly skipsMistyped?: boolean;
-  /** Ratcheting compares its result, and not the fields that it reads. */
+  /** Ratcheting compares its result, and not the fields that it reads. No error names them. */
   readonly isOneValue?: boolean;
   /** For `old`: its operand is evaluated on the old object. */
   readonly isOld?: boolean;

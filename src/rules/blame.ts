@@ -8,7 +8,8 @@ export interface Subject extends Expression {
 
 /** The fields that an error could name, in the order in which they are written. */
 function candidatesIn(expression: Expression): Subject[] {
-  const { operands, place, readsUser, loops, subject } = expression;
+  const { operands, place, readsUser, loops, subject, isOneValue } = expression;
+  if (isOneValue) return [];
   if (operands.length > 0) return [...(subject ? [subject] : []), ...operands].flatMap(candidatesIn);
   return place !== undefined && !readsUser && loops.every(({ isEach }) => isEach)
     ? [expression as Subject]

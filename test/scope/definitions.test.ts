@@ -166,6 +166,16 @@ test("judge refuses a request that it does not know", () => {
   expect(judging).toThrow('portforward or proxy, not "evict"');
 });
 
+test("an exception does not change the field that an error names", () => {
+  const validator = define(core("Pod"), (_, { user }) => ({
+    own: f.onDelete(must(user.groups.includes("sre"), "m")),
+  }));
+  const write = { object: workload("Pod"), request: "delete", user: { username: "a", groups: [] } };
+  const { errors } = f.judge(validator, write);
+  expect(errors).toHaveLength(1);
+  expect(f.judge([validator, f.except({ rule: "own", namespace: "other" })], write).errors).toEqual(errors);
+});
+
 test("judge takes a delete and a connection", () => {
   const validator = define(core("Pod"), (fields) => ({
     remove: f.onDelete(isNamed(fields)),
