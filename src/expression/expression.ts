@@ -35,7 +35,7 @@ export interface Declaration {
   slots: number;
   /** How many callbacks, as of `some`, are running. */
   nesting: number;
-  /** The loops of `each`, by the source of their collections. */
+  /** The loops of `each`, by their collections. */
   readonly loops: Map<string, Loop>;
   /** Conditions that nothing has taken yet. */
   readonly unused: Set<Expression>;

@@ -59,9 +59,11 @@ function newLoop(given: Expression, isEach: boolean, usedBy: string): Loop {
 
 /** The loop that runs a rule once for each item. One collection has one such loop, however often it is asked for. */
 export function eachLoop(collection: Expression, usedBy = "each()"): Loop {
-  const { declaration, source } = collection.collection ?? collection;
-  const loop = declaration?.loops.get(source) ?? newLoop(collection, true, usedBy);
-  declaration?.loops.set(source, loop);
+  const { declaration, source, loops } = collection.collection ?? collection;
+  // The items of two callbacks have one name, so the source alone does not tell their lists apart.
+  const identity = `${loops.map(({ slot }) => slot)} ${source}`;
+  const loop = declaration?.loops.get(identity) ?? newLoop(collection, true, usedBy);
+  declaration?.loops.set(identity, loop);
   return loop;
 }
 

@@ -184,3 +184,21 @@ test("among many old items of one key, an identical one is always found", () => 
     ),
   ).toEqual([]);
 });
+
+test("two callbacks that read a list of the same name each compare their own", () => {
+  const items = z.array(z.object({ tags: z.array(z.string()) }));
+  const validator = define({ a: items, b: items }, ({ spec }) => ({
+    first: must(
+      spec.a.every((one) => f.isSet(one.tags)),
+      "m",
+    ),
+    second: must(
+      spec.b.every((one) => f.isSet(one.tags)),
+      "m",
+    ),
+  }));
+  const [old, object] = ["x", "y"].map((tag) => ({
+    spec: { a: [{}, { tags: [tag] }], b: [{}, { tags: [tag] }] },
+  }));
+  expect(f.judge(validator, { object, old }).errors.map(({ rule }) => rule)).toEqual(["first", "second"]);
+});
