@@ -7,12 +7,13 @@ import { listOf, refuseUnknownOptions } from "../language/arguments.js";
 import { deferErrors } from "../language/mistake.js";
 import { outermostFields } from "../ratchet/ratchet.js";
 import type { Check, Occasion, Rule } from "../rules/rule.js";
+import { ALL_CONNECTIONS } from "../scope/kubernetes-kinds.js";
 import { showValue } from "../text/printing.js";
+import { listed } from "../text/words.js";
 import { verifiedRule } from "./combine.js";
 
-export type Connection = "exec" | "attach" | "portforward" | "proxy";
+export type Connection = (typeof ALL_CONNECTIONS)[number];
 
-const CONNECTIONS: readonly unknown[] = ["exec", "attach", "portforward", "proxy"];
 const NAME = Path.root.child("metadata").child("name");
 
 /** No value is wrong here: it is the request that is forbidden. A rule that reads no field names the object. */
@@ -75,10 +76,10 @@ export function onDelete(rule: Rule, options: { readonly eviction?: boolean } = 
 export function onConnect(connections: Connection | readonly Connection[], rule: Rule): Rule {
   return deferErrors(() => {
     const names = typeof connections === "string" ? [connections] : listOf(connections, "onConnect()");
-    const unknown = names.find((name) => !CONNECTIONS.includes(name));
+    const unknown = names.find((name) => !ALL_CONNECTIONS.includes(name as Connection));
     if (names.length === 0 || unknown !== undefined)
       throw new Error(
-        `onConnect() takes exec, attach, portforward or proxy, not ${showValue(unknown ?? names)}`,
+        `onConnect() takes ${listed(ALL_CONNECTIONS, "or")}, not ${showValue(unknown ?? names)}`,
       );
     return on({ operation: "CONNECT", subresources: [...new Set(names as string[])] }, rule, "onConnect()");
   });

@@ -1,11 +1,14 @@
 // A validator as it applies to one kind, under the modes and exceptions in force.
+import { type Frame, OBJECT_SLOT } from "../expression/frame.js";
 import { propertyOf } from "../expression/selector.js";
-import { type Check, passesOf, type Rule } from "../rules/rule.js";
+import { valueAt } from "../formats/json.js";
+import { type Check, passesOf, type Rule, seesNameAlone } from "../rules/rule.js";
 import { isCore, type KindName } from "../scope/kubernetes-kinds.js";
+import { meets, requirementsOf } from "../scope/label-selector.js";
 import { type Scope, scopeOf } from "../scope/scope.js";
-import { type Exception, hasLabels, withExceptions } from "../validator/exception.js";
+import { type Exception, hasLabels, outside, withExceptions } from "../validator/exception.js";
 import type { Validator } from "../validator/validator.js";
-import { CONTAINER_LISTS, podViewOf, type View } from "../workloads/view.js";
+import { CONTAINER_LISTS, POD, podViewOf, type View } from "../workloads/view.js";
 import { type Mode, type Modes, strongest } from "./modes.js";
 import { type Route, type Routing, routingOf } from "./routes.js";
 import { type TypeNode, typeTree, wellTypedTest } from "./type-tree.js";
@@ -20,6 +23,8 @@ export interface EnforcedRule {
   /** A rule that only ever warns. It denies nothing, so it has nothing to forgive. */
   readonly isAdvice: boolean;
   readonly searches: readonly Search[];
+  /** For a workload: whether the rule also denies the Pods that are made of the one in the frame. */
+  readonly deniesPods?: ((frame: Frame) => boolean) | undefined;
 }
 
 export type EnforcedRoute = Route<EnforcedRule>;
@@ -39,7 +44,7 @@ export interface EnforcedValidator extends Routing<EnforcedRule> {
 
 export interface Circumstances {
   readonly modes: Modes;
-  exceptionsFrom(id: string): readonly Exception[];
+  exceptionsFrom(kind: KindName, id: string): readonly Exception[];
   /** What it takes over where it says nothing itself. */
   readonly inherited: Pick<Validator, "exemptNamespaces" | "failurePolicy">;
 }
@@ -56,20 +61,42 @@ function typesOf({ root, isWorkload }: Validator, rules: readonly EnforcedRule[]
   return typeTree(root, checks, lists);
 }
 
+function podTest(
+  validator: Validator,
+  id: string,
+  { modes, exceptionsFrom }: Circumstances,
+): EnforcedRule["deniesPods"] {
+  if (modes.ofRule(POD, id, validator.rules.get(id) as Rule) !== "deny") return undefined;
+  const selector = requirementsOf(validator.objectSelector);
+  const applies = outside(exceptionsFrom(POD, id), validator.root, false);
+  return (frame) =>
+    meets(selector, valueAt(frame.values[OBJECT_SLOT], ["metadata", "labels"])) &&
+    applies.evaluate(frame) === true;
+}
+
 export function enforce(
   validator: Validator,
   kind: KindName,
-  { modes, exceptionsFrom, inherited }: Circumstances,
+  circumstances: Circumstances,
 ): EnforcedValidator {
+  const { modes, exceptionsFrom, inherited } = circumstances;
+  const makesPods = validator.isWorkload && !isCore(kind, "Pod");
   const rules = [...validator.rules].map(([id, declared]): EnforcedRule => {
-    const [mode, exceptions] = [modes.ofRule(kind, id, declared), exceptionsFrom(id)];
-    if (declared.occasion?.subresources.length && exceptions.some(hasLabels))
+    const [mode, exceptions] = [modes.ofRule(kind, id, declared), exceptionsFrom(kind, id)];
+    if (seesNameAlone(declared) && exceptions.some(hasLabels))
       throw new Error(
         `the exception from ${id}: an eviction or a connection has no labels, so name a namespace alone`,
       );
     const rule = withExceptions(declared, exceptions, validator.root, isCore(kind, "Namespace"));
     return withChecks(
-      { id, rule, exceptions, mode, isAdvice: rule.severity === "warn" && mode === "warn" },
+      {
+        id,
+        rule,
+        exceptions,
+        mode,
+        isAdvice: rule.severity === "warn" && mode === "warn",
+        deniesPods: makesPods ? podTest(validator, id, circumstances) : undefined,
+      },
       rule.checks,
     );
   });
@@ -80,7 +107,7 @@ export function enforce(
   const types = typesOf(validator, reading);
   const mode = strongest([...ruleModes, typeMode]);
   // A built-in validator's condition only spares the server writes that its rules would pass.
-  const scope = scopeOf(kind.versions, {
+  const scope = scopeOf(kind, {
     ...validator,
     exemptNamespaces: validator.exemptNamespaces ?? inherited.exemptNamespaces,
     matchCondition: validator.isBuiltIn ? undefined : validator.matchCondition,

@@ -9,7 +9,7 @@ import { findTypeViolations } from "./field-type.js";
 import type { Mode } from "./modes.js";
 import type { Kind } from "./registry.js";
 import type { OnViolation } from "./violations.js";
-import { type Judging, judgingsOf, seenBy, type Write } from "./write.js";
+import { entersScope, type Judging, judgingsOf, seenBy, type Write } from "./write.js";
 
 export const OUTCOMES = ["denied", "warned", "forgiven", "error"] as const;
 
@@ -35,21 +35,26 @@ interface Run extends Judging {
   readonly onFinding: OnFinding;
 }
 
-function runOf(judging: Judging, { object, old, user }: Write, onFinding: OnFinding): Run {
+function runOf(judging: Judging, write: Write, onFinding: OnFinding): Run {
+  const { object, old, user } = write;
   const { enforced, route } = judging;
   const { view } = enforced;
-  const frame = new Frame(seenBy(judging, object), user, old && new Frame(seenBy(judging, old), user));
+  const frame = new Frame(seenBy(judging, object), {
+    user,
+    old: old && new Frame(seenBy(judging, old), { user }),
+    entersScope: entersScope(enforced.scope, write),
+  });
   if (view === undefined) return { enforced, route, frame, onFinding };
   const inObject: OnFinding = (finding) =>
     onFinding({ ...finding, error: { ...finding.error, path: view.realPath(finding.error.path, object) } });
   return { enforced, route, frame, onFinding: inObject };
 }
 
-function reporter(rule: string, mode: Mode, onFinding: OnFinding, makesPods = false): OnViolation {
+function reporter(rule: string, mode: Mode, onFinding: OnFinding, deniesPods?: () => boolean): OnViolation {
   return (error, isForgiven) => {
     const outcome = isForgiven ? "forgiven" : mode === "deny" ? "denied" : "warned";
     const finding = { rule, error, outcome, denies: outcome === "denied" } as const;
-    onFinding(isForgiven && makesPods && mode === "deny" ? { ...finding, refusesPods: true } : finding);
+    onFinding(isForgiven && deniesPods?.() ? { ...finding, refusesPods: true } : finding);
   };
 }
 
@@ -62,7 +67,7 @@ function crashFinding(
   const path = outermostFields(rule.checks)[0]?.place.path ?? Path.root;
   // A stored object that breaks a rule's code must still be able to lose its finalizer.
   const isStored =
-    frame.old !== undefined &&
+    frame.forgives &&
     rule.checks.every((check) => check.ifUnchanged !== "reported" && unchangedTest(check, 0)(frame));
   return {
     rule: id,
@@ -99,10 +104,9 @@ export function evaluate(kind: Kind, version: string, write: Write, onFinding: O
   const runs = judgingsOf(kind, version, write).map((judging) => runOf(judging, write, onFinding));
   if (!runs.every(isWellTyped)) checkTypes(runs, write);
   for (const { enforced, route, frame, onFinding: report } of runs) {
-    const makesPods = enforced.view !== undefined && kind.kind !== "Pod";
     for (const rule of route.rules) {
       if (rule.mode === "off") continue;
-      const onViolation = reporter(rule.id, rule.mode, report, makesPods);
+      const onViolation = reporter(rule.id, rule.mode, report, () => rule.deniesPods?.(frame) === true);
       try {
         for (const search of rule.searches) search(frame, rule.isAdvice, onViolation);
       } catch (thrown) {

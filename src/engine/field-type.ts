@@ -57,9 +57,9 @@ export function findTypeViolations(tree: TypeNode, frame: Frame, onViolation: On
   const identify = mismatchIdentifier();
   let stored: Set<string> | undefined;
 
-  function storedMismatches({ old }: Frame): Set<string> {
+  function storedMismatches({ old, forgives }: Frame): Set<string> {
     const mismatches = new Set<string>();
-    if (old !== undefined)
+    if (old !== undefined && forgives)
       walk(tree, undefined, old, (field, value) => mismatches.add(identify(field, value, old)));
     return mismatches;
   }

@@ -2,6 +2,7 @@ import type { Reason } from "../field/error.js";
 import { identityOf } from "../formats/identity.js";
 import type { JsonObject } from "../formats/json.js";
 import type { User } from "../rules/rule.js";
+import { ALL_CONNECTIONS } from "../scope/kubernetes-kinds.js";
 import { listed } from "../text/words.js";
 import type { Exception } from "../validator/exception.js";
 import type { Validator } from "../validator/validator.js";
@@ -24,7 +25,7 @@ export interface Verdict {
   readonly warnings: readonly Violation[];
 }
 
-const REQUESTS = ["delete", "eviction", "exec", "attach", "portforward", "proxy"] as const;
+const REQUESTS = ["delete", "eviction", ...ALL_CONNECTIONS] as const;
 
 export interface TestWrite {
   readonly object: object;

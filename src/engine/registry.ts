@@ -55,7 +55,7 @@ function combine(members: readonly Member[], modes: Modes, exceptions: readonly 
     enforce(validator, kind, {
       modes,
       inherited: builtIn ?? {},
-      exceptionsFrom: (id) => exceptions.filter((one) => isFrom(one, kind, id)),
+      exceptionsFrom: (named, id) => exceptions.filter((one) => isFrom(one, named, id)),
     }),
   );
   const scope: KindScope | undefined = agreed(members, "scope", (kind) => kind.scope) ?? knownScope(first);

@@ -30,8 +30,7 @@ function objectSearch({ loops, checks }: Pass): Search {
 
     function report(check: Check, error: FieldError): void {
       const { ifUnchanged } = check;
-      const asks =
-        frame.old !== undefined && (ifUnchanged === "ignored" || (ifUnchanged === "forgiven" && !isAdvice));
+      const asks = frame.forgives && (ifUnchanged === "ignored" || (ifUnchanged === "forgiven" && !isAdvice));
       storedTests ??= new Map();
       if (asks && !storedTests.has(check)) storedTests.set(check, storedTest(check, frame));
       const wasStored = storedTests.get(check)?.(error) ?? false;

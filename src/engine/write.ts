@@ -32,6 +32,11 @@ export interface Judging {
 
 const labelsOf = (object: unknown): unknown => valueAt(object, ["metadata", "labels"]);
 
+/** An object from outside a selector was never judged, so what it brings along is not forgiven. */
+export function entersScope({ objectLabels }: Scope, { old }: Write): boolean {
+  return old !== undefined && objectLabels.length > 0 && !meets(objectLabels, labelsOf(old));
+}
+
 /** As in Kubernetes, a Namespace is in itself, and any other cluster-scoped object is in every scope of namespaces. */
 function isInNamespaces(kind: Kind, scope: Scope, { object, namespace, namespaceLabels }: Write): boolean {
   if (scope.names.length + scope.namespaceLabels.length === 0) return true;
@@ -40,10 +45,9 @@ function isInNamespaces(kind: Kind, scope: Scope, { object, namespace, namespace
   const name = isNamespace
     ? textAt(object, ["metadata", "name"])
     : namespace || textAt(object, ["metadata", "namespace"]);
-  const labels = isNamespace ? (labelsOf(object) ?? {}) : namespaceLabels;
   return (
     (name === "" || includesNamespace(scope, name)) &&
-    (labels === undefined || meets(scope.namespaceLabels, labels))
+    (namespaceLabels === undefined || meets(scope.namespaceLabels, namespaceLabels))
   );
 }
 

@@ -1,6 +1,13 @@
 export const OBJECT_SLOT = 0;
 export const USER_SLOT = 1;
 
+export interface Surroundings {
+  readonly user?: unknown;
+  readonly old?: Frame | undefined;
+  /** The update brings the object into a validator's scope. */
+  readonly entersScope?: boolean;
+}
+
 /** What expressions are evaluated on: one object, the requester, and the current item of each loop. */
 export class Frame {
   /** By slot. */
@@ -9,11 +16,14 @@ export class Frame {
   readonly keys: (number | string | undefined)[] = [];
   /** `undefined` on a create. */
   readonly old: Frame | undefined;
+  /** Whether a violation that the old object has too is forgiven. */
+  readonly forgives: boolean;
   #memos: WeakMap<object, unknown> | undefined;
 
-  constructor(object: unknown, user?: unknown, old?: Frame) {
+  constructor(object: unknown, { user, old, entersScope }: Surroundings = {}) {
     this.values = [object, user];
     this.old = old;
+    this.forgives = old !== undefined && !entersScope;
   }
 
   /** What was worked out for this write and may be needed again. */

@@ -1,7 +1,9 @@
 // What a policy's rules read of a request. It is the CEL form of `seenBy` in engine/write.ts.
-import { type Cel, call, global, literal } from "../cel/tree.js";
+import { and, equal, NULL, not } from "../cel/logic.js";
+import { binary, type Cel, call, global, list, literal } from "../cel/tree.js";
 import type { EnforcedRoute } from "../engine/enforced.js";
 import type { Dialect } from "../expression/cel-scope.js";
+import type { LabelRequirement } from "../scope/label-selector.js";
 import { celAt, celObject, celPodPaths, celPodView } from "../workloads/view.js";
 
 export const OLD_OBJECT: Cel = global("oldObject");
@@ -12,6 +14,8 @@ export interface PolicyInput {
   readonly old: Cel;
   /** It was decoded into a Go type, so its lists and maps hold no `null`. */
   readonly isTyped: boolean;
+  /** The CEL form of `entersScope`. It may be true on a create as well. */
+  readonly entersScope: Cel;
   /** For rules about a Pod. */
   readonly podPaths: ReturnType<typeof celPodPaths> | undefined;
 }
@@ -19,6 +23,15 @@ export interface PolicyInput {
 /** The route by which a policy's requests come. */
 export interface PolicyRoute extends Pick<EnforcedRoute, "holds" | "scaled"> {
   readonly isWorkload: boolean;
+  readonly objectLabels: readonly LabelRequirement[];
+}
+
+function metBefore({ key, operator, values = [] }: LabelRequirement): Cel {
+  const label = celAt(OLD_OBJECT, ["metadata", "labels", key], call("dyn", NULL));
+  const isMet = operator.endsWith("In")
+    ? binary(label, "in", list(...values.map(literal)))
+    : not(equal(label, NULL));
+  return operator === "In" || operator === "Exists" ? isMet : not(isMet);
 }
 
 function nameAlone(): Record<string, Cel> {
@@ -37,7 +50,7 @@ function scaledObject(scale: Cel, [top = "", ...rest]: readonly string[]): Cel {
 }
 
 export function policyInput(
-  { holds, scaled, isWorkload }: PolicyRoute,
+  { holds, scaled, isWorkload, objectLabels }: PolicyRoute,
   share: Dialect["share"],
 ): PolicyInput {
   function seen(object: Cel): Cel {
@@ -50,6 +63,7 @@ export function policyInput(
     object: seen(object),
     old: seen(OLD_OBJECT),
     isTyped: isWorkload,
+    entersScope: share("enters scope", not(and(...objectLabels.map(metBefore)))),
     podPaths: isWorkload ? celPodPaths(object, share) : undefined,
   };
 }

@@ -41,7 +41,7 @@ function pathPieces({ path, loops }: Place, scope: CelScope, podPaths: PolicyInp
 }
 
 /** A rule, as a policy runs it. */
-export interface PolicyRule extends EnforcedRule, Pick<PolicyInput, "podPaths"> {}
+export interface PolicyRule extends EnforcedRule, Pick<PolicyInput, "podPaths" | "entersScope"> {}
 
 /** `field: message [rule]`, for a place where `fails` is true. */
 export function messageLine(

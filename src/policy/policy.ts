@@ -91,6 +91,7 @@ function policiesOf({ stem, matched }: Family, action: Action, options: PolicyOp
   const programs = programsOf(kind.kind, rules, action, {
     ...route,
     isWorkload: enforced.view !== undefined,
+    objectLabels: enforced.scope.objectLabels,
   });
 
   return programs.map(({ variables, expression, messageExpression, oldestKubernetes }, at) => {

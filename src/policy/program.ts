@@ -49,7 +49,7 @@ function compile(
   const scope = policyScope(names, input);
   const perRule = rules.map((rule) => {
     try {
-      return ruleExpression({ ...rule, podPaths: input.podPaths }, scope);
+      return ruleExpression({ ...rule, podPaths: input.podPaths, entersScope: input.entersScope }, scope);
     } catch (error) {
       throw new InputError(`the CEL form of ${kind}/${rule.id} failed: ${messageOf(error)}`);
     }

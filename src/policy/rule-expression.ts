@@ -42,10 +42,10 @@ function perItem(loop: Loop, scope: CelScope, linesAt: (inner: CelScope) => Line
   };
 }
 
-function excuseOf({ isAdvice }: PolicyRule, check: Check, scope: CelScope): Cel {
+function excuseOf({ isAdvice, entersScope }: PolicyRule, check: Check, scope: CelScope): Cel {
   if (check.ifUnchanged === "reported" || (check.ifUnchanged === "forgiven" && isAdvice)) return FALSE;
   if (check.needsOld) return celUnchanged(check, scope);
-  return and(check.loops.length > 0 ? TRUE : not(IS_CREATE), celWasStored(check, scope));
+  return and(check.loops.length > 0 ? TRUE : not(IS_CREATE), not(entersScope), celWasStored(check, scope));
 }
 
 /** Checks that have one excuse share it. */
@@ -125,6 +125,8 @@ export function ruleExpression(enforced: PolicyRule, scope: CelScope): Cel {
   const isUntouched = checks.some(({ ifUnchanged }) => ifUnchanged === "reported")
     ? FALSE
     : celUntouched(checks, scope);
-  const isSkipped = needsOld ? or(IS_CREATE, isUntouched) : and(not(IS_CREATE), isUntouched);
+  const isSkipped = needsOld
+    ? or(IS_CREATE, isUntouched)
+    : and(not(IS_CREATE), not(enforced.entersScope), isUntouched);
   return choose(isSkipped, list(), concat(parts));
 }

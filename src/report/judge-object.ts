@@ -4,7 +4,6 @@ import { type Judging, judgingsOf, type Write } from "../engine/write.js";
 import { jsonPathOf } from "../field/path.js";
 import type { ObjectIdentity } from "../formats/identity.js";
 import type { JsonPath } from "../formats/json.js";
-import { isCore } from "../scope/kubernetes-kinds.js";
 import type { Location, Report } from "./report.js";
 
 export interface Candidate {
@@ -22,7 +21,7 @@ function* unknownsIn({ enforced, route }: Judging, { kind, write }: Candidate): 
   const title = validator.name ?? kind.kind;
   if (scope.matchCondition !== undefined)
     yield `the matchCondition of ${title}, which only an API server can evaluate; it was taken as true`;
-  if (scope.namespaceLabels.length > 0 && write.namespaceLabels === undefined && !isCore(kind, "Namespace"))
+  if (scope.namespaceLabels.length > 0 && write.namespaceLabels === undefined)
     yield `the namespaceSelector of ${title}, since a namespace's labels are not known here; it was taken as met`;
   for (const { id, rule, mode } of write.user === undefined ? route.rules : []) {
     if (mode !== "off" && rule.checks.some(({ needsUser }) => needsUser))

@@ -77,6 +77,11 @@ export function ruleOf(description: string, checks: readonly Check[]): Rule {
   return { description, sort, severity: "deny", checks };
 }
 
+/** Whether it judges evictions or connections, whose requests hold no labels. */
+export function seesNameAlone({ occasion }: Rule): boolean {
+  return occasion !== undefined && occasion.subresources.length > 0;
+}
+
 export function hasCelForm(rule: Rule): boolean {
   return rule.checks.every((check) => check.cel !== undefined);
 }

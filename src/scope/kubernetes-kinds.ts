@@ -44,8 +44,10 @@ const WITH_STATUS =
 
 const WITH_SCALE = "Deployment ReplicaSet ReplicationController StatefulSet";
 
+export const ALL_CONNECTIONS = ["exec", "attach", "portforward", "proxy"] as const;
+
 const CONNECTIONS: Readonly<Record<string, readonly string[]>> = {
-  Pod: ["exec", "attach", "portforward", "proxy"],
+  Pod: ALL_CONNECTIONS,
   Service: ["proxy"],
   Node: ["proxy"],
 };

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { isCore, type KindName } from "./kubernetes-kinds.js";
 import { type LabelRequirement, type LabelSelector, meets, requirementsOf } from "./label-selector.js";
 
 /** Kubernetes puts this label on every namespace. */
@@ -31,17 +32,21 @@ export interface Scope {
   readonly matchCondition: string | undefined;
 }
 
-export function scopeOf(versions: readonly string[], options: ScopeOptions): Scope {
+export function scopeOf(kind: KindName, options: ScopeOptions): Scope {
+  const { versions } = kind;
   const { namespaces, exemptNamespaces = [], namespaceSelector, objectSelector, matchCondition } = options;
   const matchExpressions: LabelRequirement[] = [...(namespaceSelector?.matchExpressions ?? [])];
   if (namespaces) matchExpressions.push({ key: NAMESPACE_NAME, operator: "In", values: namespaces });
   if (exemptNamespaces.length > 0)
     matchExpressions.push({ key: NAMESPACE_NAME, operator: "NotIn", values: exemptNamespaces });
   const ofNamespace = requirementsOf({ ...namespaceSelector, matchExpressions });
+  const labels = ofNamespace.filter(({ key }) => key !== NAMESPACE_NAME);
+  // Kubernetes holds a Namespace's new labels alone against a namespaceSelector, so dropping one would go unjudged.
+  const [namespaceLabels, ownLabels] = isCore(kind, "Namespace") ? [[], labels] : [labels, []];
   const parts = {
     names: ofNamespace.filter(({ key }) => key === NAMESPACE_NAME),
-    namespaceLabels: ofNamespace.filter(({ key }) => key !== NAMESPACE_NAME),
-    objectLabels: requirementsOf(objectSelector),
+    namespaceLabels,
+    objectLabels: requirementsOf({ matchExpressions: [...requirementsOf(objectSelector), ...ownLabels] }),
     matchCondition,
   };
   const id = createHash("sha256")

@@ -5,7 +5,7 @@ import { isAssignable } from "../expression/type.js";
 import { qualifiedKind } from "../field/status.js";
 import type { Field, Named } from "../language/types.js";
 import { wrap } from "../language/wrap.js";
-import type { Rule, User } from "../rules/rule.js";
+import { type Rule, seesNameAlone, type User } from "../rules/rule.js";
 import { type Metadata, withMetadata } from "../schema/built-in-shapes.js";
 import { shapeOf } from "../schema/from-zod.js";
 import { NUMBER, type ObjectShape } from "../schema/shape.js";
@@ -64,7 +64,7 @@ export function declareValidator<Fields>(
     const rules = new Map(Object.entries(declareRules(wrap(root), { user: wrap(user) }) ?? {}));
     if (rules.size === 0) throw new Error("it has no rules");
     for (const [id, rule] of rules) verifyRule(id, rule, kinds);
-    if (options.objectSelector && [...rules.values()].some(({ occasion }) => occasion?.subresources.length))
+    if (options.objectSelector && [...rules.values()].some(seesNameAlone))
       throw new Error(
         "an eviction or a connection has no labels for objectSelector: give its rule a validator of its own",
       );

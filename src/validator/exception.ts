@@ -65,7 +65,17 @@ function covers(
   );
 }
 
-/** The rule under one more condition, so that the exceptions hold wherever the rule runs. A Namespace is in itself. */
+/** The condition that none of the exceptions covers the object. A Namespace is in itself. */
+export function outside(exceptions: readonly Exception[], root: Selector, isNamespace: boolean): Expression {
+  const metadata = propertyOf(root, "metadata");
+  const isCovered = exceptions.map((exception) =>
+    covers(exception, metadata, isNamespace ? "name" : "namespace"),
+  );
+  // A label may change freely while the object stays outside the exceptions.
+  return { ...and(...isCovered.map(not)), isOneValue: true };
+}
+
+/** The rule under one more condition, so that the exceptions hold wherever the rule runs. */
 export function withExceptions(
   rule: Rule,
   exceptions: readonly Exception[],
@@ -73,12 +83,7 @@ export function withExceptions(
   isNamespace: boolean,
 ): Rule {
   if (exceptions.length === 0) return rule;
-  const metadata = propertyOf(root, "metadata");
-  const isCovered = exceptions.map((exception) =>
-    covers(exception, metadata, isNamespace ? "name" : "namespace"),
-  );
-  // A label may change freely while the object stays outside the exceptions.
-  const applies = { ...and(...isCovered.map(not)), isOneValue: true };
+  const applies = outside(exceptions, root, isNamespace);
   return { ...rule, checks: rule.checks.map((check) => check.under(applies)) };
 }
 

@@ -41,7 +41,7 @@ export function verifyAgainst(schema: z.ZodType, options: unknown): void {
 }
 
 function whyNeverRuns(kind: KindName, options: ScopeOptions): string | undefined {
-  const { names, namespaceLabels, objectLabels } = scopeOf(kind.versions, options);
+  const { names, namespaceLabels, objectLabels } = scopeOf(kind, options);
   const hasNoNamespace = (kind.scope ?? knownScope(kind)) === "Cluster" && !isCore(kind, "Namespace");
   if (hasNoNamespace && (options.namespaces ?? options.namespaceSelector))
     return `a ${kind.kind} is in no namespace`;

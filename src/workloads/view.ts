@@ -42,6 +42,8 @@ export const WORKLOAD_KINDS: readonly KindName[] = WORKLOADS.map(([group, kind])
   scope: "Namespaced",
 }));
 
+export const POD: KindName = WORKLOAD_KINDS.at(-1) as KindName;
+
 /** How the object that rules read differs from the one that is written. */
 export interface View {
   of(object: JsonObject): JsonObject;

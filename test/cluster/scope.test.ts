@@ -25,6 +25,10 @@ const FLAGS = [
     group: "test.example", versions: ["v1"], kind: "Thing", resource: "things", ...scope,
     schema: z.object({ spec: z.object({ breaks: z.array(z.string()) }) }),
     rules: ({ spec }) => ({ [id]: f.must(f.not(spec.breaks.includes(id)), "is broken") }) }));`)}`,
+  `--validators=${validatorsModule(`export default f.defineValidator({
+    group: "", versions: ["v1"], kind: "Namespace", resource: "namespaces", schema: z.object({}),
+    namespaceSelector: { matchLabels: { guarded: "yes" } },
+    rules: ({ metadata }) => ({ "keeps-label": f.must(f.present(f.entry(metadata.labels, "guarded")), "must stay") }) });`)}`,
 ];
 
 const thing = (id, { version = "v1", ...metadata }) => ({
@@ -88,6 +92,30 @@ describe.each(Object.keys(ENFORCERS))("under the %s", (enforcer) => {
         await cluster.patch(stored, { metadata: { labels: null }, spec: { breaks: ["by-object-label"] } }),
       ),
     ).toEqual(["by-object-label"]);
+  });
+
+  test("an object that enters a selector is forgiven nothing, and one that is inside or leaves it is", async () => {
+    const relabel = async (name, labels, tier) => {
+      const stored = succeeded(
+        await cluster.create(thing("by-object-label", { name, labels }), { as: "seeder" }),
+      );
+      return refusedBy(await cluster.patch(stored, { metadata: { labels: { tier } } }));
+    };
+    expect(await relabel("entering", {}, "gold")).toEqual(["by-object-label"]);
+    expect(await relabel("inside", { tier: "" }, "gold")).toEqual([]);
+    expect(await relabel("left", { tier: "" }, null)).toEqual([]);
+  });
+
+  test.each(["", "/status"])("a Namespace that drops a selected label%s is still judged", async (route) => {
+    const name = `guarded-${route.length}`;
+    succeeded(
+      await cluster.api("/api/v1/namespaces", { body: { metadata: { name, labels: { guarded: "yes" } } } }),
+    );
+    const body = { metadata: { labels: { guarded: null } } };
+    const type = "application/merge-patch+json";
+    expect(
+      refusedBy(await cluster.api(`/api/v1/namespaces/${name}${route}`, { method: "PATCH", type, body })),
+    ).toEqual(["keeps-label"]);
   });
 });
 

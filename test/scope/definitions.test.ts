@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { evaluate } from "../../src/engine/evaluate.js";
 import { Registry } from "../../src/engine/registry.js";
 import * as f from "../../src/index.js";
 import { podSpec, workload } from "../support/workloads.js";
@@ -194,4 +195,50 @@ test("a mode for every kind yields to one for a single kind", () => {
       (name) => kinds.find(({ kind }) => kind === name).validators[0].rules[0].mode,
     ),
   ).toEqual(["deny", "warn", "warn"]);
+});
+
+test.each([
+  ["by default", {}, [], [], true],
+  ["with the Pods' rule off", {}, ["Pod/own=off"], [], false],
+  ["with the Deployments' rule warning", {}, ["Deployment/own=warn"], [], true],
+  ["with the Pods excepted", {}, [], [f.except({ rule: "Pod/own", namespace: "shop" })], false],
+  [
+    "with the Pods outside the selector",
+    { objectSelector: { matchLabels: { tier: "gold" } } },
+    [],
+    [],
+    false,
+  ],
+])(
+  "%s, a forgiven Deployment's warning tells whether its Pods will be refused",
+  (_, scope, modes, exceptions, tells) => {
+    const validator = f.defineWorkloadValidator({
+      name: "own",
+      ...scope,
+      rules: ({ spec }) => ({ own: must(not(spec.hostPID), "m") }),
+    });
+    const kind = new Registry([validator, ...exceptions], modes).kinds.find(
+      (one) => one.kind === "Deployment",
+    );
+    const object = workload("Deployment", podSpec({}, { hostPID: true }), { namespace: "shop" });
+    object.metadata.labels = { tier: "gold" };
+    const findings = [];
+    evaluate(kind, "v1", { object, old: object }, (finding) => findings.push(finding));
+    expect(findings.map(({ outcome, refusesPods = false }) => [outcome, refusesPods])).toEqual([
+      ["forgiven", tells],
+    ]);
+  },
+);
+
+test("an object that enters a selector cannot hide behind a stored wrong type", () => {
+  const validator = define(
+    { ...core("Pod"), objectSelector: { matchLabels: { tier: "gold" } } },
+    ({ spec }) => ({ own: must(not(spec.hostPID), "m") }),
+    { hostPID: z.boolean() },
+  );
+  const [old, object] = [{}, { tier: "gold" }].map((labels) => ({
+    metadata: { labels },
+    spec: { hostPID: "yes" },
+  }));
+  expect(f.judge(validator, { object, old }).errors.map(({ rule }) => rule)).toEqual(["field-type"]);
 });
