@@ -8,6 +8,8 @@ const ENTRIES = [
   "packs/pod-security/baseline",
   "packs/pod-security/restricted",
   "packs/cloudstack",
+  "packs/kamaji",
+  "packs/net-operator",
 ];
 const REQUIRED = "\0required:";
 
@@ -39,7 +41,7 @@ await build({
       groups: [
         {
           name: "rules",
-          test: /src[\\/](text|field|formats|cel|schema|expression|operators|ratchet|rules|language|blocks|scope|workloads|validator|engine|kinds)[\\/]/,
+          test: /src[\\/](text|field|formats|cel|schema|expression|operators|ratchet|rules|language|blocks|scope|workloads|validator|others|engine|kinds)[\\/]/,
         },
       ],
     },

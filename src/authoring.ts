@@ -10,6 +10,7 @@ export { onConnect, onDelete } from "./blocks/occasions.js";
 export { noCoveredRange, noHostBits, noOverlap } from "./blocks/ranges.js";
 export { atLeastOneOf, atMostOneOf, exactlyOneOf, required } from "./blocks/required.js";
 export { unique } from "./blocks/unique.js";
+export { uniqueInCluster, uniqueInNamespace } from "./blocks/unique-across.js";
 export { cidr, dnsLabel, dnsSubdomain, oneOf, onlyWhen } from "./blocks/values.js";
 export { celString } from "./cel/syntax.js";
 export { type FieldError, fieldError } from "./field/error.js";
@@ -46,6 +47,7 @@ export type {
 export type { Rule, User } from "./rules/rule.js";
 export { emptyIsSet, keyedList } from "./schema/from-zod.js";
 export type { LabelSelector } from "./scope/label-selector.js";
+export type { OtherKind } from "./validator/context.js";
 export { defineValidator } from "./validator/define.js";
 export { defineWorkloadValidator, type PodFields } from "./validator/define-workload.js";
 export { type Exception, except } from "./validator/exception.js";

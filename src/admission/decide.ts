@@ -1,6 +1,7 @@
 import { evaluate } from "../engine/evaluate.js";
 import { findingMessage } from "../engine/messages.js";
 import type { Kind, Registry } from "../engine/registry.js";
+import type { Write } from "../engine/write.js";
 import { withRuleId } from "../field/error.js";
 import { type Cause, type DenyCode, failureStatus, MAX_NAME_LENGTH, type Status } from "../field/status.js";
 import { apiVersionOf } from "../formats/identity.js";
@@ -21,9 +22,16 @@ export interface Decision {
   readonly tally: Tally;
 }
 
+/** Judges the kinds whose rules read other objects. */
+export interface ClusterJudge {
+  judge(kind: Kind, version: string, write: Write, isDryRun: boolean): Promise<Tally>;
+}
+
 export interface AdmissionSettings {
   readonly registry: Registry;
   readonly denyCode: DenyCode;
+  /** Without it, rules that read other objects do not run. */
+  readonly cluster?: ClusterJudge | undefined;
 }
 
 /** `request.name` is empty for a generated name and for a deletecollection. */
@@ -60,35 +68,49 @@ function unknownKindWarning({ kind }: AdmissionRequest): string {
   return fitWarning(`fieldgate has no validator for ${name}, so the object was not checked`);
 }
 
-/** Answers one request. `matchedScope` is what its path says of the scope. Throws only an `InputError`, for a request that lacks its objects. */
-export function decide(
-  request: AdmissionRequest,
-  { registry, denyCode }: AdmissionSettings,
-  matchedScope?: string,
-): Decision {
-  const { uid } = request;
-  const requested = requestedKind(request, registry);
-  const kind = requested?.kind;
-  const name = nameOf(request);
-  const tally = new Tally();
-  const decision = (response: AdmissionResponse): Decision => ({ request, response, kind, name, tally });
-
-  if (requested === undefined && isPlainWrite(request))
-    return decision({ uid, allowed: true, warnings: [unknownKindWarning(request)] });
-  if (requested === undefined || !hasRoute(requested.kind, request)) return decision({ uid, allowed: true });
-
-  evaluate(requested.kind, requested.version, writeOf(request, matchedScope), (finding) =>
-    tally.add(finding),
-  );
-  if (tally.counts.length === 0) return decision({ uid, allowed: true });
-
+function decisionOf(request: AdmissionRequest, kind: Kind, tally: Tally, denyCode: DenyCode): Decision {
+  const [{ uid }, name] = [request, nameOf(request)];
+  if (tally.counts.length === 0) return { request, response: { uid, allowed: true }, kind, name, tally };
   const allowed = tally.denials.total === 0;
   const isAboutValues = request.operation !== "DELETE" && !holdsNameAlone(request);
-  return decision({
+  const response = {
     uid,
     allowed,
-    status: allowed ? undefined : statusOf(requested.kind, name, tally, isAboutValues ? denyCode : 403),
+    status: allowed ? undefined : statusOf(kind, name, tally, isAboutValues ? denyCode : 403),
     warnings: tally.warnings.total === 0 ? undefined : warningsOf(tally.warnings),
     auditAnnotations: auditAnnotationsOf(tally),
-  });
+  };
+  return { request, response, kind, name, tally };
+}
+
+/**
+ * Answers one request, at once unless its kind reads other objects. `matchedScope` is what its path says of the scope.
+ * Throws only an `InputError`, for a request that lacks its objects.
+ */
+export function decide(
+  request: AdmissionRequest,
+  { registry, denyCode, cluster }: AdmissionSettings,
+  matchedScope?: string,
+): Decision | Promise<Decision> {
+  const requested = requestedKind(request, registry);
+  const tally = new Tally();
+  if (requested === undefined) {
+    const warnings = isPlainWrite(request) ? [unknownKindWarning(request)] : undefined;
+    return {
+      request,
+      response: { uid: request.uid, allowed: true, warnings },
+      kind: undefined,
+      name: nameOf(request),
+      tally,
+    };
+  }
+
+  const { kind, version } = requested;
+  const write = hasRoute(kind, request) ? writeOf(request, matchedScope) : undefined;
+  if (write && cluster && kind.needs.length > 0)
+    return cluster
+      .judge(kind, version, write, request.dryRun === true)
+      .then((found) => decisionOf(request, kind, found, denyCode));
+  if (write) evaluate(kind, version, write, (finding) => tally.add(finding));
+  return decisionOf(request, kind, tally, denyCode);
 }

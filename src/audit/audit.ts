@@ -3,11 +3,12 @@ import { pagesOf, servedScope } from "../cluster/listing.js";
 import { judgesWrites } from "../engine/enforced.js";
 import { type Kind, type Registry, validatorsFor } from "../engine/registry.js";
 import { identityOf } from "../formats/identity.js";
-import { valueAt } from "../formats/json.js";
+import type { KnownObjects } from "../others/known-objects.js";
 import { judgeObject } from "../report/judge-object.js";
 import type { Report } from "../report/report.js";
 import { messageOf } from "../text/printing.js";
 import { WORKLOAD_KINDS } from "../workloads/view.js";
+import { listOtherObjects } from "./other-objects.js";
 import { ReportedWorkloads } from "./reported-workloads.js";
 
 export interface AuditOptions {
@@ -23,30 +24,19 @@ export interface AuditOptions {
 interface Run extends AuditOptions {
   readonly report: Report;
   readonly workloads: ReportedWorkloads;
-  /** By name. They are listed only if a validator selects namespaces by their labels. */
-  namespaceLabels?: ReadonlyMap<string, unknown>;
-}
-
-async function listNamespaceLabels({ api, pageSize }: Run): Promise<Map<string, unknown>> {
-  const labels = new Map<string, unknown>();
-  for await (const page of pagesOf(api, { group: "", version: "v1", resource: "namespaces" }, pageSize)) {
-    for (const one of page) labels.set(identityOf(one).name, valueAt(one, ["metadata", "labels"]) ?? {});
-  }
-  return labels;
+  readonly others: KnownObjects;
 }
 
 async function auditVersion(kind: Kind, version: string, run: Run): Promise<void> {
-  const { api, namespace, pageSize, onProgress, report, workloads } = run;
-  if (kind.validators.some(({ scope }) => scope.namespaceLabels.length > 0))
-    run.namespaceLabels ??= await listNamespaceLabels(run);
+  const { api, namespace, pageSize, onProgress, report, workloads, others } = run;
   let count = 0;
-  for await (const page of pagesOf(api, { ...kind, version, namespace }, pageSize)) {
-    for (const object of page) {
+  for await (const { items } of pagesOf(api, { ...kind, version, namespace }, pageSize)) {
+    for (const object of items) {
       const identity = { ...identityOf(object), group: kind.group, version, kind: kind.kind };
-      const write = { object, namespaceLabels: run.namespaceLabels?.get(identity.namespace) };
+      const write = { object, others };
       judgeObject({ kind, identity, write, isNews: workloads.newsIn(kind, object) }, report);
     }
-    count += page.length;
+    count += items.length;
     onProgress(kind.kind, count);
   }
 }
@@ -87,7 +77,8 @@ export async function audit(options: AuditOptions, report: Report): Promise<void
     problems.push({ subject: "the cluster", message: messageOf(error) });
     return;
   }
-  const run: Run = { ...options, report, workloads: new ReportedWorkloads() };
+  const others = await listOtherObjects(options, report.summary);
+  const run: Run = { ...options, report, others, workloads: new ReportedWorkloads() };
   for (const kind of ownersFirst(options.registry.kinds)) {
     if (kind.mode === "off") skipped.add(`${kind.kind} is off`);
     await auditKind(kind, run).catch((error: unknown) => {

@@ -43,6 +43,8 @@ function on(occasion: Occasion, given: unknown, usedBy: string): Rule {
   const rule = verifiedRule(given, `${usedBy} was given something that is not a rule`);
   if (rule.occasion || rule.legacyField)
     throw new Error(`${usedBy} takes a rule about an object or the requester`);
+  if (rule.checks.some(({ claim }) => claim))
+    throw new Error(`${usedBy} cannot hold a rule of uniqueness: such a request takes no value`);
   if (rule.checks.some(({ needsOld }) => needsOld))
     throw new Error(`${usedBy} cannot read old(): nothing changes in such a request`);
   const unseen = outermostFields(rule.checks).find(

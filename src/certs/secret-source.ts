@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
-import { ApiError } from "../cluster/api-client.js";
+import { hasCode } from "../cluster/api-client.js";
 import type { CertificateObjects } from "../cluster/certificate-objects.js";
 import { messageOf } from "../text/printing.js";
 import { issueCertificate } from "./issue.js";
@@ -80,7 +80,7 @@ export function secretSource(options: SecretSourceOptions): CertificateSource {
         return delay;
       } catch (error) {
         // Another replica wrote first: the next round reads what it chose.
-        if (error instanceof ApiError && error.code === 409) return 0;
+        if (hasCode(error, 409)) return 0;
         options.log.warn({ error: messageOf(error) }, "cannot maintain the certificate; retrying");
         return Math.min(250 * 2 ** failures++, MAX_RETRY_MS);
       }

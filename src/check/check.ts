@@ -1,9 +1,12 @@
 import type { Readable } from "node:stream";
 import { parseReview } from "../admission/review.js";
 import { hasRoute, isPlainWrite, requestedKind, writeOf } from "../admission/write.js";
+import { needsOutsideAdmission } from "../engine/outside-admission.js";
 import type { Kind, Registry } from "../engine/registry.js";
 import { apiVersionOf, type GroupVersionKind, identityOf } from "../formats/identity.js";
 import { isObject, type JsonObject } from "../formats/json.js";
+import { GivenObjects } from "../others/known-objects.js";
+import { sourcesOf } from "../others/source.js";
 import { judgeObject } from "../report/judge-object.js";
 import type { Report } from "../report/report.js";
 import { InputError } from "../text/input-error.js";
@@ -15,9 +18,18 @@ export interface CheckOptions {
   readonly registry: Registry;
   readonly paths: readonly string[];
   readonly oldPaths: readonly string[];
+  /** Other objects that rules may read. They are not judged. */
+  readonly withPaths: readonly string[];
   /** The namespace of objects that name none. */
   readonly namespace: string;
   readonly stdin: Readable;
+}
+
+/** What the manifests of one run share. */
+interface Run extends CheckOptions {
+  readonly report: Report;
+  readonly oldObjects: OldObjects;
+  readonly others: GivenObjects;
 }
 
 function kindToJudge(registry: Registry, type: GroupVersionKind, { summary }: Report): Kind | undefined {
@@ -36,7 +48,7 @@ function kindToJudge(registry: Registry, type: GroupVersionKind, { summary }: Re
   return kind;
 }
 
-function checkReview({ object, locate }: Manifest, registry: Registry, report: Report): void {
+function checkReview({ object, locate }: Manifest, { registry, report, others }: Run): void {
   const { request } = parseReview(object);
   const requested = requestedKind(request, registry);
   if (!isPlainWrite(request) && !(requested && hasRoute(requested.kind, request))) {
@@ -46,7 +58,7 @@ function checkReview({ object, locate }: Manifest, registry: Registry, report: R
   const type = requested ? { ...requested.kind, version: requested.version } : request.kind;
   const kind = kindToJudge(registry, type, report);
   if (kind === undefined) return;
-  const write = { ...writeOf(request), user: request.userInfo ?? undefined };
+  const write = { ...writeOf(request), user: request.userInfo ?? undefined, others };
   const identity = { ...identityOf(write.object), group: kind.group, version: type.version, kind: kind.kind };
   const holder = request.operation === "DELETE" ? "oldObject" : "object";
   judgeObject({ kind, identity, write, locate: (path) => locate(["request", holder, ...path]) }, report);
@@ -59,15 +71,18 @@ function inNamespace(object: JsonObject, { scope }: Kind, namespace: string): Js
   return needsOne ? { ...object, metadata: { ...metadata, namespace } } : object;
 }
 
-function checkManifest(
-  manifest: Manifest,
-  { registry, namespace }: CheckOptions,
-  oldObjects: OldObjects,
-  report: Report,
-): void {
+/** A manifest with a `generateName` has no name yet, so its place tells it from the others. */
+function nameOf({ identity, locate }: Manifest): string {
+  if (identity.name !== "") return identity.name;
+  const { source, offset } = locate([]);
+  return `(unnamed, at ${source.describe(offset)})`;
+}
+
+function checkManifest(manifest: Manifest, run: Run): void {
+  const { registry, namespace, report, oldObjects, others } = run;
   const { object, identity, locate } = manifest;
   if (identity.group === "admission.k8s.io" && identity.kind === "AdmissionReview") {
-    checkReview(manifest, registry, report);
+    checkReview(manifest, run);
     return;
   }
   const kind = kindToJudge(registry, identity, report);
@@ -82,21 +97,44 @@ function checkManifest(
   const write = {
     object: inNamespace(object, kind, namespace),
     old: old && inNamespace(old, kind, namespace),
+    name: nameOf(manifest),
+    others,
   };
   judgeObject({ kind, identity, write, locate }, report);
 }
 
+function addOther(manifest: Manifest, { others, namespace }: Run): void {
+  const { object, identity } = manifest;
+  others.add(object, { ...identity, namespace: identity.namespace || namespace, name: nameOf(manifest) });
+}
+
+/** A manifest may refer to one that comes later, so all are read before any is judged. */
+async function gathered(inputs: AsyncIterable<Manifest>, run: Run): Promise<Manifest[]> {
+  const manifests: Manifest[] = [];
+  for await (const manifest of inputs) {
+    addOther(manifest, run);
+    manifests.push(manifest);
+  }
+  return manifests;
+}
+
 export async function check(options: CheckOptions, report: Report): Promise<void> {
-  const { registry, paths, oldPaths, namespace, stdin } = options;
+  const { registry, paths, oldPaths, withPaths, namespace, stdin } = options;
   const { problems } = report.summary;
   const oldObjects = new OldObjects(namespace);
   for await (const manifest of readManifests(oldPaths, stdin, { problems, ignored: 0 })) {
     const kind = registry.find(manifest.identity);
     if (kind !== undefined) oldObjects.add(kind, manifest);
   }
-  for await (const manifest of readManifests(paths, stdin, report.summary)) {
+
+  const needs = needsOutsideAdmission(registry);
+  const run: Run = { ...options, report, oldObjects, others: new GivenObjects(sourcesOf(needs)) };
+  for await (const manifest of readManifests(withPaths, stdin, { problems, ignored: 0 }))
+    addOther(manifest, run);
+  const inputs = readManifests(paths, stdin, report.summary);
+  for await (const manifest of needs.length > 0 ? await gathered(inputs, run) : inputs) {
     try {
-      checkManifest(manifest, options, oldObjects, report);
+      checkManifest(manifest, run);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       problems.push({ subject: manifest.file.name, location: manifest.locate([]), message: error.message });

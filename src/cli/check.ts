@@ -7,19 +7,29 @@ import { print } from "./terminal.js";
 
 interface CheckFlags extends ReportFlags {
   readonly old: readonly string[];
+  readonly with: readonly string[];
   readonly namespace: string;
 }
 
 async function run(paths: readonly string[], flags: CheckFlags): Promise<void> {
   if (paths.includes("-") && flags.old.includes("-"))
     throw new InputError("standard input cannot be both old and new");
+  if (flags.with.includes("-") && [...paths, ...flags.old].includes("-"))
+    throw new InputError("standard input can be read only once, so --with cannot share it");
   const { check } = await import("../check/check.js");
   const registry = await loadRegistry(flags);
   const report = await createReport(flags, registry, print);
   // The yaml parser reads a variable for every token, and from the real process.env that is a third of the run.
   process.env = { ...process.env };
   await check(
-    { registry, paths, oldPaths: flags.old, namespace: flags.namespace, stdin: process.stdin },
+    {
+      registry,
+      paths,
+      oldPaths: flags.old,
+      withPaths: flags.with,
+      namespace: flags.namespace,
+      stdin: process.stdin,
+    },
     report,
   );
   process.exitCode = report.end(flags.failOnWarnings === true);
@@ -36,6 +46,7 @@ export function addCheck(program: Command): void {
         "the stored objects, so that objects of the same name are judged as updates",
       ),
     )
+    .addOption(repeatable("--with <path>", "other objects that rules may read, and that are not judged"))
     .option("-n, --namespace <name>", "the namespace of objects that name none", namespaceName, "default");
   addReportOptions(command).action(run);
 }

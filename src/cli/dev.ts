@@ -21,6 +21,7 @@ async function dev(flags: ServerFlags): Promise<void> {
     host: HOST,
     clientCa: undefined,
     shutdownDelayMs: 0,
+    mayLackCluster: true,
     certificates: async (log) => directorySource(CERT_DIR, log),
   });
   const example = fileURLToPath(new URL(EXAMPLE, PACKAGE_ROOT));

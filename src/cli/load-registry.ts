@@ -16,9 +16,13 @@ export interface RegistryFlags {
   readonly mode?: readonly string[];
 }
 
-const PACKS: readonly string[] = ["pod-security/baseline", "pod-security/restricted", "cloudstack"].map(
-  (name) => `fieldgate/${name}`,
-);
+const PACKS: readonly string[] = [
+  "pod-security/baseline",
+  "pod-security/restricted",
+  "cloudstack",
+  "kamaji",
+  "net-operator",
+].map((name) => `fieldgate/${name}`);
 
 /** A file, one of our packs, or a package that is installed in or above the working folder. */
 async function urlOf(specifier: string): Promise<string> {

@@ -5,16 +5,7 @@ import type { DenyCode } from "../field/status.js";
 import type { Exemptions } from "../registration/matching.js";
 import { readCaFile } from "./ca-file.js";
 import { loadRegistry, type RegistryFlags } from "./load-registry.js";
-import {
-  builtInOption,
-  denyCodeOption,
-  integer,
-  modeOption,
-  namespaceName,
-  objectName,
-  repeatable,
-  validatorsOption,
-} from "./options.js";
+import { addRuleOptions, denyCodeOption, integer, namespaceName, objectName, repeatable } from "./options.js";
 import { print, tell } from "./terminal.js";
 
 interface MatchFlags extends RegistryFlags {
@@ -45,17 +36,15 @@ function exemptionsOf({ exemptUser, exemptGroup, exemptNamespace }: MatchFlags):
 }
 
 function addMatchOptions(command: Command): Command {
-  return command
+  command
     .addOption(repeatable("--exempt-user <name>", "let this user's writes through unjudged"))
     .addOption(repeatable("--exempt-group <name>", "let this group's writes through unjudged"))
     .addOption(
       repeatable("--exempt-namespace <name>", "let writes in this namespace through unjudged", (text) => [
         namespaceName(text),
       ]),
-    )
-    .addOption(modeOption())
-    .addOption(validatorsOption())
-    .addOption(builtInOption());
+    );
+  return addRuleOptions(command);
 }
 
 /** For a registration or a policy, whose reader should know what it cannot cover. */
@@ -91,6 +80,18 @@ async function policy(flags: MatchFlags & { readonly denyCode: DenyCode }): Prom
   await printAll(manifests);
 }
 
+async function rbac(
+  flags: RegistryFlags & { readonly namespace: string; readonly serviceAccount: string },
+): Promise<void> {
+  const { rulesRbac } = await import("../registration/rbac.js");
+  const manifests = rulesRbac(await loadRegistry(flags), {
+    name: flags.serviceAccount,
+    namespace: flags.namespace,
+  });
+  if (manifests.length === 0) tell("no rule reads other objects, so the server needs no further right");
+  else await printAll(manifests);
+}
+
 async function auditRole(flags: RegistryFlags): Promise<void> {
   const role = await import("../registration/audit-role.js");
   await printAll([role.auditRole(await loadRegistry(flags))]);
@@ -121,11 +122,15 @@ export function addManifests(program: Command): void {
     .description("ValidatingAdmissionPolicies and bindings, for Kubernetes 1.33 and later");
   addMatchOptions(policyCommand).addOption(denyCodeOption()).action(policy);
 
-  manifests
+  const rbacCommand = manifests
+    .command("rbac")
+    .description("the roles and bindings that the server needs to read other objects")
+    .option("--namespace <name>", "the server's namespace", namespaceName, "fieldgate-system")
+    .option("--service-account <name>", "the server's ServiceAccount", objectName, "fieldgate");
+  addRuleOptions(rbacCommand).action(rbac);
+
+  const auditCommand = manifests
     .command("audit-role")
-    .description("the ClusterRole that `fieldgate audit` needs")
-    .addOption(modeOption())
-    .addOption(validatorsOption())
-    .addOption(builtInOption())
-    .action(auditRole);
+    .description("the ClusterRole that `fieldgate audit` needs");
+  addRuleOptions(auditCommand).action(auditRole);
 }

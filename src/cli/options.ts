@@ -1,5 +1,5 @@
 import { delimiter } from "node:path";
-import { InvalidArgumentError, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import type { DenyCode } from "../field/status.js";
 import { isDnsLabel, isDnsSubdomain } from "../formats/dns-name.js";
 
@@ -92,4 +92,9 @@ export function denyCodeOption(): Option {
 
 export function builtInOption(): Option {
   return withVariable(new Option("--no-built-in", "leave the five built-in kinds out"));
+}
+
+/** The flags that choose the rules in force. */
+export function addRuleOptions(command: Command): Command {
+  return command.addOption(modeOption()).addOption(validatorsOption()).addOption(builtInOption());
 }

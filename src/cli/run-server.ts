@@ -1,8 +1,13 @@
 import { type Command, Option } from "commander";
 import type { Logger } from "pino";
 import type { CertificateSource } from "../certs/key-pair.js";
+import type { Registry } from "../engine/registry.js";
 import type { DenyCode } from "../field/status.js";
+import type { LiveCluster } from "../live/live-cluster.js";
+import { resourceName } from "../others/need.js";
 import type { RunningServer } from "../server/server.js";
+import { listed } from "../text/words.js";
+import { type AccessFlags, accessCluster } from "./cluster-access.js";
 import { loadRegistry, type RegistryFlags } from "./load-registry.js";
 import {
   builtInOption,
@@ -10,13 +15,15 @@ import {
   duration,
   integer,
   modeOption,
+  namespaceName,
   validatorsOption,
   withVariable,
 } from "./options.js";
+import { tell } from "./terminal.js";
 
 const LOG_LEVELS = ["info", "warn", "error", "silent"] as const;
 
-export interface ServerFlags extends RegistryFlags {
+export interface ServerFlags extends RegistryFlags, AccessFlags {
   readonly port: number;
   readonly probePort: number;
   readonly denyCode: DenyCode;
@@ -29,6 +36,8 @@ export interface ServerSetup {
   readonly host: string | undefined;
   readonly clientCa: string | undefined;
   readonly shutdownDelayMs: number;
+  /** Without `--kubeconfig`, it leaves out the rules that read other objects, and says so. */
+  readonly mayLackCluster: boolean;
   certificates(log: Logger): Promise<CertificateSource>;
 }
 
@@ -43,6 +52,14 @@ export function addServerOptions(command: Command): Command {
     new Option("--request-timeout <duration>", "how long a review may take to arrive")
       .argParser(duration("1s", "10m"))
       .default(30_000, "30s"),
+    new Option(
+      "--kubeconfig <file>",
+      "for --cert-secret, and for rules that read other objects (default: the pod's credentials)",
+    ),
+    new Option(
+      "--namespace <name>",
+      "the server's own, which holds its Secret and its claims (default: the pod's)",
+    ).argParser(namespaceName),
     new Option("--log-level <level>", "decisions are logged at info").choices(LOG_LEVELS).default("info"),
   ];
   for (const option of options) command.addOption(withVariable(option));
@@ -51,6 +68,25 @@ export function addServerOptions(command: Command): Command {
     .addOption(denyCodeOption())
     .addOption(validatorsOption())
     .addOption(builtInOption());
+}
+
+/** With no rule that reads other objects, nothing is contacted. */
+async function clusterFor(
+  registry: Registry,
+  flags: ServerFlags,
+  setup: ServerSetup,
+  log: Logger,
+): Promise<LiveCluster | undefined> {
+  const { needs } = registry;
+  if (needs.length === 0) return undefined;
+  const resources = listed([...new Set(needs.map(({ kind }) => resourceName(kind)))], "and");
+  if (setup.mayLackCluster && flags.kubeconfig === undefined) {
+    tell(`note: the rules that read ${resources} are not checked; give --kubeconfig to read a cluster`);
+    return undefined;
+  }
+  const access = await accessCluster(flags, `reading ${resources}`);
+  const { LiveCluster } = await import("../live/live-cluster.js");
+  return new LiveCluster({ ...access, needs, log });
 }
 
 /** Starts the server, and ends the process after SIGTERM or SIGINT. */
@@ -66,6 +102,7 @@ export async function runServer(flags: ServerFlags, setup: ServerSetup): Promise
     ...setup,
     registry,
     log,
+    cluster: await clusterFor(registry, flags, setup, log),
     certificates: await setup.certificates(log),
     bodyLimit: flags.bodyLimit * 1024 * 1024,
     requestTimeoutMs: flags.requestTimeout,

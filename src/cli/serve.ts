@@ -3,10 +3,10 @@ import type { Logger } from "pino";
 import type { CertificateSource } from "../certs/key-pair.js";
 import { InputError } from "../text/input-error.js";
 import { readCaFile } from "./ca-file.js";
+import { accessCluster } from "./cluster-access.js";
 import { duration, namespaceName, objectName, withVariable } from "./options.js";
 import { addServerOptions, runServer, type ServerFlags } from "./run-server.js";
 
-const API_TIMEOUT_MS = 10_000;
 /** Renewal starts with a third of the lifetime left, which must hold the settle time twice. */
 const MIN_LIFETIME_IN_SETTLES = 6;
 
@@ -14,10 +14,8 @@ interface ServeFlags extends ServerFlags {
   readonly host?: string;
   readonly certDir?: string;
   readonly certSecret?: string;
-  readonly namespace?: string;
   readonly service: string;
   readonly webhookConfig: string;
-  readonly kubeconfig?: string;
   readonly certLifetime: number;
   readonly certSettle: number;
   readonly clientCa?: string;
@@ -28,18 +26,9 @@ async function selfManaged(secret: string, flags: ServeFlags, log: Logger): Prom
   if (flags.certLifetime < MIN_LIFETIME_IN_SETTLES * flags.certSettle) {
     throw new InputError(`--cert-lifetime must be at least ${MIN_LIFETIME_IN_SETTLES} times --cert-settle`);
   }
-  if (flags.kubeconfig === undefined && !process.env.KUBERNETES_SERVICE_HOST) {
-    throw new InputError("--cert-secret needs a pod's credentials, or --kubeconfig");
-  }
-  const { loadKubeConfig } = await import("../cluster/kubeconfig.js");
-  const { ApiClient } = await import("../cluster/api-client.js");
+  const { api, namespace } = await accessCluster(flags, "--cert-secret");
   const { CertificateObjects } = await import("../cluster/certificate-objects.js");
   const { secretSource } = await import("../certs/secret-source.js");
-
-  const config = loadKubeConfig({ files: flags.kubeconfig === undefined ? [] : [flags.kubeconfig] });
-  const namespace =
-    flags.namespace ?? config.getContextObject(config.currentContext)?.namespace ?? "fieldgate-system";
-  const api = new ApiClient(config, API_TIMEOUT_MS);
   return secretSource({
     objects: new CertificateObjects(api, { namespace, secret, registration: flags.webhookConfig }),
     serviceName: `${flags.service}.${namespace}.svc`,
@@ -71,16 +60,12 @@ export function addServe(program: Command): void {
     new Option("--cert-secret <name>", "issue and rotate a certificate, kept in this Secret").argParser(
       objectName,
     ),
-    new Option("--namespace <name>", "of the Secret and the Service (default: the pod's)").argParser(
-      namespaceName,
-    ),
     new Option("--service <name>", "the Service that the certificate is for")
       .argParser(namespaceName)
       .default("fieldgate"),
     new Option("--webhook-config <name>", "the configuration whose caBundle is kept")
       .argParser(objectName)
       .default("fieldgate"),
-    new Option("--kubeconfig <file>", "credentials for --cert-secret (default: the pod's)"),
     new Option("--cert-lifetime <duration>", "of an issued CA and certificate")
       .argParser(duration("6s"))
       .default(90 * 86_400_000, "90d"),
@@ -99,6 +84,7 @@ export function addServe(program: Command): void {
       host: flags.host,
       clientCa: await readCaFile("--client-ca", flags.clientCa),
       shutdownDelayMs: flags.shutdownDelay,
+      mayLackCluster: false,
       certificates: (log) => certificatesFor(flags, log),
     });
   });

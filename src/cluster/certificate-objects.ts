@@ -1,7 +1,14 @@
 import { listAt, textAt } from "../formats/json.js";
 import type { ApiClient } from "./api-client.js";
+import { pathOf } from "./listing.js";
+import { followChanges } from "./watch.js";
 
-const REGISTRATIONS = "/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations";
+const REGISTRATION = {
+  group: "admissionregistration.k8s.io",
+  version: "v1",
+  resource: "validatingwebhookconfigurations",
+};
+const REGISTRATIONS = pathOf(REGISTRATION);
 
 export interface Secret {
   readonly data?: Readonly<Record<string, string>>;
@@ -76,7 +83,11 @@ export class CertificateObjects {
   }
 
   watch(onChange: () => void, signal: AbortSignal): void {
-    void this.#api.watch(this.#secrets, this.#names.secret, onChange, signal);
-    void this.#api.watch(REGISTRATIONS, this.#names.registration, onChange, signal);
+    const { namespace, secret, registration } = this.#names;
+    const watched = [
+      { group: "", version: "v1", resource: "secrets", namespace, name: secret },
+      { ...REGISTRATION, name: registration },
+    ];
+    for (const collection of watched) void followChanges(this.#api, collection, onChange, signal);
   }
 }

@@ -1,6 +1,6 @@
 import { apiVersionOf } from "../formats/identity.js";
 import { type JsonObject, listAt, textAt, valueAt } from "../formats/json.js";
-import { type ApiClient, ApiError } from "./api-client.js";
+import { type ApiClient, hasCode } from "./api-client.js";
 
 export interface Collection {
   readonly group: string;
@@ -8,18 +8,42 @@ export interface Collection {
   readonly resource: string;
   /** `undefined` for every namespace. */
   readonly namespace?: string | undefined;
+  /** Only the objects of this name. */
+  readonly name?: string | undefined;
+  readonly isMetadataOnly?: boolean;
+}
+
+export interface Page {
+  readonly items: readonly JsonObject[];
+  readonly resourceVersion: string;
 }
 
 function groupPath(collection: Collection): string {
   return `/${collection.group === "" ? "api" : "apis"}/${apiVersionOf(collection)}`;
 }
 
+export function pathOf(collection: Collection): string {
+  const { namespace, resource } = collection;
+  return `${groupPath(collection)}${namespace === undefined ? "" : `/namespaces/${namespace}`}/${resource}`;
+}
+
+export function urlOf(collection: Collection, query: Readonly<Record<string, string>>): string {
+  const name = collection.name?.replace(/[\\,=]/g, "\\$&");
+  return `${pathOf(collection)}?${new URLSearchParams(name === undefined ? query : { ...query, fieldSelector: `metadata.name=${name}` })}`;
+}
+
+/** With no fallback to plain JSON, which would bring whole objects. */
+export function acceptFor({ isMetadataOnly }: Collection, partialKind: string): string | undefined {
+  return isMetadataOnly ? `application/json;as=${partialKind};g=meta.k8s.io;v=v1` : undefined;
+}
+
 /** Gives `undefined` if it is not served. Asks discovery, which everyone may read: a list would answer 403 for an absent CRD too. */
 export async function servedScope(
   api: ApiClient,
   collection: Collection,
+  signal?: AbortSignal,
 ): Promise<"Namespaced" | "Cluster" | undefined> {
-  const resources = listAt(await api.find(groupPath(collection)), ["resources"]);
+  const resources = listAt(await api.find(groupPath(collection), { signal }), ["resources"]);
   const found = resources.find((resource) => textAt(resource, ["name"]) === collection.resource);
   return found === undefined ? undefined : valueAt(found, ["namespaced"]) ? "Namespaced" : "Cluster";
 }
@@ -29,20 +53,23 @@ export async function* pagesOf(
   api: ApiClient,
   collection: Collection,
   pageSize: number,
-): AsyncGenerator<readonly JsonObject[]> {
-  const { namespace, resource } = collection;
-  const path = `${groupPath(collection)}${namespace === undefined ? "" : `/namespaces/${namespace}`}/${resource}`;
+  signal?: AbortSignal,
+): AsyncGenerator<Page> {
+  const call = { accept: acceptFor(collection, "PartialObjectMetadataList"), signal };
   let token = "";
   do {
     let page: unknown;
     try {
-      page = await api.call(`${path}?${new URLSearchParams({ limit: `${pageSize}`, continue: token })}`);
+      page = await api.call(urlOf(collection, { limit: `${pageSize}`, continue: token }), call);
     } catch (error) {
       // The snapshot is gone. Its Status is a page with no items, whose token goes on from the same key.
-      page = error instanceof ApiError && error.code === 410 ? error.status : undefined;
+      page = hasCode(error, 410) ? error.status : undefined;
       if ([token, ""].includes(textAt(page, ["metadata", "continue"]))) throw error;
     }
-    yield listAt(page, ["items"]) as JsonObject[];
+    yield {
+      items: listAt(page, ["items"]) as JsonObject[],
+      resourceVersion: textAt(page, ["metadata", "resourceVersion"]),
+    };
     token = textAt(page, ["metadata", "continue"]);
   } while (token !== "");
 }

@@ -9,6 +9,7 @@ export class StaysOut extends Error {}
 /** Why no CRD can hold a check, whatever its schema. */
 export function whyNeverInCrd(check: Check): string | undefined {
   if (check.needsUser) return "a CRD rule cannot see the requesting user";
+  if (check.lookups.length > 0) return "a CRD rule cannot see other objects";
   const hidden = outermostFields([check]).find(
     ({ steps: [top, second] }) =>
       top === undefined || (top.name === "metadata" && !VISIBLE_METADATA.includes(second?.name ?? "")),

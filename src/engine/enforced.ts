@@ -1,7 +1,9 @@
 // A validator as it applies to one kind, under the modes and exceptions in force.
 import { type Frame, OBJECT_SLOT } from "../expression/frame.js";
+import type { Lookup } from "../expression/others.js";
 import { propertyOf } from "../expression/selector.js";
 import { valueAt } from "../formats/json.js";
+import { type Need, needOf } from "../others/need.js";
 import { type Check, passesOf, type Rule, seesNameAlone } from "../rules/rule.js";
 import { isCore, type KindName } from "../scope/kubernetes-kinds.js";
 import { meets, requirementsOf } from "../scope/label-selector.js";
@@ -36,6 +38,8 @@ export interface EnforcedValidator extends Routing<EnforcedRule> {
   readonly failurePolicy: "Fail" | "Ignore";
   readonly view: View | undefined;
   readonly rules: readonly EnforcedRule[];
+  /** What the rules in force read of other objects. */
+  readonly needs: ReadonlyMap<Lookup, Need>;
   readonly types: TypeNode;
   isWellTyped(object: unknown): boolean;
   readonly typeMode: Mode;
@@ -59,6 +63,16 @@ function typesOf({ root, isWorkload }: Validator, rules: readonly EnforcedRule[]
   // The view passes over a list of containers that is no list, which must not hide it from the rules.
   const lists = isWorkload ? CONTAINER_LISTS.map((name) => propertyOf(propertyOf(root, "spec"), name)) : [];
   return typeTree(root, checks, lists);
+}
+
+function needsOf(rules: readonly EnforcedRule[], kind: KindName, scope: Scope): Map<Lookup, Need> {
+  const needs = new Map<Lookup, Need>();
+  for (const { rule, mode } of rules.filter((one) => one.mode !== "off")) {
+    for (const { lookups, claim } of rule.checks)
+      for (const lookup of lookups)
+        needs.set(lookup, needOf(lookup, kind, scope, mode === "deny" && lookup === claim?.lookup));
+  }
+  return needs;
 }
 
 function podTest(
@@ -121,6 +135,7 @@ export function enforce(
     view: validator.isWorkload ? podViewOf(kind.kind) : undefined,
     rules,
     ...routingOf(mode === "off" ? [] : reading, { validator, kind, scope }, withChecks),
+    needs: needsOf(rules, kind, scope),
     types,
     isWellTyped: wellTypedTest(types),
     typeMode,

@@ -1,15 +1,21 @@
 import type { Reason } from "../field/error.js";
 import { identityOf } from "../formats/identity.js";
 import type { JsonObject } from "../formats/json.js";
+import { GivenObjects } from "../others/known-objects.js";
+import { sourcesOf } from "../others/source.js";
+import { Store } from "../others/store.js";
 import type { User } from "../rules/rule.js";
 import { ALL_CONNECTIONS } from "../scope/kubernetes-kinds.js";
+import { showValue } from "../text/printing.js";
 import { listed } from "../text/words.js";
 import type { Exception } from "../validator/exception.js";
 import type { Validator } from "../validator/validator.js";
 import { evaluate, type Finding } from "./evaluate.js";
 import { findingMessage } from "./messages.js";
+import { needsOutsideAdmission, withNamespaceLabels } from "./outside-admission.js";
 import { type Kind, Registry } from "./registry.js";
-import type { Write } from "./write.js";
+import { uncheckedRules } from "./unchecked.js";
+import { judgingsOf, type Write } from "./write.js";
 
 export interface Violation {
   readonly rule: string;
@@ -23,6 +29,8 @@ export interface Verdict {
   readonly errors: readonly Violation[];
   /** From warning rules, and for violations that ratcheting forgave. */
   readonly warnings: readonly Violation[];
+  /** The ids of the rules that needed other objects which were not given. It is left out if there are none. */
+  readonly unchecked?: readonly string[];
 }
 
 const REQUESTS = ["delete", "eviction", ...ALL_CONNECTIONS] as const;
@@ -33,6 +41,8 @@ export interface TestWrite {
   readonly old?: object | undefined;
   /** Requester rules run only with a user. */
   readonly user?: User | undefined;
+  /** All the other objects that there are, each with its `apiVersion` and `kind`. Rules that read them run only with this. */
+  readonly objects?: readonly object[] | undefined;
   /** Makes it a request to delete `object`, to evict it or to connect to it. */
   readonly request?: (typeof REQUESTS)[number] | undefined;
 }
@@ -64,20 +74,51 @@ function routeOf({ request }: TestWrite): Pick<Write, "operation" | "subresource
     : { operation: request === "eviction" ? "CREATE" : "CONNECT", subresource: request };
 }
 
+function othersOf(registry: Registry, objects: readonly object[]): GivenObjects {
+  const sources = sourcesOf(needsOutsideAdmission(registry));
+  const others = new GivenObjects(sources);
+  for (const source of sources) others.complete(new Store(source));
+  for (const object of objects) {
+    const identity = identityOf(object);
+    if (!(identity.version && identity.kind && identity.name))
+      throw new Error(`each of objects needs an apiVersion, a kind and a name, unlike ${showValue(object)}`);
+    others.add(object as JsonObject, { ...identity, namespace: identity.namespace || "default" });
+  }
+  return others;
+}
+
 /** For tests: judges a write as the webhook would, by one validator or by several with their exceptions. What a rule throws is thrown on. */
 export function judge(validators: Validator | readonly (Validator | Exception)[], given: TestWrite): Verdict {
-  const { object, old, user } = given;
-  const kind = kindToJudge(new Registry([validators].flat()), object);
+  const { object, old, user, objects } = given;
+  const registry = new Registry([validators].flat());
+  const kind = kindToJudge(registry, object);
   const version =
     kind.versions.find((one) => one === identityOf(object).version) ?? (kind.versions[0] as string);
 
   const findings: Finding[] = [];
-  const write = { object: object as JsonObject, old: old as JsonObject | undefined, user, ...routeOf(given) };
+  const write = withNamespaceLabels({
+    object: object as JsonObject,
+    old: old as JsonObject | undefined,
+    user,
+    ...routeOf(given),
+    ...(objects && {
+      others: othersOf(registry, objects),
+      namespace: identityOf(object).namespace || "default",
+    }),
+  });
   evaluate(kind, version, write, (finding) => findings.push(finding));
   const crash = findings.find(({ outcome }) => outcome === "error");
   if (crash !== undefined) throw crash.thrown;
 
   const errors = findings.filter(({ denies }) => denies).map(violationOf);
   const warnings = findings.filter(({ denies }) => !denies).map(violationOf);
-  return { allowed: errors.length === 0, errors, warnings };
+  const unchecked = judgingsOf(kind, version, write).flatMap((judging) =>
+    Array.from(uncheckedRules(judging, write), ([id]) => id),
+  );
+  return {
+    allowed: errors.length === 0,
+    errors,
+    warnings,
+    ...(unchecked.length > 0 && { unchecked: [...new Set(unchecked)] }),
+  };
 }

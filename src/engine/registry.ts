@@ -1,5 +1,6 @@
 import { qualifiedKind } from "../field/status.js";
 import type { GroupVersionKind } from "../formats/identity.js";
+import type { Need } from "../others/need.js";
 import { isCore, type KindName, type KindScope, knownScope } from "../scope/kubernetes-kinds.js";
 import { includesNamespace } from "../scope/scope.js";
 import { InputError } from "../text/input-error.js";
@@ -16,6 +17,8 @@ export interface Kind extends KindName {
   /** `Fail` if any of its validators fails closed. */
   readonly failurePolicy: "Fail" | "Ignore";
   readonly validators: readonly EnforcedValidator[];
+  /** What its rules read of other objects. */
+  readonly needs: readonly Need[];
 }
 
 interface Member {
@@ -68,6 +71,7 @@ function combine(members: readonly Member[], modes: Modes, exceptions: readonly 
     mode: strongest(validators.map(({ mode }) => mode)),
     failurePolicy: validators.some(({ failurePolicy }) => failurePolicy === "Fail") ? "Fail" : "Ignore",
     validators,
+    needs: validators.flatMap(({ needs }) => [...needs.values()]),
   };
 }
 
@@ -132,6 +136,10 @@ export class Registry {
     return this.kinds.find(
       (one) => one.resource === resource && one.group === group && one.versions.includes(version),
     );
+  }
+
+  get needs(): Need[] {
+    return this.kinds.flatMap(({ needs }) => needs);
   }
 
   /** The kinds that the cluster's own components could not write while the webhook is down. */

@@ -19,7 +19,17 @@ function quickTest(checks: readonly Check[]): Evaluate {
 }
 
 function checksFor(checks: readonly Check[], frame: Frame): readonly Check[] {
-  return frame.values[USER_SLOT] === undefined ? checks.filter(({ needsUser }) => !needsUser) : checks;
+  const hasUser = frame.values[USER_SLOT] !== undefined;
+  const canRun = ({ needsUser, lookups }: Check): boolean =>
+    (hasUser || !needsUser) &&
+    (lookups.length === 0 || lookups.every((lookup) => frame.others.knows(lookup)));
+  return checks.every(canRun) ? checks : checks.filter(canRun);
+}
+
+/** Afterwards, the frame's grounds are those of the errors alone. */
+function errorsOf(check: Check, frame: Frame): Iterable<FieldError> | undefined {
+  frame.others.forgetGrounds();
+  return check.find(frame);
 }
 
 /** Judges the object item by item. On an update, what it finds is then looked for in the old object. */
@@ -41,7 +51,7 @@ function objectSearch({ loops, checks }: Pass): Search {
     visitItems(loops, frame, () => {
       if (allPass(frame)) return;
       for (const check of running) {
-        const errors = check.find(frame);
+        const errors = errorsOf(check, frame);
         if (errors !== undefined) for (const error of errors) report(check, error);
       }
     });
@@ -79,7 +89,7 @@ function changeSearch({ loops, pairedLoops, checks }: Pass): Search {
 
     function atItem(sink: Sink): boolean {
       for (const check of running) {
-        const errors = check.find(frame);
+        const errors = errorsOf(check, frame);
         if (errors !== undefined && !isUnchanged(check) && drain(errors, sink)) return true;
       }
       return false;

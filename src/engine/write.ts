@@ -1,5 +1,6 @@
 // A request to judge, and which validators judge it.
 import { isSameJson, type JsonObject, textAt, valueAt } from "../formats/json.js";
+import type { KnownObjects } from "../others/known-objects.js";
 import type { User } from "../rules/rule.js";
 import { isCore } from "../scope/kubernetes-kinds.js";
 import { meets } from "../scope/label-selector.js";
@@ -19,6 +20,10 @@ export interface Write {
   readonly subresource?: string | undefined;
   /** Where it is not the object's own. */
   readonly namespace?: string | undefined;
+  /** For a manifest that has no name, what tells it from the others. */
+  readonly name?: string | undefined;
+  /** Without them, rules that read other objects do not run. */
+  readonly others?: KnownObjects | undefined;
   /** Where they are known. A selector on them is otherwise taken as met. */
   readonly namespaceLabels?: unknown;
   /** From an API server: the id of the scope that it matched, or `""` if its registration names none. */

@@ -7,7 +7,7 @@ import type { CelScope, Expression, Loop, Term } from "./expression.js";
 import { Frame } from "./frame.js";
 import { isAssignable, type Type, typeName } from "./type.js";
 
-type Inherited = "loops" | "readsOld" | "readsUser" | "declaration";
+type Inherited = "loops" | "readsOld" | "readsUser" | "readsOthers" | "declaration";
 
 export function distinctLoops(expressions: readonly Pick<Expression, "loops">[]): Loop[] {
   return [
@@ -25,6 +25,7 @@ export function expression(node: Omit<Expression, Inherited>): Expression {
     loops: distinctLoops(operands).filter(({ slot }) => slot !== binds?.slot),
     readsOld: node.isOld === true || operands.some(({ readsOld }) => readsOld),
     readsUser: operands.some(({ readsUser }) => readsUser),
+    readsOthers: node.lookup !== undefined || operands.some(({ readsOthers }) => readsOthers),
     declaration,
   };
 }

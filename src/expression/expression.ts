@@ -6,6 +6,7 @@ import type { Slot } from "../schema/classify.js";
 import type { Read } from "../schema/reader.js";
 import type { Shape } from "../schema/shape.js";
 import type { Frame } from "./frame.js";
+import type { Lookup } from "./others.js";
 import type { Type } from "./type.js";
 
 /** A value in CEL. `value` may be an error unless `isPresent` is true. */
@@ -50,6 +51,7 @@ export interface Expression {
   readonly loops: readonly Loop[];
   readonly readsOld: boolean;
   readonly readsUser: boolean;
+  readonly readsOthers: boolean;
   /** `undefined` for a constant. */
   readonly declaration: Declaration | undefined;
 
@@ -66,6 +68,10 @@ export interface Expression {
   readonly collection?: Expression;
   /** The loop that it runs itself, as `some` does. */
   readonly binds?: Loop;
+  /** The other objects that it asks for itself. */
+  readonly lookup?: Lookup;
+  /** It stands for other objects, so that a loop over it gives their fields. */
+  readonly holdsOthers?: boolean;
   /** It has a value even when an operand, or an item of its loop, has the wrong type. */
   readonly skipsMistyped?: boolean;
   /** Ratcheting compares its result, and not the fields that it reads. No error names them. */
@@ -93,8 +99,8 @@ export interface Selector extends Expression {
   readonly place: Place;
   readonly declaration: Declaration;
   readonly slot: Slot;
-  /** `computed` for an item of a list that an operator made. */
-  readonly holder: "object" | "user" | "computed";
+  /** `computed` for an item of a list that an operator made, and `other` for a field of another object. */
+  readonly holder: "object" | "user" | "computed" | "other";
   /** The slot of the frame that `steps` start from. */
   readonly base: number;
   readonly steps: readonly Step[];

@@ -1,14 +1,17 @@
+import { NO_OTHERS, type Others } from "./others.js";
+
 export const OBJECT_SLOT = 0;
 export const USER_SLOT = 1;
 
 export interface Surroundings {
   readonly user?: unknown;
+  readonly others?: Others | undefined;
   readonly old?: Frame | undefined;
   /** The update brings the object into a validator's scope. */
   readonly entersScope?: boolean;
 }
 
-/** What expressions are evaluated on: one object, the requester, and the current item of each loop. */
+/** What expressions are evaluated on: one object, the requester, the other objects, and the current item of each loop. */
 export class Frame {
   /** By slot. */
   readonly values: unknown[];
@@ -18,10 +21,12 @@ export class Frame {
   readonly old: Frame | undefined;
   /** Whether a violation that the old object has too is forgiven. */
   readonly forgives: boolean;
+  readonly others: Others;
   #memos: WeakMap<object, unknown> | undefined;
 
-  constructor(object: unknown, { user, old, entersScope }: Surroundings = {}) {
+  constructor(object: unknown, { user, others = NO_OTHERS, old, entersScope }: Surroundings = {}) {
     this.values = [object, user];
+    this.others = others;
     this.old = old;
     this.forgives = old !== undefined && !entersScope;
   }

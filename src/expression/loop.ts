@@ -21,6 +21,7 @@ function keyOf(loop: Loop): Expression {
     declaration,
     readsUser,
     readsOld: false,
+    readsOthers: false,
     evaluate: (frame) => frame.keys[loop.slot],
     cel: (scope) => alwaysPresent(scope.keyOf(loop)),
   };
@@ -49,7 +50,7 @@ function newLoop(given: Expression, isEach: boolean, usedBy: string): Loop {
     loops: [...loops, loop],
     declaration,
     slot: type.kind === "map" ? "key" : "item",
-    holder: collection.field?.holder ?? "computed",
+    holder: collection.field?.holder ?? (collection.holdsOthers ? "other" : "computed"),
     base: loop.slot,
     steps: [],
   });

@@ -1,9 +1,11 @@
 import type { Expression } from "./expression.js";
 import type { Frame } from "./frame.js";
+import type { Question } from "./others.js";
 
 interface Memo<T> {
   readonly inputs: readonly unknown[];
   readonly value: T;
+  readonly grounds: readonly Question[];
 }
 
 /**
@@ -11,7 +13,11 @@ interface Memo<T> {
  * Without this, reading one list beside each item of another would take quadratic time.
  */
 export function remember<T>(
-  { loops, readsOld }: Pick<Expression, "loops" | "readsOld">,
+  {
+    loops,
+    readsOld,
+    readsOthers,
+  }: Pick<Expression, "loops" | "readsOld"> & { readonly readsOthers?: boolean },
   compute: (frame: Frame) => T,
 ): (frame: Frame) => T {
   const identity = {};
@@ -20,9 +26,12 @@ export function remember<T>(
     for (const { slot } of loops)
       inputs.push(frame.values[slot], frame.keys[slot], readsOld && frame.old?.values[slot]);
     const memo = frame.memos.get(identity) as Memo<T> | undefined;
-    if (memo?.inputs.every((input, at) => input === inputs[at])) return memo.value;
+    if (memo?.inputs.every((input, at) => input === inputs[at])) {
+      if (readsOthers) for (const question of memo.grounds) frame.others.relyOn(question);
+      return memo.value;
+    }
     const value = compute(frame);
-    frame.memos.set(identity, { inputs, value });
+    frame.memos.set(identity, { inputs, value, grounds: frame.others.grounds });
     return value;
   };
 }

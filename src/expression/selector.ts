@@ -43,6 +43,7 @@ export function selector({
     operands: [],
     readsOld: false,
     readsUser: holder === "user",
+    readsOthers: false,
     get field(): Selector {
       return made;
     },

@@ -46,7 +46,7 @@ function loopOver(collection: Expression, kind: "list" | "map", usedBy: string):
     const advice = type.kind === "map" ? ": use eachEntry()" : "";
     throw new Error(`${usedBy} takes a ${kind}, and ${source} is ${typeName(type)}${advice}`);
   }
-  if (readsOld || readsUser)
+  if (readsOld || readsUser || collection.lookup)
     throw new Error(`${usedBy} runs over the object that is written: use ${source}.every()`);
   return eachLoop(collection, usedBy);
 }
@@ -75,9 +75,9 @@ export function entry<Item>(
   return applied(
     "entry",
     (value) =>
-      typeof key === "string"
+      typeof key === "string" && !value.readsOthers
         ? stepInto(value, (field) => entryOf(field, key))
-        : lookUp(value, expressionOf(key, "entry()")),
+        : lookUp(value, operandOf(key, "entry()")),
     map,
   );
 }

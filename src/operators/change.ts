@@ -10,6 +10,10 @@ import { BOOLEAN } from "../schema/shape.js";
 export function old(value: Expression): Expression {
   if (value.readsOld)
     throw new Error(`old() cannot take ${value.source}, which reads the old object already`);
+  if (value.readsOthers)
+    throw new Error(
+      `old() and changed() cannot take ${value.source}: other objects are known only as they are now`,
+    );
   const inner = value.loops.find(({ isEach }) => !isEach);
   if (inner !== undefined) {
     const list = inner.collection.source;

@@ -92,7 +92,13 @@ function behindWalk(walk: Expression, loop: Loop): Behind[] {
 /** A list that an operator made is compared itself, so that the parts of a text may be in any order too. */
 function isComputedList(list: Expression): boolean {
   const { type, field, collection, readsOld, readsUser, loops } = list;
-  if (type.kind !== "list" || (collection?.field ?? field) !== undefined || readsOld || readsUser)
+  if (
+    type.kind !== "list" ||
+    (collection?.field ?? field) !== undefined ||
+    readsOld ||
+    readsUser ||
+    list.holdsOthers
+  )
     return false;
   // CEL walks a map in no fixed order, so a list made of one may not equal itself.
   return loops.every(({ isEach }) => isEach) && ![...partsOf(list)].some(({ binds }) => binds?.key);

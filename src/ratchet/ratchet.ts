@@ -30,12 +30,16 @@ export interface Ratcheted {
   /** It cannot fail while nothing changes, so that needs no test. */
   readonly needsChange?: boolean | undefined;
   readonly ownTest?: OwnTest | undefined;
+  /** An item with no key pairs with any old one that has the same values behind, whatever its other fields. */
+  readonly pairsLoosely?: boolean | undefined;
 }
 
 /** Takes the place of the usual test, for a check that compares items with each other. All but its last loop are paired. */
 export interface OwnTest {
   js(frame: Frame, error: FieldError): boolean;
   cel?(scope: CelScope): Cel;
+  /** `js` looks at the whole of the old object, so no item has to pair with an old one. */
+  readonly needsNoPartners?: boolean;
   /** Fails where the check applies. That must have been so before as well. */
   readonly applying?: Ratcheted | undefined;
 }
@@ -44,12 +48,12 @@ export interface OwnTest {
 export type StoredTest = (error: FieldError) => boolean;
 
 function usualTest(check: Ratcheted, frame: Frame): StoredTest {
-  const { loops, behind, isFunction } = check;
+  const { loops, behind, isFunction, pairsLoosely } = check;
   const fingerprints = new Fingerprints();
   const parts = [
     ...loops.map((loop, depth) =>
       depth === loops.length - 1
-        ? pairingIdentifier(loop, true, fingerprints)
+        ? pairingIdentifier(loop, !pairsLoosely, fingerprints)
         : remember(loop.item, pairingIdentifier(loop, false, fingerprints)),
     ),
     identifier(behind, "loose", fingerprints, loops.length),
@@ -75,6 +79,7 @@ function usualTest(check: Ratcheted, frame: Frame): StoredTest {
 export function storedTest(check: Ratcheted, frame: Frame): StoredTest {
   const { ownTest, loops } = check;
   if (ownTest === undefined) return usualTest(check, frame);
+  if (ownTest.needsNoPartners) return (error) => ownTest.js(frame, error);
   const applied = ownTest.applying && usualTest(ownTest.applying, frame);
   const test = loops.slice(0, -1).reduceRight(
     (inner: StoredTest, loop): StoredTest => {

@@ -1,19 +1,23 @@
 import { judgesWrites } from "../engine/enforced.js";
+import { needsOutsideAdmission } from "../engine/outside-admission.js";
 import type { Registry } from "../engine/registry.js";
+import type { Need } from "../others/need.js";
+import { runsInAudit } from "../rules/rule.js";
 import { LABELS } from "./matching.js";
+import { RBAC_GROUP, readingRules } from "./rbac.js";
+
+export function auditNeeds(registry: Registry): Need[] {
+  return needsOutsideAdmission(registry, ({ rule }) => runsInAudit(rule));
+}
 
 /** All that `fieldgate audit` needs. */
-export function auditRole({ kinds }: Registry): object {
-  const audited = kinds.filter(({ validators }) => validators.some(judgesWrites));
-  const selectsByLabel = audited.some(({ validators }) =>
-    validators.some(({ scope }) => scope.namespaceLabels.length > 0),
-  );
+export function auditRole(registry: Registry): object {
+  const audited = registry.kinds.filter(({ validators }) => validators.some(judgesWrites));
+  const others = auditNeeds(registry).flatMap(({ selected }) => selected);
   return {
-    apiVersion: "rbac.authorization.k8s.io/v1",
+    apiVersion: `${RBAC_GROUP}/v1`,
     kind: "ClusterRole",
     metadata: { name: "fieldgate-audit", labels: LABELS },
-    rules: [...audited, ...(selectsByLabel ? [{ group: "", resource: "namespaces" }] : [])].map(
-      ({ group, resource }) => ({ apiGroups: [group], resources: [resource], verbs: ["list"] }),
-    ),
+    rules: readingRules([...audited.map((kind) => ({ kind })), ...others], ["list"]),
   };
 }

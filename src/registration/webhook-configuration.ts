@@ -29,13 +29,14 @@ function webhooksOf(kind: Kind, target: WebhookTarget, exemptions: Exemptions): 
   return scopes.map(({ id, namespaceLabels }, at) => {
     const validators = running.filter(({ scope }) => scope.id === id);
     const namesScope = kind.validators.some(({ scope }) => scope.id !== id) || namespaceLabels.length > 0;
+    const claims = validators.some(({ needs }) => [...needs.values()].some(({ isClaimed }) => isClaimed));
     return {
       name: registeredName(kind, at === 0 ? "" : `-${id}`),
       admissionReviewVersions: ["v1", "v1beta1"],
       clientConfig: clientConfig(webhookPath(kind, namesScope ? id : undefined), target),
       failurePolicy: validators.some(({ failurePolicy }) => failurePolicy === "Fail") ? "Fail" : "Ignore",
       matchPolicy: "Equivalent",
-      sideEffects: "None",
+      sideEffects: claims ? "NoneOnDryRun" : "None",
       timeoutSeconds: target.timeoutSeconds,
       ...matchingOf(
         validators.map((enforced) => ({ kind, enforced, routes: enforced.routes })),

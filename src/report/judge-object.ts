@@ -1,5 +1,7 @@
 import { evaluate, type Finding } from "../engine/evaluate.js";
+import { withNamespaceLabels } from "../engine/outside-admission.js";
 import type { Kind } from "../engine/registry.js";
+import { uncheckedRules } from "../engine/unchecked.js";
 import { type Judging, judgingsOf, type Write } from "../engine/write.js";
 import { jsonPathOf } from "../field/path.js";
 import type { ObjectIdentity } from "../formats/identity.js";
@@ -18,19 +20,22 @@ export interface Candidate {
 /** What cannot be known outside admission. */
 function* unknownsIn({ enforced, route }: Judging, { kind, write }: Candidate): Generator<string> {
   const { scope, validator } = enforced;
-  const title = validator.name ?? kind.kind;
+  const [title, owner] = [validator.name ?? kind.kind, validator.kinds ? "*" : kind.kind];
   if (scope.matchCondition !== undefined)
     yield `the matchCondition of ${title}, which only an API server can evaluate; it was taken as true`;
   if (scope.namespaceLabels.length > 0 && write.namespaceLabels === undefined)
     yield `the namespaceSelector of ${title}, since a namespace's labels are not known here; it was taken as met`;
+  for (const [id, lacks] of uncheckedRules({ enforced, route }, write))
+    yield `${owner}/${id} was not checked: it needs ${lacks}`;
   for (const { id, rule, mode } of write.user === undefined ? route.rules : []) {
     if (mode !== "off" && rule.checks.some(({ needsUser }) => needsUser))
-      yield `${validator.kinds ? "*" : kind.kind}/${id} was not run: it needs the requesting user`;
+      yield `${owner}/${id} was not run: it needs the requesting user`;
   }
 }
 
 /** Judges one object outside admission, and reports what it found and what could not be known. */
-export function judgeObject(candidate: Candidate, report: Report): void {
+export function judgeObject(given: Candidate, report: Report): void {
+  const candidate = { ...given, write: withNamespaceLabels(given.write) };
   const { kind, identity, write, locate, isNews } = candidate;
   const { summary } = report;
   const judgings = judgingsOf(kind, identity.version, write);

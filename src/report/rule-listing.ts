@@ -2,7 +2,8 @@ import { whyNeverInCrd } from "../crd/placement.js";
 import type { EnforcedRule, EnforcedValidator } from "../engine/enforced.js";
 import { type Mode, strongest } from "../engine/modes.js";
 import type { Kind, Registry } from "../engine/registry.js";
-import { FIELD_TYPE, hasCelForm, type Rule } from "../rules/rule.js";
+import { resourceName } from "../others/need.js";
+import { FIELD_TYPE, hasCelForm, type Rule, runsInAudit } from "../rules/rule.js";
 import { knownScope } from "../scope/kubernetes-kinds.js";
 import { isUnlimited, scopeText } from "../scope/scope.js";
 import type { ExceptionDefinition } from "../validator/exception.js";
@@ -22,6 +23,8 @@ export interface ListedRule {
   /** The subresources by which it is judged too, or for a rule about connections, alone. */
   readonly subresources: readonly string[];
   readonly exceptions: readonly ExceptionDefinition[];
+  /** The resources whose objects it reads, besides the one that is written. */
+  readonly reads: readonly string[];
   /** Ways to change its fields by which it cannot be judged. */
   readonly notJudgedOn: readonly string[];
 }
@@ -30,7 +33,7 @@ function surfacesOf({ rule, mode, exceptions }: EnforcedRule, { scope, kind }: E
   const surfaces: Record<Surface, boolean> = {
     webhook: true,
     check: !rule.occasion && rule.checks.some(({ needsUser }) => !needsUser),
-    audit: !rule.occasion && rule.checks.some(({ needsOld, needsUser }) => !needsOld && !needsUser),
+    audit: runsInAudit(rule),
     policy: hasCelForm(rule),
     crd:
       mode === "deny" &&
@@ -64,6 +67,13 @@ export function rulesOfKind({ group, kind, validators }: Kind): ListedRule[] {
         scope: scopeText(enforced.scope),
         subresources: subresourcesOf(id, enforced),
         exceptions,
+        reads: [
+          ...new Set(
+            rule.checks.flatMap(({ lookups }) =>
+              lookups.map((lookup) => resourceName(lookup.kind ?? enforced.kind)),
+            ),
+          ),
+        ],
         notJudgedOn: enforced.gaps.get(id) ?? [],
       };
     }),
@@ -79,6 +89,7 @@ export function rulesOfKind({ group, kind, validators }: Kind): ListedRule[] {
     scope: "",
     subresources: [],
     exceptions: [],
+    reads: [],
     notJudgedOn: [],
   };
   return [...own, fieldType];

@@ -14,11 +14,14 @@ function failure({ failurePolicy }: Kind): string {
 }
 
 /** What holds beside a rule's description, as sentences. */
-function remarksOn({ scope, subresources, exceptions, notJudgedOn }: ListedRule): string[] {
+function remarksOn({ scope, subresources, exceptions, reads, runsIn, notJudgedOn }: ListedRule): string[] {
   return [
     ...(scope === "" ? [] : [`Only ${scope}.`]),
     ...(subresources.length > 0
       ? [`Sees the subresource${subresources.length > 1 ? "s" : ""} ${listed(subresources, "and")}.`]
+      : []),
+    ...(reads.length > 0
+      ? [`Reads ${listed(reads, "and")}${runsIn.includes("policy") ? "" : ", and has no policy form"}.`]
       : []),
     ...exceptions.map((exception) => `${exceptionText(exception).replace(/\.?$/, ".")}`),
     ...notJudgedOn.map((gap) => `Not judged on ${gap}.`),

@@ -6,6 +6,7 @@ import { partsOf } from "../expression/selector.js";
 import type { FieldError, Reason } from "../field/error.js";
 import { Path } from "../field/path.js";
 import { and, not, or } from "../operators/logic.js";
+import { haveCelForms, lookupsIn } from "../operators/others.js";
 import { type Behind, behindOf, distinct } from "../ratchet/behind.js";
 import type { OwnTest } from "../ratchet/ratchet.js";
 import { reasonOf, showsValue, subjectOf } from "./blame.js";
@@ -61,6 +62,7 @@ export function expressionCheck(definition: CheckDefinition, conditions: readonl
   const loops: readonly Loop[] = loopsAround([...expressions, ...(field ? [field] : [])]);
   const needsOld = expressions.some(({ readsOld }) => readsOld);
   const needsUser = expressions.some(({ readsUser }) => readsUser);
+  const lookups = lookupsIn(expressions);
   const passes = or(...conditions.map(not), holds);
   const isMistyped = mistypedTest(expressions, loops);
 
@@ -76,7 +78,8 @@ export function expressionCheck(definition: CheckDefinition, conditions: readonl
 
   function errorAt(frame: Frame): FieldError {
     const value = subject?.evaluate(frame);
-    const error = { reason, path: pathAt(place, frame), detail: describe?.(frame) ?? detail };
+    const [text, found] = [describe?.(frame) ?? detail, lookups.length > 0 && frame.others.lastFound()];
+    const error = { reason, path: pathAt(place, frame), detail: found ? `${text} (found ${found})` : text };
     if (value === undefined) return mustBePresent ? { ...error, reason: "FieldValueRequired" } : error;
     return subject && showsValue(subject, reason) ? { ...error, value } : error;
   }
@@ -92,16 +95,20 @@ export function expressionCheck(definition: CheckDefinition, conditions: readonl
     passes,
     needsOld,
     needsUser,
+    lookups,
     ifUnchanged: needsOld || needsUser ? "ignored" : "forgiven",
     isFunction: false,
+    // A target can go at any time, which must not freeze the rest of the item that refers to it.
+    pairsLoosely: !haveCelForms(lookups),
     ownTest: ownTestUnder(definition.ownTest, conditions),
     allowed: conditions.length === 0 ? definition.allowed : undefined,
     notice: definition.notice,
     needsChange: definition.needsChange,
     find: (frame) => (passes.evaluate(frame) === true || isMistyped(frame) ? undefined : [errorAt(frame)]),
-    cel: definition.hasNoCel
-      ? undefined
-      : { fails: (scope) => celCondition(not(passes), scope), place, reason, detail, mustBePresent },
+    cel:
+      definition.hasNoCel || !haveCelForms(lookups)
+        ? undefined
+        : { fails: (scope) => celCondition(not(passes), scope), place, reason, detail, mustBePresent },
     under: (condition) => expressionCheck(definition, [condition, ...conditions]),
   };
 }

@@ -6,6 +6,7 @@ import { loopsAround } from "../expression/loop.js";
 import { remember } from "../expression/remember.js";
 import { type FieldError, isFieldError } from "../field/error.js";
 import { and } from "../operators/logic.js";
+import { haveCelForms, lookupsIn } from "../operators/others.js";
 import { ifSet } from "../operators/presence.js";
 import { behindOf, distinct } from "../ratchet/behind.js";
 import { MISTYPED, setValue } from "../schema/classify.js";
@@ -83,6 +84,7 @@ export function functionCheck(definition: FunctionDefinition, conditions: readon
   const at = Object.freeze(
     Object.fromEntries(Object.entries(reads).map(([name, { place }]) => [name, place.path])),
   );
+  const lookups = lookupsIn(conditions);
   const needsOld = type === "transition" || applies.readsOld;
   const needsUser = type === "requester" || applies.readsUser;
 
@@ -98,6 +100,7 @@ export function functionCheck(definition: FunctionDefinition, conditions: readon
     behind: distinct(expressions.flatMap(behindOf)),
     needsOld,
     needsUser,
+    lookups,
     ifUnchanged: type === "requester" ? "reported" : needsOld || needsUser ? "ignored" : "forgiven",
     isFunction: true,
     ownTest: ownTestUnder(
@@ -111,12 +114,16 @@ export function functionCheck(definition: FunctionDefinition, conditions: readon
       const result = check(values, { at, old, user: type === "state" ? undefined : frame.values[USER_SLOT] });
       return result === undefined || result === null ? undefined : errorsIn(result, ownLoops, frame);
     },
-    cel: cel && {
-      fails: (scope) => celAnd(celCondition(applies, scope), celNot(celFromTemplate(cel, reads, scope))),
-      place: (fields[0] as Selector).place,
-      reason: "FieldValueInvalid",
-      detail: description,
-    },
+    cel:
+      cel && haveCelForms(lookups)
+        ? {
+            fails: (scope) =>
+              celAnd(celCondition(applies, scope), celNot(celFromTemplate(cel, reads, scope))),
+            place: (fields[0] as Selector).place,
+            reason: "FieldValueInvalid",
+            detail: description,
+          }
+        : undefined,
     under: (condition) => functionCheck(definition, [condition, ...conditions]),
   };
 }

@@ -1,6 +1,8 @@
 import type { Cel } from "../cel/tree.js";
 import type { CelScope, Expression, Place, Selector } from "../expression/expression.js";
-import type { Reason } from "../field/error.js";
+import type { Frame } from "../expression/frame.js";
+import type { Lookup } from "../expression/others.js";
+import type { FieldError, Reason } from "../field/error.js";
 import type { Ratcheted } from "../ratchet/ratchet.js";
 import type { Scalar } from "../schema/shape.js";
 
@@ -33,6 +35,10 @@ export interface Check extends Ratcheted {
   readonly needsOld: boolean;
   /** It runs only where the requester is known. */
   readonly needsUser: boolean;
+  /** It runs only where these other objects are known. */
+  readonly lookups: readonly Lookup[];
+  /** For a value that is unique across objects: the keys that the write takes, each with the error for losing it. */
+  readonly claim?: { readonly lookup: Lookup; newValues(frame: Frame): ReadonlyMap<string, FieldError> };
   /** What becomes of a violation when an update leaves the values behind it alone. */
   readonly ifUnchanged: "forgiven" | "ignored" | "reported";
   readonly cel: CelForm | undefined;
@@ -80,6 +86,11 @@ export function ruleOf(description: string, checks: readonly Check[]): Rule {
 /** Whether it judges evictions or connections, whose requests hold no labels. */
 export function seesNameAlone({ occasion }: Rule): boolean {
   return occasion !== undefined && occasion.subresources.length > 0;
+}
+
+/** An audit sees stored objects, with no change and no requester. */
+export function runsInAudit({ occasion, checks }: Rule): boolean {
+  return !occasion && checks.some(({ needsOld, needsUser }) => !needsOld && !needsUser);
 }
 
 export function hasCelForm(rule: Rule): boolean {

@@ -1,3 +1,5 @@
+import type { z } from "zod";
+import { shapeOf } from "./from-zod.js";
 import { BOOLEAN, INTEGER, type ObjectShape, objectShape, type Shape, TEXT, TEXT_LIST } from "./shape.js";
 
 const TEXT_MAP: Shape = { kind: "map", item: TEXT };
@@ -42,8 +44,11 @@ export const USER: ObjectShape = objectShape({
   extra: { kind: "map", item: TEXT_LIST },
 });
 
-/** Adds all of `metadata` to an object's shape. What the shape declares of it wins. */
-export function withMetadata({ fields }: ObjectShape): ObjectShape {
+/** The shape of a Kubernetes object, with all of `metadata`. What the schema declares of that wins. */
+export function objectShapeOf(schema: z.core.$ZodType): ObjectShape {
+  const shape = shapeOf(schema);
+  if (shape.kind !== "object") throw new Error("the schema must be a z.object");
+  const { fields } = shape;
   const declared = fields.get("metadata") ?? STABLE_METADATA;
   if (declared.kind !== "object")
     throw new Error("metadata must be a z.object, or be left out of the schema");

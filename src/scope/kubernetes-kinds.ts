@@ -64,6 +64,11 @@ export function knownScope({ group, kind }: Named): KindScope | undefined {
       : undefined;
 }
 
+/** The scope that is stated, or else known. */
+export function scopeOfKind(name: KindName): KindScope | undefined {
+  return name.scope ?? knownScope(name);
+}
+
 export function isKubernetesGroup(group: string): boolean {
   return Object.hasOwn(KINDS, group);
 }
@@ -92,12 +97,18 @@ function pluralOf(kind: string): string {
 
 /** Why the API server would never send a write of such a kind, if that can be known here. */
 export function whyNeverSent(name: KindName): string | undefined {
-  const { group, kind, resource, scope } = name;
-  const known = knownScope(name);
+  const { group, kind } = name;
   if (group === "admissionregistration.k8s.io")
     return "the API server sends no write of this group to admission";
   if (group === "autoscaling" && kind === "Scale")
     return "a Scale is judged through the validator of the kind that it scales";
+  return whyMisnamed(name);
+}
+
+/** What is wrong with the group, the resource or the scope of one of Kubernetes' own kinds. */
+export function whyMisnamed(name: KindName): string | undefined {
+  const { group, kind, resource, scope } = name;
+  const known = knownScope(name);
   if (known !== undefined && resource !== pluralOf(kind))
     return `its resource is "${pluralOf(kind)}", not "${resource}"`;
   if (known !== undefined && (scope ?? known) !== known) return `its scope is "${known}", not "${scope}"`;

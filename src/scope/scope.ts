@@ -60,6 +60,13 @@ export function includesNamespace({ names }: Scope, namespace: string): boolean 
   return names.length === 0 || meets(names, { [NAMESPACE_NAME]: namespace });
 }
 
+/** `undefined` unless the scope lists its namespaces. */
+export function onlyNamespaces(scope: Scope): string[] | undefined {
+  return scope.names
+    .find(({ operator }) => operator === "In")
+    ?.values?.filter((name) => includesNamespace(scope, name));
+}
+
 /** Whether it judges every write of its versions. */
 export function isUnlimited({ names, namespaceLabels, objectLabels, matchCondition }: Scope): boolean {
   return names.length + namespaceLabels.length + objectLabels.length === 0 && matchCondition === undefined;

@@ -1,7 +1,9 @@
 import type { Registry } from "prom-client";
 import type { Decision } from "../admission/decide.js";
 import type { Kind } from "../engine/registry.js";
+import type { LiveCluster } from "../live/live-cluster.js";
 import { FIELD_TYPE } from "../rules/rule.js";
+import { clusterMetrics } from "./cluster-metrics.js";
 import { KindCounts } from "./counts.js";
 import { exposition, type Metric } from "./exposition.js";
 
@@ -16,10 +18,12 @@ const REFUSAL_CODES: readonly number[] = [400, 404, 405, 413, 415, 429, 500];
 export class Metrics {
   readonly #kinds = new Map([[OTHER_KIND, new KindCounts(OTHER_KIND, [])]]);
   readonly #refusals = new Map(REFUSAL_CODES.map((code) => [code, 0]));
+  readonly #cluster: LiveCluster | undefined;
   #expiry = 0;
   #processFigures: Registry | undefined;
 
-  constructor(kinds: readonly Kind[]) {
+  constructor(kinds: readonly Kind[], cluster: LiveCluster | undefined) {
+    this.#cluster = cluster;
     for (const { kind } of kinds) {
       // Kinds of two groups may share a name, and then share its series.
       const validators = kinds.filter((one) => one.kind === kind).flatMap((one) => one.validators);
@@ -88,6 +92,7 @@ export class Metrics {
         help: "When the certificate being served expires.",
         series: [{ labels: {}, value: this.#expiry }],
       },
+      ...(this.#cluster ? clusterMetrics(this.#cluster) : []),
     ];
   }
 }

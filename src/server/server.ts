@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import type { AdmissionSettings } from "../admission/decide.js";
 import { type CertificateSource, expiryOf } from "../certs/key-pair.js";
+import type { LiveCluster } from "../live/live-cluster.js";
 import { gracefulCloser, listen } from "./listener.js";
 import { Metrics } from "./metrics.js";
 import { createProbes } from "./probes.js";
@@ -9,6 +10,7 @@ import { createWebhook } from "./webhook.js";
 
 export interface ServerOptions extends AdmissionSettings {
   readonly log: Logger;
+  readonly cluster: LiveCluster | undefined;
   readonly host: string | undefined;
   readonly port: number;
   readonly probePort: number;
@@ -27,11 +29,11 @@ export interface RunningServer {
 }
 
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
-  const { log, host, clientCa } = options;
+  const { log, host, clientCa, cluster } = options;
   let isDraining = false;
   let hasCertificate = false;
 
-  const metrics = new Metrics(options.registry.kinds);
+  const metrics = new Metrics(options.registry.kinds, cluster);
   const webhook = await createWebhook({
     ...options,
     metrics,
@@ -42,7 +44,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   const probes = createProbes({
     metrics,
     whyUnready: () =>
-      isDraining ? "shutting down" : hasCertificate ? undefined : "waiting for a certificate",
+      isDraining ? "shutting down" : hasCertificate ? cluster?.whyUnready() : "waiting for a certificate",
   });
 
   const stopCertificates = options.certificates(({ cert, key }) => {
@@ -54,9 +56,12 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     log.info({ expires: new Date(expiry).toISOString() }, "certificate loaded");
   });
 
+  const stopCluster = cluster?.start();
+
   async function close(): Promise<void> {
     await closeWebhook();
     stopCertificates();
+    stopCluster?.();
     probes.close().closeAllConnections();
   }
 

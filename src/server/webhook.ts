@@ -94,16 +94,24 @@ export async function createWebhook(options: WebhookOptions): Promise<Server> {
     send(reply, { apiVersion: "v1", kind: "Status", status: "Failure", code, message });
   }
 
+  /** A review that has to wait for the API server leaves its batch, and is answered by itself. */
   function judge({ body, reply }: Call): Judged | undefined {
     try {
       const start = performance.now();
       const review = parseReview(parseBody(body));
-      const decision = decide(review.request, options, scopeInPath(reply.request.url));
-      return { reply, review, decision, durationMs: performance.now() - start };
+      const judged = (decision: Decision): Judged => ({
+        reply,
+        review,
+        decision,
+        durationMs: performance.now() - start,
+      });
+      const decided = decide(review.request, options, scopeInPath(reply.request.url));
+      if (!(decided instanceof Promise)) return judged(decided);
+      decided.then((decision) => finish([judged(decision)])).catch((error: Error) => refuse(reply, error));
     } catch (error) {
       refuse(reply, error as Error);
-      return undefined;
     }
+    return undefined;
   }
 
   function record({ decision, durationMs }: Judged): void {
@@ -116,13 +124,14 @@ export async function createWebhook(options: WebhookOptions): Promise<Server> {
     }
   }
 
-  const batch = new Batch<Call>((calls) => {
-    const judged = calls.map(judge).filter((one) => one !== undefined);
+  function finish(judged: readonly Judged[]): void {
     for (const { reply, review, decision } of judged) {
       send(reply, { apiVersion: review.apiVersion, kind: review.kind, response: decision.response });
     }
     for (const one of judged) record(one);
-  });
+  }
+
+  const batch = new Batch<Call>((calls) => finish(calls.map(judge).filter((one) => one !== undefined)));
 
   function answer(
     { body = NO_BODY }: FastifyRequest<{ Body: Buffer | undefined }>,

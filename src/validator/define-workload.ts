@@ -35,5 +35,11 @@ function shapeOfPod(): ObjectShape {
 
 /** Gives rules about a Pod to every kind that holds one. Errors get each kind's own paths. */
 export function defineWorkloadValidator({ rules, ...options }: WorkloadDefinition): Validator {
-  return { ...declareValidator({ ...options, kinds: WORKLOAD_KINDS }, shapeOfPod, rules), isWorkload: true };
+  const validator = declareValidator({ ...options, kinds: WORKLOAD_KINDS }, shapeOfPod, rules);
+  const [id] = [...validator.rules].find(([, { checks }]) => checks.some(({ claim }) => claim)) ?? [];
+  if (id !== undefined)
+    throw new Error(
+      `the validator ${options.name}: the Pods of one workload are alike, so no value of theirs is unique (in the rule "${id}")`,
+    );
+  return { ...validator, isWorkload: true };
 }

@@ -3,26 +3,16 @@ import type { Selector } from "../expression/expression.js";
 import { propertyOf, rootSelectors } from "../expression/selector.js";
 import { isAssignable } from "../expression/type.js";
 import { qualifiedKind } from "../field/status.js";
-import type { Field, Named } from "../language/types.js";
 import { wrap } from "../language/wrap.js";
-import { type Rule, seesNameAlone, type User } from "../rules/rule.js";
-import { type Metadata, withMetadata } from "../schema/built-in-shapes.js";
-import { shapeOf } from "../schema/from-zod.js";
+import { type Rule, seesNameAlone } from "../rules/rule.js";
+import { objectShapeOf } from "../schema/built-in-shapes.js";
 import { NUMBER, type ObjectShape } from "../schema/shape.js";
 import type { KindName } from "../scope/kubernetes-kinds.js";
 import { messageOf } from "../text/printing.js";
+import { contextOf, type FieldsOf, type RuleContext } from "./context.js";
 import { VALIDATOR, type Validator, type ValidatorOptions } from "./validator.js";
 import { verifyOptions } from "./verify-options.js";
 import { noticesOf, verifyRule } from "./verify-rules.js";
-
-type Declared<T> = T extends { metadata?: infer Own } ? Named<NonNullable<Own>> : unknown;
-
-type WithMetadata<T> = Omit<T, "metadata"> & { metadata: Omit<Metadata, keyof Declared<T>> & Declared<T> };
-
-/** What a rule can read besides the object. */
-export interface RuleContext {
-  readonly user: Field<User>;
-}
 
 export interface SeveralKinds {
   /** A DNS label, after which its policies are named. */
@@ -42,7 +32,7 @@ export type ValidatorDefinition<Schema extends z.ZodObject> = Options & {
   /** The types of the fields that the rules read. Every field may be absent; `metadata` is built in. */
   readonly schema: Schema;
   /** The rules by id. Called once, with the fields of the schema. */
-  readonly rules: DeclareRules<Field<WithMetadata<Named<z.output<Schema>>>>>;
+  readonly rules: DeclareRules<FieldsOf<Schema>>;
 };
 
 function verifyScale(root: Selector, path: string): void {
@@ -61,7 +51,7 @@ export function declareValidator<Fields>(
     const kinds = verifyOptions(options);
     const { object: root, user } = rootSelectors(shapeOfRoot());
     if (options.scale !== undefined) verifyScale(root, options.scale);
-    const rules = new Map(Object.entries(declareRules(wrap(root), { user: wrap(user) }) ?? {}));
+    const rules = new Map(Object.entries(declareRules(wrap(root), contextOf(root, user, kinds)) ?? {}));
     if (rules.size === 0) throw new Error("it has no rules");
     for (const [id, rule] of rules) verifyRule(id, rule, kinds);
     if (options.objectSelector && [...rules.values()].some(seesNameAlone))
@@ -81,10 +71,5 @@ export function defineValidator<Schema extends z.ZodObject>({
   rules,
   ...options
 }: ValidatorDefinition<Schema>): Validator {
-  function shapeOfRoot(): ObjectShape {
-    const shape = shapeOf(schema);
-    if (shape.kind !== "object") throw new Error("the schema must be a z.object");
-    return withMetadata(shape);
-  }
-  return declareValidator(options, shapeOfRoot, rules);
+  return declareValidator(options, () => objectShapeOf(schema), rules);
 }

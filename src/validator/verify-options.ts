@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { isDnsLabel, isDnsSubdomain } from "../formats/dns-name.js";
-import { isCore, type KindName, knownScope, whyNeverSent } from "../scope/kubernetes-kinds.js";
+import { isCore, type KindName, scopeOfKind, whyMisnamed, whyNeverSent } from "../scope/kubernetes-kinds.js";
 import { contradictoryKey, labelSelectorSchema } from "../scope/label-selector.js";
 import { NAMESPACE_NAME, type ScopeOptions, scopeOf } from "../scope/scope.js";
 
@@ -40,9 +40,20 @@ export function verifyAgainst(schema: z.ZodType, options: unknown): void {
     throw new Error([...(issue.path.length > 0 ? [issue.path.join(".")] : []), issue.message].join(": "));
 }
 
+/** For the kind of the other objects that a rule reads. Its other members may serve a validator, and are passed over. */
+export function verifyOtherKind(given: unknown): KindName & { readonly schema: z.ZodObject | undefined } {
+  verifyAgainst(z.object(KIND), given);
+  const { group, versions, kind, resource, schema, ...rest } = given as KindName & { schema?: z.ZodObject };
+  const name = { group, versions, kind, resource, scope: rest.scope };
+  const [why, scope] = [whyMisnamed(name), scopeOfKind(name)];
+  if (why !== undefined) throw new Error(why);
+  if (scope === undefined) throw new Error('it needs a scope: "Namespaced" or "Cluster"');
+  return { ...name, scope, schema };
+}
+
 function whyNeverRuns(kind: KindName, options: ScopeOptions): string | undefined {
   const { names, namespaceLabels, objectLabels } = scopeOf(kind, options);
-  const hasNoNamespace = (kind.scope ?? knownScope(kind)) === "Cluster" && !isCore(kind, "Namespace");
+  const hasNoNamespace = scopeOfKind(kind) === "Cluster" && !isCore(kind, "Namespace");
   if (hasNoNamespace && (options.namespaces ?? options.namespaceSelector))
     return `a ${kind.kind} is in no namespace`;
   const ofNamespace = contradictoryKey([...names, ...namespaceLabels]);

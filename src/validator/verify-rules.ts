@@ -4,7 +4,7 @@ import { isDnsLabel } from "../formats/dns-name.js";
 import { keysOf } from "../ratchet/behind.js";
 import { outermostFields } from "../ratchet/ratchet.js";
 import { type Check, FIELD_TYPE, type Rule } from "../rules/rule.js";
-import { connectionsOf, isCore, type KindName } from "../scope/kubernetes-kinds.js";
+import { connectionsOf, isCore, type KindName, scopeOfKind } from "../scope/kubernetes-kinds.js";
 import { messageOf } from "../text/printing.js";
 
 function verifyCheck(check: Check, { occasion }: Rule): void {
@@ -29,6 +29,17 @@ function verifyOccasion({ occasion }: Rule, kinds: readonly KindName[]): void {
     throw new Error(`it could never run: ${kinds[0]?.kind} has no subresource ${missing}`);
 }
 
+function verifyLookups({ checks }: Rule, kinds: readonly KindName[]): void {
+  const lookups = checks.flatMap((check) => check.lookups).filter(({ isOwnNamespace }) => !isOwnNamespace);
+  for (const own of kinds) {
+    const scope = scopeOfKind(own);
+    if (scope === undefined && lookups.some(({ kind, reach }) => kind === undefined || reach !== "all"))
+      throw new Error(`to read other objects, state the scope of ${own.kind}: "Namespaced" or "Cluster"`);
+    if (scope === "Cluster" && lookups.some(({ kind, reach }) => kind === undefined && reach === "own"))
+      throw new Error(`a ${own.kind} is in no namespace: use uniqueInCluster()`);
+  }
+}
+
 export function verifyRule(id: string, rule: unknown, kinds: readonly KindName[]): void {
   if (id === FIELD_TYPE) throw new Error(`the rule id "${id}" is reserved`);
   if (!isDnsLabel(id)) throw new Error(`the rule id "${id}" must be at most 63 of a-z, 0-9 and "-"`);
@@ -36,6 +47,7 @@ export function verifyRule(id: string, rule: unknown, kinds: readonly KindName[]
     const verified = verifiedRule(rule, `"${id}" is not a rule`);
     for (const check of verified.checks) verifyCheck(check, verified);
     verifyOccasion(verified, kinds);
+    verifyLookups(verified, kinds);
   } catch (cause) {
     throw new Error(`${messageOf(cause)} (in the rule "${id}")`, { cause });
   }

@@ -99,7 +99,7 @@ test("a list goes on after its continue token has expired", async () => {
   const collection = { group: "kamaji.clastix.io", version: "v1alpha1", resource: "tenantcontrolplanes" };
   const pages = [];
   for await (const page of pagesOf(api, collection, 10)) {
-    if (pages.push(page) > 1) continue;
+    if (pages.push(page.items) > 1) continue;
     const { metadata } = succeeded(
       await cluster.create({ apiVersion: "v1", kind: "ConfigMap", metadata: { name: "later" } }),
     );

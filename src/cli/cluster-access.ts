@@ -1,0 +1,31 @@
+import type { ApiClient } from "../cluster/api-client.js";
+import { InputError } from "../text/input-error.js";
+
+const API_TIMEOUT_MS = 10_000;
+
+export interface AccessFlags {
+  readonly kubeconfig?: string;
+  readonly namespace?: string;
+}
+
+export interface ClusterAccess {
+  readonly api: ApiClient;
+  /** The server's own. */
+  readonly namespace: string;
+}
+
+/** How a server reaches its cluster. `needer` is what the error blames. It never looks for a kubeconfig by itself. */
+export async function accessCluster(
+  { kubeconfig, namespace }: AccessFlags,
+  needer: string,
+): Promise<ClusterAccess> {
+  if (kubeconfig === undefined && !process.env.KUBERNETES_SERVICE_HOST)
+    throw new InputError(`${needer} needs a pod's credentials, or --kubeconfig`);
+  const { loadKubeConfig } = await import("../cluster/kubeconfig.js");
+  const { ApiClient } = await import("../cluster/api-client.js");
+  const config = loadKubeConfig({ files: kubeconfig === undefined ? [] : [kubeconfig] });
+  return {
+    api: new ApiClient(config, API_TIMEOUT_MS),
+    namespace: namespace ?? config.getContextObject(config.currentContext)?.namespace ?? "fieldgate-system",
+  };
+}

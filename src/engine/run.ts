@@ -1,0 +1,54 @@
+import { Frame } from "../expression/frame.js";
+import type { FieldError } from "../field/error.js";
+import { textAt } from "../formats/json.js";
+import { Consultation, type Self } from "../others/consultation.js";
+import { scopeOfKind } from "../scope/kubernetes-kinds.js";
+import type { EnforcedValidator } from "./enforced.js";
+import type { Kind } from "./registry.js";
+import { entersScope, type Judging, judgingsOf, seenBy, type Write } from "./write.js";
+
+/** One validator at work on a write. */
+export interface Run extends Judging {
+  readonly frame: Frame;
+  /** `undefined` where the validator reads no other object, or none is known. */
+  readonly consultation: Consultation | undefined;
+  /** Gives an error the path that its field has in the object. */
+  inObject(error: FieldError): FieldError;
+}
+
+export function selfOf({ kind }: EnforcedValidator, { object, namespace, name }: Write): Self {
+  const written = namespace || textAt(object, ["metadata", "namespace"]);
+  return {
+    kind,
+    namespace: scopeOfKind(kind) === "Cluster" ? "" : written,
+    name: name ?? textAt(object, ["metadata", "name"]),
+  };
+}
+
+export function consultationOf(enforced: EnforcedValidator, write: Write): Consultation | undefined {
+  const { needs } = enforced;
+  return needs.size > 0 && write.others
+    ? new Consultation(write.others, needs, selfOf(enforced, write))
+    : undefined;
+}
+
+function runOf(judging: Judging, write: Write): Run {
+  const { enforced, route } = judging;
+  const { object, old, user } = write;
+  const { view, scope } = enforced;
+  const consultation = consultationOf(enforced, write);
+  const frame = new Frame(seenBy(judging, object), {
+    user,
+    others: consultation,
+    // With a consultation of its own, since no verdict rests on what the old object refers to.
+    old: old && new Frame(seenBy(judging, old), { user, others: consultationOf(enforced, write) }),
+    entersScope: entersScope(scope, write),
+  });
+  const inObject: Run["inObject"] = (error) =>
+    view ? { ...error, path: view.realPath(error.path, object) } : error;
+  return { enforced, route, frame, consultation, inObject };
+}
+
+export function runsOf(kind: Kind, version: string, write: Write): Run[] {
+  return judgingsOf(kind, version, write).map((judging) => runOf(judging, write));
+}
