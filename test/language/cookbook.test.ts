@@ -6,10 +6,9 @@ import { hasCelForm } from "../../src/rules/rule.js";
 import { folderWith, ROOT, readText } from "../support/files.js";
 import { run } from "../support/processes.js";
 
-const blocks = (language) =>
-  [
-    ...readText(ROOT, "docs/cookbook.md").matchAll(new RegExp(`\`\`\`${language}\\n(.*?)\\n\`\`\``, "gs")),
-  ].map(([, text]) => text);
+const [ofOneObject, ofOthers] = readText(ROOT, "docs/cookbook.md").split("# Rules about other objects");
+const blocks = (language, page = ofOneObject) =>
+  [...page.matchAll(new RegExp(`\`\`\`${language}\\n(.*?)\\n\`\`\``, "gs"))].map(([, text]) => text);
 const [frame, ...recipes] = blocks("ts");
 const ERRORS = new Map(recipes.map((recipe, at) => [/^"?([a-z-]+)/.exec(recipe)[1], blocks("text")[at]]));
 
@@ -59,6 +58,7 @@ const CASES = {
 };
 
 let validator;
+let modules;
 beforeAll(async () => {
   const compilerOptions = {
     strict: true,
@@ -69,6 +69,7 @@ beforeAll(async () => {
   };
   const folder = folderWith({
     "cookbook.mts": frame.replace("// The recipes go here.", () => recipes.join("\n")),
+    ...Object.fromEntries(blocks("ts", ofOthers).map((text, at) => [`module-${at}.mts`, text])),
     "tsconfig.json": JSON.stringify({ compilerOptions }),
   });
   mkdirSync(join(folder, "node_modules"));
@@ -77,6 +78,9 @@ beforeAll(async () => {
     await run(process.execPath, [join(ROOT, "node_modules/typescript/bin/tsc"), "-p", folder]),
   ).toMatchObject({ code: 0, stdout: "" });
   validator = (await import(join(folder, "cookbook.mjs"))).app;
+  modules = await Promise.all(
+    blocks("ts", ofOthers).map((_, at) => import(join(folder, `module-${at}.mjs`))),
+  );
 });
 
 test("every recipe has a case, a CEL form and no notice", () => {
@@ -90,4 +94,31 @@ test.each(Object.entries(CASES))("%s", (id, [good, bad, old]) => {
       ({ rule, field, message }) => `${rule} ${field}: ${message}`,
     );
   expect([errorsOf(good), errorsOf(bad)]).toEqual([[], [`${id} ${ERRORS.get(id)}`]]);
+});
+
+test("the modules about other objects give the errors shown, and none where there is no other", () => {
+  const inShop = (apiVersion, kind, name, spec) => ({
+    apiVersion,
+    kind,
+    metadata: { name, namespace: "shop" },
+    spec,
+  });
+  const ingress = (name) =>
+    inShop("networking.k8s.io/v1", "Ingress", name, { rules: [{ host: "shop.example.com" }] });
+  const template = { spec: { volumes: [{}, { configMap: { name: "settings" } }] } };
+  const writes = [
+    { object: ingress("second"), objects: [ingress("web")] },
+    {
+      object: inShop("v1", "ConfigMap", "settings"),
+      request: "delete",
+      objects: [inShop("apps/v1", "Deployment", "web", { template })],
+    },
+  ];
+  const errors = (more) =>
+    modules.flatMap((one, at) =>
+      judge(one.default, { ...writes[at], ...more }).errors.map(
+        ({ field, message }) => `${field}: ${message}`,
+      ),
+    );
+  expect([errors({}), errors({ objects: [] })]).toEqual([blocks("text", ofOthers), []]);
 });

@@ -1,0 +1,90 @@
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { createServer, request } from "node:https";
+import { join } from "node:path";
+import { folderWith } from "../../support/files.js";
+import { issue } from "../../support/server.js";
+
+/** Stands between a server and a real API server, as a network that can lag, hang or break. */
+export async function startApiProxy(cluster, token) {
+  const { cert, key, ca } = await issue();
+  const { server: target, "certificate-authority": caFile } = JSON.parse(readFileSync(cluster.config))
+    .clusters[0].cluster;
+  const watches = new Set();
+  const proxy = {
+    /** The URL of each request, and all that was answered. */
+    urls: [],
+    answered: "",
+    /** `held` keeps back all that watches bring. For other calls: `hung` never answers, and `broken` gives a 503. */
+    watches: "open",
+    calls: "open",
+  };
+
+  const server = createServer({ cert, key }, (asked, answer) => {
+    const isWatch = asked.url.includes("watch=true");
+    proxy.urls.push(asked.url);
+    if (!isWatch && proxy.calls !== "open")
+      return proxy.calls === "broken" && answer.writeHead(503).end("down");
+    const { host: _, ...headers } = asked.headers;
+    const onward = request(
+      target + asked.url,
+      { method: asked.method, headers, ca: readFileSync(caFile) },
+      (response) => {
+        answer.writeHead(response.statusCode, response.headers).flushHeaders();
+        const watch = { response, answer };
+        response.on("error", () => answer.destroy()).on("end", () => answer.end());
+        response.on("data", (chunk) => {
+          proxy.answered += chunk;
+          answer.write(chunk);
+        });
+        if (!isWatch) return;
+        watches.add(watch);
+        answer.on("close", () => watches.delete(watch));
+        if (proxy.watches === "held") response.pause();
+      },
+    );
+    onward.on("error", () => answer.destroy());
+    answer.on("close", () => onward.destroy());
+    asked.pipe(onward);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+
+  const each = (act) => {
+    for (const watch of watches) act(watch);
+  };
+  const config = {
+    "current-context": "proxy",
+    clusters: [
+      {
+        name: "proxy",
+        cluster: {
+          server: `https://127.0.0.1:${server.address().port}`,
+          "certificate-authority-data": btoa(ca),
+        },
+      },
+    ],
+    users: [{ name: "proxy", user: { token } }],
+    contexts: [{ name: "proxy", context: { cluster: "proxy", user: "proxy" } }],
+  };
+  return Object.assign(proxy, {
+    kubeconfig: join(folderWith({ config }), "config"),
+    /** The watches that are open now go silent. With `alsoNew`, so do later ones. */
+    hold(alsoNew = true) {
+      proxy.watches = alsoNew ? "held" : "open";
+      each(({ response }) => response.pause());
+    },
+    release() {
+      Object.assign(proxy, { watches: "open", calls: "open" });
+      each(({ response }) => response.resume());
+    },
+    drop: () => each(({ answer }) => answer.destroy()),
+    /** Ends each watch as an API server does whose history no longer reaches back. */
+    expire: () =>
+      each(({ answer }) =>
+        answer.end(
+          `${JSON.stringify({ type: "ERROR", object: { kind: "Status", code: 410, reason: "Expired" } })}\n`,
+        ),
+      ),
+    close: () => server.close().closeAllConnections(),
+  });
+}
