@@ -41,6 +41,12 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "The rule {{ $labels.kind }}/{{ $labels.rule }} throws. Fix it, or turn it off with --mode."
+      - alert: FieldgateCacheStale
+        expr: fieldgate_cache_age_seconds > 60
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} cannot watch {{ $labels.resource }}, so its reviews wait for the API server. Its log says why."
       - alert: FieldgateRefusingRequests
         expr: sum by (code) (rate(fieldgate_refused_requests_total{code=~"413|429|500"}[5m])) > 0
         for: 5m

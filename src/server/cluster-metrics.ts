@@ -2,10 +2,10 @@ import type { LiveCluster } from "../live/live-cluster.js";
 import { resourceName } from "../others/need.js";
 import type { Metric, Series } from "./exposition.js";
 
-export function clusterMetrics({ caches, reads }: LiveCluster): Metric[] {
+export function clusterMetrics(cluster: LiveCluster | undefined): Metric[] {
   const [sizes, ages] = [new Map<string, number>(), new Map<string, number>()];
   // A resource has several caches where rules read it in several ways.
-  for (const { source, store, ageSeconds } of caches.values()) {
+  for (const { source, store, ageSeconds } of cluster?.caches.values() ?? []) {
     const resource = resourceName(source.selected.kind);
     sizes.set(resource, (sizes.get(resource) ?? 0) + store.size);
     ages.set(resource, Math.max(ages.get(resource) ?? 0, ageSeconds));
@@ -29,7 +29,7 @@ export function clusterMetrics({ caches, reads }: LiveCluster): Metric[] {
       name: "live_reads_total",
       type: "counter",
       help: "Reads from the API server that reviews have waited for.",
-      series: Object.entries(reads).map(([result, value]) => ({ labels: { result }, value })),
+      series: Object.entries(cluster?.reads ?? {}).map(([result, value]) => ({ labels: { result }, value })),
     },
   ];
 }

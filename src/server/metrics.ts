@@ -92,7 +92,7 @@ export class Metrics {
         help: "When the certificate being served expires.",
         series: [{ labels: {}, value: this.#expiry }],
       },
-      ...(this.#cluster ? clusterMetrics(this.#cluster) : []),
+      ...clusterMetrics(this.#cluster),
     ];
   }
 }

@@ -3,7 +3,7 @@ import { builtIn, judge } from "../../src/index.js";
 import { kamaji } from "../../src/packs/kamaji.js";
 import { dataStore, KAMAJI_CASES, tenantWith, tlsRouteCrd } from "../support/kamaji.js";
 
-const PACK = kamaji({ maxMinorVersion: 34 });
+const PACK = kamaji({ maxMinorVersion: 35 });
 const found = (write, validators = PACK) =>
   judge(validators, { objects: [dataStore("default")], ...write }).errors.map(
     ({ rule, field }) => `${rule} ${field}`,

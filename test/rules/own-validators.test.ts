@@ -21,7 +21,7 @@ test("the exported surface is this, and stays", () => {
       "dnsLabel dnsSubdomain duration each eachEntry emptyIsSet entry exactlyOneOf except fieldError frozen ifSet " +
       "imageReference immutable ipAddress ipRange isSet judge keyedList legacyField must noCoveredRange noHostBits " +
       "noOverlap not old onConnect onDelete oneOf onlyWhen or present quantity requesterRule required restoreLegacyFields " +
-      "rule semver transitionRule unique upgradeLegacyFields warning when z",
+      "rule semver transitionRule unique uniqueInCluster uniqueInNamespace upgradeLegacyFields warning when z",
   );
 });
 

@@ -25,6 +25,7 @@ export const tenantWith = ({ controlPlane, kubernetes, ...spec } = {}, metadata 
   spec: {
     kubernetes: { version: "v1.30.0", kubelet: {}, ...kubernetes },
     controlPlane: { service: { serviceType: "ClusterIP" }, ...controlPlane },
+    networkProfile: {},
     ...spec,
   },
 });
@@ -36,7 +37,7 @@ const overriding = (...pairs) =>
 const twice = (item) => [item, item];
 const [N, D] = ["spec.networkProfile", "spec.controlPlane.deployment"];
 
-/** A create, and its errors as `rule field`, where the DataStore `default` exists and the newest minor version is 34. */
+/** A create, and its errors as `rule field`, where the DataStore `default` exists and the newest minor version is 35. */
 export const KAMAJI_CASES = [
   ["a plain tenant", tenantWith({ dataStore: "default" }), []],
   ["a name that starts with a digit", tenantWith({}, { name: "1st" }), ["name-dns-label metadata.name"]],
@@ -66,10 +67,10 @@ export const KAMAJI_CASES = [
     tenantWith({ kubernetes: { version: "v1.30" } }),
     ["version-format spec.kubernetes.version"],
   ],
-  ["the newest version", tenantWith({ kubernetes: { version: "1.34.9" } }), []],
+  ["the newest version", tenantWith({ kubernetes: { version: "1.35.9" } }), []],
   [
     "a version that is too new",
-    tenantWith({ kubernetes: { version: "v1.35.0" } }),
+    tenantWith({ kubernetes: { version: "v1.36.0" } }),
     ["version-supported spec.kubernetes.version"],
   ],
   ["a missing DataStore", tenantWith({ dataStore: "none" }), ["data-store-exists spec.dataStore"]],

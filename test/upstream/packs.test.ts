@@ -13,7 +13,7 @@ import { crdPath, parseCrd, samplesOf } from "./inputs.js";
 const KAMAJI = new URL("../../dist/packs/kamaji.js", import.meta.url);
 const FLAGS = [
   "--no-built-in",
-  `--validators=${validatorsModule(`import { kamaji } from "${KAMAJI}"; export default kamaji({ maxMinorVersion: 34 });`)}`,
+  `--validators=${validatorsModule(`import { kamaji } from "${KAMAJI}"; export default kamaji({ maxMinorVersion: 35 });`)}`,
   "--validators=fieldgate/kamaji",
   "--validators=fieldgate/net-operator",
 ];
