@@ -5,6 +5,7 @@ const COMMON_JS = ["commander", "fastify", "pino"];
 const ENTRIES = [
   "index",
   "cli/main",
+  "cli/thread",
   "packs/pod-security/baseline",
   "packs/pod-security/restricted",
   "packs/cloudstack",

@@ -7,9 +7,8 @@ import { type Cause, type DenyCode, failureStatus, MAX_NAME_LENGTH, type Status 
 import { apiVersionOf } from "../formats/identity.js";
 import { textAt } from "../formats/json.js";
 import { printable, shorten } from "../text/printing.js";
-import { counted } from "../text/words.js";
 import type { AdmissionRequest, AdmissionResponse } from "./review.js";
-import { type FirstFindings, Tally } from "./tally.js";
+import { moreText, Tally } from "./tally.js";
 import { fitWarning, warningsOf } from "./warnings.js";
 import { hasRoute, holdsNameAlone, isPlainWrite, requestedKind, writeOf } from "./write.js";
 
@@ -23,9 +22,7 @@ export interface Decision {
 }
 
 /** Judges the kinds whose rules read other objects. */
-export interface ClusterJudge {
-  judge(kind: Kind, version: string, write: Write, isDryRun: boolean): Promise<Tally>;
-}
+export type ClusterJudge = (kind: Kind, version: string, write: Write, isDryRun: boolean) => Promise<Tally>;
 
 export interface AdmissionSettings {
   readonly registry: Registry;
@@ -39,11 +36,12 @@ function nameOf({ object, oldObject, name }: AdmissionRequest): string {
   return shorten(textAt(object ?? oldObject, ["metadata", "name"]) || (name ?? ""), MAX_NAME_LENGTH);
 }
 
-function causesOf({ first, total }: FirstFindings): Cause[] {
+function causesOf(tally: Tally): Cause[] {
+  const { first, total } = tally.denials;
   const hidden = total - first.length;
   return first.map((finding, at) => {
     // kubectl prints causes and nothing else, so the count rides on the last one.
-    const more = hidden > 0 && at === first.length - 1 ? ` (and ${counted(hidden, "more error")})` : "";
+    const more = hidden > 0 && at === first.length - 1 ? ` (and ${moreText(hidden, "error", tally)})` : "";
     const message = withRuleId(findingMessage(finding) + more, finding.rule);
     return { reason: finding.error.reason, field: `${finding.error.path}`, message };
   });
@@ -51,7 +49,7 @@ function causesOf({ first, total }: FirstFindings): Cause[] {
 
 function statusOf({ group, kind }: Kind, name: string, tally: Tally, denyCode: DenyCode): Status {
   const code = tally.crashes.some(({ denies }) => denies) ? 500 : denyCode;
-  return failureStatus(code, { group, kind, name }, causesOf(tally.denials));
+  return failureStatus(code, { group, kind, name }, causesOf(tally));
 }
 
 function auditAnnotationsOf({ counts }: Tally): Record<string, string> {
@@ -77,20 +75,20 @@ function decisionOf(request: AdmissionRequest, kind: Kind, tally: Tally, denyCod
     uid,
     allowed,
     status: allowed ? undefined : statusOf(kind, name, tally, isAboutValues ? denyCode : 403),
-    warnings: tally.warnings.total === 0 ? undefined : warningsOf(tally.warnings),
+    warnings: tally.warnings.total === 0 ? undefined : warningsOf(tally),
     auditAnnotations: auditAnnotationsOf(tally),
   };
   return { request, response, kind, name, tally };
 }
 
 /**
- * Answers one request, at once unless its kind reads other objects. `matchedScope` is what its path says of the scope.
- * Throws only an `InputError`, for a request that lacks its objects.
+ * Answers one request, at once unless its kind reads other objects.
+ * Throws an `InputError` for a request that lacks its objects, and `OutOfTime` under an effort that hands over.
  */
 export function decide(
   request: AdmissionRequest,
   { registry, denyCode, cluster }: AdmissionSettings,
-  matchedScope?: string,
+  circumstances: Pick<Write, "matchedScope" | "effort"> = {},
 ): Decision | Promise<Decision> {
   const requested = requestedKind(request, registry);
   const tally = new Tally();
@@ -106,11 +104,11 @@ export function decide(
   }
 
   const { kind, version } = requested;
-  const write = hasRoute(kind, request) ? writeOf(request, matchedScope) : undefined;
+  const write = hasRoute(kind, request) ? writeOf(request, circumstances) : undefined;
   if (write && cluster && kind.needs.length > 0)
-    return cluster
-      .judge(kind, version, write, request.dryRun === true)
-      .then((found) => decisionOf(request, kind, found, denyCode));
-  if (write) evaluate(kind, version, write, (finding) => tally.add(finding));
+    return cluster(kind, version, write, request.dryRun === true).then((found) =>
+      decisionOf(request, kind, found, denyCode),
+    );
+  if (write) tally.isComplete = evaluate(kind, version, write, (finding) => tally.add(finding));
   return decisionOf(request, kind, tally, denyCode);
 }

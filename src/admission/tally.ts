@@ -1,4 +1,5 @@
-import type { Finding, Outcome } from "../engine/evaluate.js";
+import type { Finding, Outcome } from "../engine/finding.js";
+import { counted } from "../text/words.js";
 
 /** An answer lists no more causes than this, and the warning budget runs out sooner. */
 export const MAX_CAUSES = 100;
@@ -15,12 +16,19 @@ export interface RuleCount {
   count: number;
 }
 
+/** Such as `3 more errors`, or `at least 900 more errors`. */
+export function moreText(hidden: number, noun: string, { isComplete }: Tally): string {
+  return `${isComplete ? "" : "at least "}${counted(hidden, `more ${noun}`)}`;
+}
+
 /** What is kept of a review's findings, in bounded memory however many there are. */
 export class Tally {
   readonly denials: FirstFindings = { first: [], total: 0 };
   readonly warnings: FirstFindings = { first: [], total: 0 };
   readonly crashes: Finding[] = [];
   readonly counts: RuleCount[] = [];
+  /** If it is not, the totals are lower bounds. */
+  isComplete = true;
 
   add(finding: Finding): void {
     const kept = finding.denies ? this.denials : this.warnings;
@@ -35,8 +43,8 @@ export class Tally {
     }
 
     const { rule, outcome } = finding;
-    const counted = this.counts.findLast((one) => one.rule === rule && one.outcome === outcome);
-    if (counted === undefined) this.counts.push({ rule, outcome, count: 1 });
-    else counted.count++;
+    const known = this.counts.findLast((one) => one.rule === rule && one.outcome === outcome);
+    if (known === undefined) this.counts.push({ rule, outcome, count: 1 });
+    else known.count++;
   }
 }

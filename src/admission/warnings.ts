@@ -1,9 +1,8 @@
-import type { Finding } from "../engine/evaluate.js";
+import type { Finding } from "../engine/finding.js";
 import { findingMessage } from "../engine/messages.js";
 import { withRuleId } from "../field/error.js";
 import { shorten } from "../text/printing.js";
-import { counted } from "../text/words.js";
-import type { FirstFindings } from "./tally.js";
+import { moreText, type Tally } from "./tally.js";
 
 // The API server's limits: past the budget it cuts every warning short and drops the rest.
 const MAX_WARNING_LENGTH = 256;
@@ -20,7 +19,8 @@ function warningOf(finding: Finding): string {
   return fitWarning(`${finding.error.path}: ${findingMessage(finding)}`, finding.rule);
 }
 
-export function warningsOf({ first, total }: FirstFindings): string[] {
+export function warningsOf(tally: Tally): string[] {
+  const { first, total } = tally.warnings;
   const warnings: string[] = [];
   let room = WARNING_BUDGET - ROOM_FOR_COUNT;
   for (const finding of first) {
@@ -30,5 +30,5 @@ export function warningsOf({ first, total }: FirstFindings): string[] {
     warnings.push(warning);
   }
   const hidden = total - warnings.length;
-  return hidden === 0 ? warnings : [...warnings, `and ${counted(hidden, "more warning")}`];
+  return hidden === 0 ? warnings : [...warnings, `and ${moreText(hidden, "warning", tally)}`];
 }

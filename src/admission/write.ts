@@ -42,7 +42,10 @@ function objectOf(request: AdmissionRequest, name: "object" | "oldObject"): Json
   throw new InputError(`not an AdmissionReview: request.${name}: expected an object on ${request.operation}`);
 }
 
-export function writeOf(request: AdmissionRequest, matchedScope?: string): Write {
+export function writeOf(
+  request: AdmissionRequest,
+  { matchedScope, effort }: Pick<Write, "matchedScope" | "effort"> = {},
+): Write {
   const { operation, name, namespace } = request;
   return {
     object: holdsNameAlone(request)
@@ -54,5 +57,6 @@ export function writeOf(request: AdmissionRequest, matchedScope?: string): Write
     subresource: request.subResource ?? "",
     namespace: namespace ?? undefined,
     matchedScope,
+    effort,
   };
 }

@@ -1,4 +1,4 @@
-import type { Finding } from "../engine/evaluate.js";
+import type { Finding } from "../engine/finding.js";
 import type { Kind } from "../engine/registry.js";
 import { type JsonObject, listAt, textAt, valueAt } from "../formats/json.js";
 

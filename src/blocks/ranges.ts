@@ -4,7 +4,7 @@ import type { Expression, Loop, Place } from "../expression/expression.js";
 import type { Frame } from "../expression/frame.js";
 import { eachLoop, pathAt } from "../expression/loop.js";
 import { remember } from "../expression/remember.js";
-import { type Cidr, cidrsIn, parseCidr, readingsOf } from "../formats/cidr.js";
+import { type Cidr, parseCidr, readingsOf } from "../formats/cidr.js";
 import { CidrIndex } from "../formats/cidr-index.js";
 import { expressionsOf } from "../language/arguments.js";
 import { deferErrors } from "../language/mistake.js";
@@ -28,11 +28,19 @@ function listsOf(given: RangeLists, usedBy: string): Expression[] {
   return lists;
 }
 
-const entriesOf = (list: Expression, frame: Frame): readonly unknown[] =>
-  (list.evaluate(frame) as unknown[] | undefined) ?? [];
+/** The entries of a list that are CIDRs. */
+function* cidrsIn(list: Expression, frame: Frame): Generator<Cidr> {
+  const entries = (list.evaluate(frame) as unknown[] | undefined) ?? [];
+  for (let index = 0; index < entries.length; index++) {
+    frame.budget.step();
+    const entry = entries[index];
+    const cidr = typeof entry === "string" ? parseCidr(entry, index) : undefined;
+    if (cidr !== undefined) yield cidr;
+  }
+}
 
 function indexOf(list: Expression): (frame: Frame) => CidrIndex {
-  return remember(list, (frame) => new CidrIndex(cidrsIn(entriesOf(list, frame))));
+  return remember(list, (frame) => new CidrIndex(cidrsIn(list, frame)));
 }
 
 function rangeAt({ item }: Loop, frame: Frame): Cidr | undefined {
@@ -147,7 +155,7 @@ export function noCoveredRange(...lists: RangeLists): Rule {
       const [loop, index] = [eachLoop(list), indexOf(list)];
       const coveredEntries = remember(list, (frame) => {
         const covered = new Set<unknown>();
-        for (const range of cidrsIn(entriesOf(list, frame)))
+        for (const range of cidrsIn(list, frame))
           if (coverIn(index(frame), range, range.index)) covered.add(range.text);
         return covered;
       });

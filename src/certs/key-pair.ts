@@ -41,3 +41,16 @@ export function certificatesIn(pem: string): X509Certificate[] {
     }
   });
 }
+
+/** The DER of OpenSSL's trust settings that say "trusted for client authentication". */
+const TRUSTED_FOR_CLIENTS = Buffer.from("300c300a06082b06010505070302", "hex");
+
+/** Go takes any certificate of a bundle as an anchor. OpenSSL wants a root, unless a certificate is marked as trusted. */
+export function asClientAnchors(pem: string): string[] {
+  return certificatesIn(pem).map(({ raw }) => {
+    const lines = Buffer.concat([raw, TRUSTED_FOR_CLIENTS])
+      .toString("base64")
+      .replace(/.{1,64}/g, "$&\n");
+    return `-----BEGIN TRUSTED CERTIFICATE-----\n${lines}-----END TRUSTED CERTIFICATE-----\n`;
+  });
+}

@@ -41,7 +41,7 @@ async function urlOf(specifier: string): Promise<string> {
   throw new InputError(`--validators ${specifier}: no such file or package`);
 }
 
-async function loadModule(specifier: string): Promise<(Validator | Exception)[]> {
+async function loadModule(specifier: string, say: typeof tell): Promise<(Validator | Exception)[]> {
   const url = await urlOf(specifier);
   let exports: Record<string, unknown>;
   try {
@@ -61,19 +61,19 @@ async function loadModule(specifier: string): Promise<(Validator | Exception)[]>
     throw new InputError(
       `--validators ${specifier}: the module imports an older fieldgate than this command; install the same release for both`,
     );
-  for (const notice of new Set(validators.flatMap(({ notices }) => notices))) tell(`note: ${notice}`);
+  for (const notice of new Set(validators.flatMap(({ notices }) => notices))) say(`note: ${notice}`);
   return [...validators, ...exceptions];
 }
 
-export async function loadRegistry(flags: RegistryFlags): Promise<Registry> {
+export async function loadRegistry(flags: RegistryFlags, say: typeof tell = tell): Promise<Registry> {
   if (!flags.builtIn && flags.validators.length === 0)
     throw new InputError("--no-built-in leaves no rules: give --validators too");
   const loaded: (Validator | Exception)[] = flags.builtIn ? Object.values(builtIn) : [];
-  for (const specifier of flags.validators) loaded.push(...(await loadModule(specifier)));
+  for (const specifier of flags.validators) loaded.push(...(await loadModule(specifier, say)));
   const registry = new Registry(loaded, flags.mode);
   const blocking = registry.blockingKubeSystem.map(({ kind }) => kind);
   if (blocking.length > 0) {
-    tell(
+    say(
       `warning: while the webhook is down, no ${listed(blocking, "or")} can be written in kube-system; add exemptNamespaces: ["kube-system"] to the validator`,
     );
   }

@@ -2,7 +2,7 @@
 import { CommanderError } from "commander";
 import { InputError } from "../text/input-error.js";
 import { createProgram } from "./program.js";
-import { tell } from "./terminal.js";
+import { tell, tellOfRejection } from "./terminal.js";
 
 const EXIT_BAD_INPUT = 2;
 
@@ -18,6 +18,8 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   tell(`error: cannot write the output: ${error.message}`);
   process.exit(EXIT_BAD_INPUT);
 });
+
+process.on("unhandledRejection", tellOfRejection);
 
 try {
   await createProgram().parseAsync();

@@ -19,7 +19,8 @@ import {
   validatorsOption,
   withVariable,
 } from "./options.js";
-import { tell } from "./terminal.js";
+import { tell, tellOfRejection } from "./terminal.js";
+import { PACKAGE_ROOT } from "./version.js";
 
 const LOG_LEVELS = ["info", "warn", "error", "silent"] as const;
 
@@ -29,6 +30,7 @@ export interface ServerFlags extends RegistryFlags, AccessFlags {
   readonly denyCode: DenyCode;
   readonly bodyLimit: number;
   readonly requestTimeout: number;
+  readonly reviewBudget: number;
   readonly logLevel: (typeof LOG_LEVELS)[number];
 }
 
@@ -52,6 +54,9 @@ export function addServerOptions(command: Command): Command {
     new Option("--request-timeout <duration>", "how long a review may take to arrive")
       .argParser(duration("1s", "10m"))
       .default(30_000, "30s"),
+    new Option("--review-budget <duration>", "how long the rules may take over one review")
+      .argParser(duration("0.01s", "30s"))
+      .default(1000, "1s"),
     new Option(
       "--kubeconfig <file>",
       "for --cert-secret, and for rules that read other objects (default: the pod's credentials)",
@@ -96,24 +101,31 @@ export async function runServer(flags: ServerFlags, setup: ServerSetup): Promise
     import("../server/server.js"),
   ]);
   const registry = await loadRegistry(flags);
-  const { log, close: closeLog } = createLog(flags.logLevel);
+  const { log, output } = createLog(flags.logLevel);
   const server = await startServer({
     ...flags,
     ...setup,
     registry,
     log,
+    output,
+    entry: new URL("dist/cli/thread.js", PACKAGE_ROOT),
+    rules: { validators: flags.validators, builtIn: flags.builtIn, mode: flags.mode },
+    budgetMs: flags.reviewBudget,
     cluster: await clusterFor(registry, flags, setup, log),
     certificates: await setup.certificates(log),
     bodyLimit: flags.bodyLimit * 1024 * 1024,
     requestTimeoutMs: flags.requestTimeout,
   });
 
+  // From here on, the server logs them.
+  process.off("unhandledRejection", tellOfRejection);
+
   let isStopping = false;
   async function stop(delayMs: number): Promise<void> {
     if (isStopping) return;
     isStopping = true;
     await server.stop(delayMs);
-    await closeLog();
+    await output.close();
     // A user's module may hold timers or sockets that would keep the process alive.
     process.exit(0);
   }

@@ -1,4 +1,4 @@
-import { printable } from "../text/printing.js";
+import { messageOf, printable } from "../text/printing.js";
 
 export function print(text: string): void {
   process.stdout.write(text);
@@ -7,4 +7,9 @@ export function print(text: string): void {
 /** One line on standard error. It may hold users' text, which must not steer the terminal. */
 export function tell(line: string): void {
   process.stderr.write(`${printable(line)}\n`);
+}
+
+/** A promise that a rule leaves behind must not end a command, or change its verdict. */
+export function tellOfRejection(thrown: unknown): void {
+  tell(`warning: a promise that nothing waited for was rejected: ${messageOf(thrown)}`);
 }

@@ -25,6 +25,10 @@ export interface EnforcedRule {
   /** A rule that only ever warns. It denies nothing, so it has nothing to forgive. */
   readonly isAdvice: boolean;
   readonly searches: readonly Search[];
+  /** It is in force, and calls a function that a user wrote. */
+  readonly runsUserCode: boolean;
+  /** The same for each narrower form of the rule that a route has. */
+  readonly identity: symbol;
   /** For a workload: whether the rule also denies the Pods that are made of the one in the frame. */
   readonly deniesPods?: ((frame: Frame) => boolean) | undefined;
 }
@@ -41,6 +45,8 @@ export interface EnforcedValidator extends Routing<EnforcedRule> {
   /** What the rules in force read of other objects. */
   readonly needs: ReadonlyMap<Lookup, Need>;
   readonly types: TypeNode;
+  /** The checks whose fields those are. */
+  readonly typedChecks: readonly Check[];
   isWellTyped(object: unknown): boolean;
   readonly typeMode: Mode;
   readonly mode: Mode;
@@ -58,8 +64,7 @@ function withChecks(enforced: Omit<EnforcedRule, "searches">, checks: readonly C
   return { ...enforced, rule, searches: passesOf(rule).map(searchOf) };
 }
 
-function typesOf({ root, isWorkload }: Validator, rules: readonly EnforcedRule[]): TypeNode {
-  const checks = rules.flatMap(({ rule }) => (rule.occasion ? [] : rule.checks));
+function typesOf({ root, isWorkload }: Validator, checks: readonly Check[]): TypeNode {
   // The view passes over a list of containers that is no list, which must not hide it from the rules.
   const lists = isWorkload ? CONTAINER_LISTS.map((name) => propertyOf(propertyOf(root, "spec"), name)) : [];
   return typeTree(root, checks, lists);
@@ -108,6 +113,9 @@ export function enforce(
         rule,
         exceptions,
         mode,
+        runsUserCode:
+          mode !== "off" && !validator.isBuiltIn && rule.checks.some(({ isFunction }) => isFunction),
+        identity: Symbol(id),
         isAdvice: rule.severity === "warn" && mode === "warn",
         deniesPods: makesPods ? podTest(validator, id, circumstances) : undefined,
       },
@@ -118,7 +126,8 @@ export function enforce(
   const typeMode = modes.ofFieldType(kind, ruleModes);
   // What only a rule that is off reads is as good as unknown.
   const reading = rules.filter(({ mode }) => mode !== "off" || strongest(ruleModes) === "off");
-  const types = typesOf(validator, reading);
+  const typedChecks = reading.flatMap(({ rule }) => (rule.occasion ? [] : rule.checks));
+  const types = typesOf(validator, typedChecks);
   const mode = strongest([...ruleModes, typeMode]);
   // A built-in validator's condition only spares the server writes that its rules would pass.
   const scope = scopeOf(kind, {
@@ -137,6 +146,7 @@ export function enforce(
     ...routingOf(mode === "off" ? [] : reading, { validator, kind, scope }, withChecks),
     needs: needsOf(rules, kind, scope),
     types,
+    typedChecks,
     isWellTyped: wellTypedTest(types),
     typeMode,
     mode,

@@ -1,120 +1,150 @@
-import { type Frame, OBJECT_SLOT } from "../expression/frame.js";
-import type { FieldError } from "../field/error.js";
+import { OutOfTime } from "../expression/budget.js";
+import { OBJECT_SLOT } from "../expression/frame.js";
 import { Path } from "../field/path.js";
-import { isSameJson } from "../formats/json.js";
-import type { Reading } from "../others/need.js";
-import { outermostFields, unchangedTest } from "../ratchet/ratchet.js";
+import { outermostFields } from "../ratchet/ratchet.js";
 import { type Check, FIELD_TYPE } from "../rules/rule.js";
-import { messageOf } from "../text/printing.js";
+import { type Effort, MAX_FINDINGS } from "./effort.js";
 import type { EnforcedRule } from "./enforced.js";
 import { findTypeViolations } from "./field-type.js";
+import { type Finding, failureOf, type OnFinding } from "./finding.js";
+import { Comparison } from "./left-alone.js";
+import type { Mode } from "./modes.js";
 import type { Kind } from "./registry.js";
 import { type Run, runsOf } from "./run.js";
 import type { OnViolation } from "./violations.js";
 import type { Write } from "./write.js";
 
-export const OUTCOMES = ["denied", "warned", "forgiven", "error"] as const;
-
-export type Outcome = (typeof OUTCOMES)[number];
-
-export interface Finding {
-  readonly rule: string;
-  readonly error: FieldError;
-  readonly outcome: Outcome;
-  readonly denies: boolean;
-  /** What the rule threw, when the outcome is `error`. */
-  readonly thrown?: unknown;
-  /** It is forgiven in a workload, but will not be in the Pods that are made of it. */
-  readonly refusesPods?: boolean | undefined;
-  /** What it takes for true of other objects. */
-  readonly grounds?: readonly Reading[] | undefined;
+/** One rule on one write. Without `rule`, it is the test of the types that a validator's rules read. */
+interface Task {
+  readonly run: Run;
+  readonly id: string;
+  readonly mode: Mode;
+  readonly checks: readonly Check[];
+  readonly rule?: EnforcedRule;
 }
 
-export type OnFinding = (finding: Finding) => void;
-
-function reporter(
-  run: Run,
-  { id, mode, deniesPods }: Pick<EnforcedRule, "id" | "mode" | "deniesPods">,
-  onFinding: OnFinding,
-): OnViolation {
-  return (error, isForgiven) => {
-    const outcome = isForgiven ? "forgiven" : mode === "deny" ? "denied" : "warned";
-    onFinding({
-      rule: id,
-      error: run.inObject(error),
-      outcome,
-      denies: outcome === "denied",
-      refusesPods: isForgiven && deniesPods?.(run.frame),
-      grounds: run.consultation?.readings(),
-    });
-  };
-}
-
-/** For a rule that could not give a verdict. */
-export function failureOf(rule: string, path: Path, thrown: unknown, denies: boolean): Finding {
-  const error = { reason: "InternalError", path, detail: `the rule failed: ${messageOf(thrown)}` } as const;
-  return { rule, error, outcome: "error", denies, thrown };
-}
-
-function crashFinding(
-  { enforced, frame, inObject }: Run,
-  { id, rule, mode }: EnforcedRule,
-  thrown: unknown,
-): Finding {
-  const path = outermostFields(rule.checks)[0]?.place.path ?? Path.root;
-  // A stored object that breaks a rule's code must still be able to lose its finalizer.
-  const isStored = frame.forgives && rule.checks.every((check) => isLeftAlone(check, frame));
-  const finding = failureOf(
-    id,
-    path,
-    thrown,
-    enforced.failurePolicy === "Fail" && mode === "deny" && !isStored,
-  );
-  return { ...finding, error: inObject(finding.error) };
-}
-
-function isLeftAlone(check: Check, frame: Frame): boolean {
-  try {
-    return check.ifUnchanged !== "reported" && unchangedTest(check, 0)(frame);
-  } catch {
-    // A value behind it may itself need the other objects that could not be read.
-    return outermostFields([check]).every(({ evaluate: read }) =>
-      isSameJson(read(frame), read(frame.old as Frame)),
-    );
-  }
-}
-
-function checkTypes(runs: readonly Run[], onFinding: OnFinding): void {
-  // Two validators of a kind may read the same field, and it is reported once.
-  const reported = runs.length > 1 ? new Set<string>() : undefined;
-  const once: OnFinding = (finding) => {
-    if (reported === undefined || reported.size < reported.add(`${finding.error.path}`).size)
-      onFinding(finding);
-  };
-  for (const mode of ["deny", "warn"] as const) {
-    for (const run of runs.filter(({ enforced }) => enforced.typeMode === mode))
-      findTypeViolations(run.enforced.types, run.frame, reporter(run, { id: FIELD_TYPE, mode }, once));
-  }
-}
+/** Thrown to end a task that has found all that an answer can use. */
+const ENOUGH: unique symbol = Symbol("enough");
 
 function isWellTyped({ enforced, route, frame }: Run): boolean {
   // A stored object's wrong types must not keep it from being deleted.
   return route.holds === "stored" || enforced.isWellTyped(frame.values[OBJECT_SLOT]);
 }
 
-/** Judges a write. Synchronous and pure. Findings come by rule, then by item, and none is held. */
-export function evaluate(kind: Kind, version: string, write: Write, onFinding: OnFinding): void {
-  const runs = runsOf(kind, version, write);
-  if (!runs.every(isWellTyped)) checkTypes(runs, onFinding);
+const denyingFirst = (a: Task, b: Task): number => Number(b.mode === "deny") - Number(a.mode === "deny");
+
+function tasksOf(runs: readonly Run[]): Task[] {
+  const tasks: Task[] = [];
+  for (const run of runs.filter((one) => one.enforced.typeMode !== "off" && !isWellTyped(one)))
+    tasks.push({ run, id: FIELD_TYPE, mode: run.enforced.typeMode, checks: run.enforced.typedChecks });
+  tasks.sort(denyingFirst);
   for (const run of runs) {
-    for (const rule of run.route.rules) {
-      if (rule.mode === "off") continue;
-      const onViolation = reporter(run, rule, onFinding);
-      try {
-        for (const search of rule.searches) search(run.frame, rule.isAdvice, onViolation);
-      } catch (thrown) {
-        onFinding(crashFinding(run, rule, thrown));
-      }
+    for (const rule of run.route.rules)
+      if (rule.mode !== "off")
+        tasks.push({ run, id: rule.id, mode: rule.mode, checks: rule.rule.checks, rule });
+  }
+  return tasks;
+}
+
+class Evaluation {
+  /** Nothing that could have been found was left out. */
+  isComplete = true;
+  readonly #effort: Effort | undefined;
+  readonly #onFinding: OnFinding;
+  #denials = 0;
+  #hasRunOut = false;
+  #comparisons: Map<Run, Comparison> | undefined;
+  /** Two validators of a kind may read the same field, and its wrong type is reported once. */
+  readonly #mistyped: Set<string> | undefined;
+
+  constructor(effort: Effort | undefined, onFinding: OnFinding, hasSeveralRuns: boolean) {
+    this.#effort = effort;
+    this.#onFinding = onFinding;
+    this.#mistyped = hasSeveralRuns ? new Set() : undefined;
+  }
+
+  perform(task: Task): void {
+    const [effort, { run, rule, checks }] = [this.#effort, task];
+    const isHeavy = effort?.isHeavy === true && this.#compare(run).readsMuch(checks);
+    if ((effort && this.#denials >= MAX_FINDINGS) || (isHeavy && this.#compare(run).isUntouched(checks))) {
+      this.isComplete = false;
+      return;
+    }
+    try {
+      if (isHeavy) effort.budget.check();
+      effort?.announce?.(rule);
+      const onViolation = this.#reporter(task);
+      if (rule === undefined) findTypeViolations(run.enforced.types, run.frame, onViolation);
+      else for (const search of rule.searches) search(run.frame, rule.isAdvice, onViolation);
+    } catch (thrown) {
+      this.#fail(task, thrown);
+    } finally {
+      effort?.announce?.(undefined);
     }
   }
+
+  #compare(run: Run): Comparison {
+    this.#comparisons ??= new Map();
+    if (!this.#comparisons.has(run)) this.#comparisons.set(run, new Comparison(run.frame));
+    return this.#comparisons.get(run) as Comparison;
+  }
+
+  #reporter({ run, id, mode, rule }: Task): OnViolation {
+    let count = 0;
+    return (found, isForgiven) => {
+      const error = run.inObject(found);
+      const seen = rule === undefined ? this.#mistyped : undefined;
+      if (seen && seen.size === seen.add(`${error.path}`).size) return;
+      const outcome = isForgiven ? "forgiven" : mode === "deny" ? "denied" : "warned";
+      const refusesPods = isForgiven && rule?.deniesPods?.(run.frame);
+      this.#report({
+        rule: id,
+        error,
+        outcome,
+        denies: outcome === "denied",
+        refusesPods,
+        grounds: run.consultation?.readings(),
+      });
+      // While only forgiven violations turn up, the next one may still deny.
+      if (++count >= MAX_FINDINGS && this.#effort && (mode === "warn" || this.#denials > 0)) throw ENOUGH;
+    };
+  }
+
+  #report(finding: Finding): void {
+    if (finding.denies) this.#denials++;
+    this.#onFinding(finding);
+  }
+
+  #fail({ run, id, mode, checks }: Task, thrown: unknown): void {
+    const isLate = thrown instanceof OutOfTime;
+    if (isLate && this.#effort?.handsOver) throw thrown;
+    if (isLate || thrown === ENOUGH) this.isComplete = false;
+    if (thrown === ENOUGH) return;
+    // A stored object that breaks a rule's code must still be able to lose its finalizer.
+    const denies =
+      run.enforced.failurePolicy === "Fail" &&
+      mode === "deny" &&
+      !(isLate && this.#denials > 0) &&
+      !this.#compare(run).isLeftAlone(checks);
+    // Once the time is up every large rule fails, and saying so once is enough.
+    if (isLate && this.#hasRunOut && !denies) return;
+    this.#hasRunOut ||= isLate;
+    const finding = failureOf(id, outermostFields(checks)[0]?.place.path ?? Path.root, thrown, denies);
+    this.#report({ ...finding, error: run.inObject(finding.error) });
+  }
+}
+
+/**
+ * Judges a write. Synchronous and pure. Findings come by rule, then by item, and none is held.
+ * Gives false if the write's `effort` made it leave some out.
+ */
+export function evaluate(kind: Kind, version: string, write: Write, onFinding: OnFinding): boolean {
+  const { effort } = write;
+  const runs = runsOf(kind, version, write);
+  const [tasks, evaluation] = [tasksOf(runs), new Evaluation(effort, onFinding, runs.length > 1)];
+  // So that no warning uses up the time that the verdict needs.
+  if (effort?.isHeavy) tasks.sort(denyingFirst);
+  for (const task of tasks) evaluation.perform(task);
+  effort?.budget.pause();
+  return evaluation.isComplete;
 }

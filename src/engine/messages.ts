@@ -1,5 +1,5 @@
 import { errorBody, errorDetail } from "../field/error.js";
-import type { Finding } from "./evaluate.js";
+import type { Finding } from "./finding.js";
 
 /** What a finding says, without its field and rule id. */
 export function findingMessage({ error, outcome, refusesPods }: Finding): string {

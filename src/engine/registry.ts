@@ -19,6 +19,7 @@ export interface Kind extends KindName {
   readonly validators: readonly EnforcedValidator[];
   /** What its rules read of other objects. */
   readonly needs: readonly Need[];
+  readonly runsUserCode: boolean;
 }
 
 interface Member {
@@ -72,6 +73,7 @@ function combine(members: readonly Member[], modes: Modes, exceptions: readonly 
     failurePolicy: validators.some(({ failurePolicy }) => failurePolicy === "Fail") ? "Fail" : "Ignore",
     validators,
     needs: validators.flatMap(({ needs }) => [...needs.values()]),
+    runsUserCode: validators.some(({ rules }) => rules.some(({ runsUserCode }) => runsUserCode)),
   };
 }
 

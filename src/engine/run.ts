@@ -19,7 +19,7 @@ export interface Run extends Judging {
 export function selfOf({ kind }: EnforcedValidator, { object, namespace, name }: Write): Self {
   const written = namespace || textAt(object, ["metadata", "namespace"]);
   return {
-    kind,
+    kind: { group: kind.group, kind: kind.kind },
     namespace: scopeOfKind(kind) === "Cluster" ? "" : written,
     name: name ?? textAt(object, ["metadata", "name"]),
   };
@@ -36,12 +36,14 @@ function runOf(judging: Judging, write: Write): Run {
   const { enforced, route } = judging;
   const { object, old, user } = write;
   const { view, scope } = enforced;
+  const budget = write.effort?.budget;
   const consultation = consultationOf(enforced, write);
   const frame = new Frame(seenBy(judging, object), {
     user,
+    budget,
     others: consultation,
     // With a consultation of its own, since no verdict rests on what the old object refers to.
-    old: old && new Frame(seenBy(judging, old), { user, others: consultationOf(enforced, write) }),
+    old: old && new Frame(seenBy(judging, old), { user, budget, others: consultationOf(enforced, write) }),
     entersScope: entersScope(scope, write),
   });
   const inObject: Run["inObject"] = (error) =>

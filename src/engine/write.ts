@@ -5,6 +5,7 @@ import type { User } from "../rules/rule.js";
 import { isCore } from "../scope/kubernetes-kinds.js";
 import { meets } from "../scope/label-selector.js";
 import { includesNamespace, type Scope } from "../scope/scope.js";
+import type { Effort } from "./effort.js";
 import type { EnforcedRoute, EnforcedValidator } from "./enforced.js";
 import type { Kind } from "./registry.js";
 import type { Operation } from "./routes.js";
@@ -22,6 +23,8 @@ export interface Write {
   readonly namespace?: string | undefined;
   /** For a manifest that has no name, what tells it from the others. */
   readonly name?: string | undefined;
+  /** Without it, nothing is cut short. */
+  readonly effort?: Effort | undefined;
   /** Without them, rules that read other objects do not run. */
   readonly others?: KnownObjects | undefined;
   /** Where they are known. A selector on them is otherwise taken as met. */

@@ -1,3 +1,4 @@
+import { type Budget, NO_LIMIT } from "./budget.js";
 import { NO_OTHERS, type Others } from "./others.js";
 
 export const OBJECT_SLOT = 0;
@@ -7,6 +8,7 @@ export interface Surroundings {
   readonly user?: unknown;
   readonly others?: Others | undefined;
   readonly old?: Frame | undefined;
+  readonly budget?: Budget | undefined;
   /** The update brings the object into a validator's scope. */
   readonly entersScope?: boolean;
 }
@@ -22,11 +24,16 @@ export class Frame {
   /** Whether a violation that the old object has too is forgiven. */
   readonly forgives: boolean;
   readonly others: Others;
+  readonly budget: Budget;
   #memos: WeakMap<object, unknown> | undefined;
 
-  constructor(object: unknown, { user, others = NO_OTHERS, old, entersScope }: Surroundings = {}) {
+  constructor(
+    object: unknown,
+    { user, others = NO_OTHERS, budget = NO_LIMIT, old, entersScope }: Surroundings = {},
+  ) {
     this.values = [object, user];
     this.others = others;
+    this.budget = budget;
     this.old = old;
     this.forgives = old !== undefined && !entersScope;
   }

@@ -107,6 +107,7 @@ export function enter(
   collection: unknown,
   key: number | string,
 ): boolean {
+  frame.budget.step();
   const value = classify((collection as Record<string | number, unknown>)[key], item.type, item.slot);
   frame.values[slot] = value;
   frame.keys[slot] = key;

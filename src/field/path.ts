@@ -35,6 +35,13 @@ export class Path {
     return new Path([...this.segments, { type: "each" }]);
   }
 
+  /** A copy that users' code cannot change, and that shares nothing with this path. */
+  frozen(): Path {
+    return Object.freeze(
+      new Path(Object.freeze(this.segments.map((segment) => Object.freeze({ ...segment })))),
+    );
+  }
+
   parent(): Path {
     return new Path(this.segments.slice(0, -1));
   }

@@ -58,15 +58,6 @@ export function parseCidr(text: string, index = 0): Cidr | undefined {
   return { text, index, first, last: first | hostMask, hasHostBits: first !== address };
 }
 
-/** The entries of a list that are CIDRs. Reporting the others is another rule's work. */
-export function* cidrsIn(entries: readonly unknown[]): Generator<Cidr> {
-  for (let index = 0; index < entries.length; index++) {
-    const entry = entries[index];
-    const cidr = typeof entry === "string" ? parseCidr(entry, index) : undefined;
-    if (cidr !== undefined) yield cidr;
-  }
-}
-
 /** What CEL's `isIP` accepts, as the range of that one address. */
 export function parseAddress(text: string): Cidr | undefined {
   return parseCidr(`${text}/${text.includes(":") ? 128 : 32}`);

@@ -41,9 +41,32 @@ export function isSameJson(first: unknown, second: unknown): boolean {
     const [a, b] = [waiting.pop(), waiting.pop()];
     if (a === b) continue;
     if (!isContainer(a) || !isContainer(b) || Array.isArray(a) !== Array.isArray(b)) return false;
-    const keys = Object.keys(a);
-    if (keys.length !== Object.keys(b).length) return false;
-    for (const key of keys) waiting.push(a[key], own(b, key));
+    if (!pairMembers(a, b, waiting)) return false;
   }
   return true;
+}
+
+/** Adds the pairs of members that are not plainly the same. Gives false if the two differ in size. */
+function pairMembers(a: JsonObject, b: JsonObject, pairs: unknown[]): boolean {
+  if (Array.isArray(a)) {
+    // Not by its keys, which would make a string of each index.
+    for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) pairs.push(a[at], b[at]);
+    return a.length === b.length;
+  }
+  const keys = Object.keys(a);
+  for (const key of keys) pairs.push(a[key], own(b, key));
+  return keys.length === Object.keys(b).length;
+}
+
+/** Whether a value holds over 2,000 values, counting 32 characters of text as one. It looks at no more than that. */
+export function isLargeJson(root: unknown): boolean {
+  let room = 2000;
+  const waiting = [root];
+  for (const value of waiting) {
+    const members = Array.isArray(value) ? value : isContainer(value) ? Object.values(value) : [];
+    room -= typeof value === "string" ? value.length / 32 : members.length;
+    if (room < 0) return true;
+    waiting.push(...members);
+  }
+  return false;
 }

@@ -3,8 +3,9 @@ import type { Logger } from "pino";
 import type { Entry, Source } from "../others/source.js";
 import { messageOf } from "../text/printing.js";
 import { type Cache, MAX_AGE_SECONDS } from "./cache.js";
-import { IN_FLIGHT_SECONDS, MAX_CLAIMS } from "./claiming.js";
+import { IN_FLIGHT_SECONDS } from "./claiming.js";
 import { type Lease, type Leases, leaseName, writeId } from "./leases.js";
+import { MAX_CLAIMS } from "./session.js";
 import { Trouble } from "./trouble.js";
 
 /** By then the write is stored or has failed, and every cache that is still believed has seen it. */

@@ -1,16 +1,13 @@
 // Takes the unique values of a write before it is allowed. docs/other-objects.md says what that promises.
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Claim } from "../engine/claims.js";
-import { type Finding, failureOf } from "../engine/evaluate.js";
 import { describeObject } from "../others/consultation.js";
 import type { Cache } from "./cache.js";
 import type { Fetch } from "./inquiry.js";
 import { type Lease, type Leases, leaseName } from "./leases.js";
+import type { ClaimOrder, Loss, Wanted } from "./session.js";
 
 /** An API server gives up on a write after 34 s, so one that was allowed this long ago will never be stored. */
 export const IN_FLIGHT_SECONDS = 45;
-/** They are claimed one after another, within the time of one review. */
-export const MAX_CLAIMS = 100;
 /** A rival's write is usually stored, or seen to be gone, within these waits. */
 const WAITS_MS: readonly number[] = [10, 30, 60, 150, 250, 500];
 
@@ -21,7 +18,6 @@ export interface Claiming {
   readonly signal: AbortSignal;
   /** Names this try at the write. */
   readonly write: string;
-  /** A dry run gets the same verdict, and changes nothing. */
   readonly isDryRun: boolean;
 }
 
@@ -35,7 +31,7 @@ interface Outcome {
 
 const OVERTAKEN: Outcome = { refusal: "other writes are claiming it too", isOpen: true };
 
-async function contest(lease: Lease, claim: Claim, claiming: Claiming): Promise<Outcome> {
+async function contest(lease: Lease, claim: Wanted, claiming: Claiming): Promise<Outcome> {
   const { leases, fetch, signal, write, isDryRun } = claiming;
   const { owner, reading } = claim;
   const { holder } = lease;
@@ -61,7 +57,7 @@ async function contest(lease: Lease, claim: Claim, claiming: Claiming): Promise<
 
 async function tryOnce(
   name: string,
-  claim: Claim,
+  claim: Wanted,
   claiming: Claiming,
   expectsRival: boolean,
 ): Promise<Outcome> {
@@ -74,7 +70,7 @@ async function tryOnce(
   return expectsRival ? OVERTAKEN : tryOnce(name, claim, claiming, true);
 }
 
-async function take(name: string, claim: Claim, claiming: Claiming): Promise<Outcome> {
+async function take(name: string, claim: Wanted, claiming: Claiming): Promise<Outcome> {
   let outcome = await tryOnce(name, claim, claiming, false);
   for (const waitMs of WAITS_MS) {
     if (!outcome.isOpen) break;
@@ -84,45 +80,34 @@ async function take(name: string, claim: Claim, claiming: Claiming): Promise<Out
   return outcome;
 }
 
-function lossOf({ rule, error }: Claim, refusal: string): Finding {
-  return {
-    rule,
-    error: { ...error, detail: `${error.detail} (${refusal})` },
-    outcome: "denied",
-    denies: true,
-  };
-}
-
 /** In one order for all writes, so that of two which want the same values, one gets them all. */
-function byLeaseName(claims: readonly Claim[], caches: Claiming["caches"]): [string, Claim][] {
-  const named = claims.map((claim): [string, Claim] => {
+function byLeaseName(claims: readonly Wanted[], caches: Claiming["caches"]): [string, Wanted][] {
+  const named = claims.map((claim): [string, Wanted] => {
     const { source } = caches.get(claim.reading.from.id) as Cache;
     return [leaseName(source.claimOf(source.keyOf(claim.reading)) as string), claim];
   });
   return [...new Map(named)].sort(([a], [b]) => (a < b ? -1 : 1));
 }
 
-/** Gives a finding if a value is lost or cannot be claimed. A write that is refused gives back what it took. */
-export async function claimAll(claims: readonly Claim[], claiming: Claiming): Promise<Finding | undefined> {
+/** A write that is refused gives back what it took. */
+export async function claimAll(
+  { claims, failsClosed }: ClaimOrder,
+  claiming: Claiming,
+): Promise<Loss | undefined> {
   const taken: Lease[] = [];
-  const failure = (thrown: unknown): Finding => {
-    const { rule, error, failsClosed } = claims.find((one) => one.failsClosed) ?? (claims[0] as Claim);
-    return failureOf(rule, error.path, thrown, failsClosed);
-  };
-  async function takeAll(): Promise<Finding | undefined> {
-    if (claims.length > MAX_CLAIMS)
-      throw new Error(
-        `one write can take at most ${MAX_CLAIMS} unique values: add the others in later updates`,
-      );
+  // Not waited for. One that stays behind expires like any other.
+  const giveBack = (): void => void Promise.allSettled(taken.map((lease) => claiming.leases.delete(lease)));
+  try {
     for (const [name, claim] of byLeaseName(claims, claiming.caches)) {
       const outcome = await take(name, claim, claiming);
-      if (outcome.refusal !== undefined) return lossOf(claim, outcome.refusal);
       if (outcome.taken) taken.push(outcome.taken);
+      if (outcome.refusal === undefined) continue;
+      giveBack();
+      return { at: claims.indexOf(claim), refusal: outcome.refusal };
     }
     return undefined;
+  } catch (error) {
+    if (failsClosed) giveBack();
+    throw error;
   }
-  const finding = await takeAll().catch(failure);
-  // Not waited for. One that stays behind expires like any other.
-  if (finding?.denies) void Promise.allSettled(taken.map((lease) => claiming.leases.delete(lease)));
-  return finding;
 }

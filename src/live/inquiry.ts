@@ -1,33 +1,23 @@
 import type { OtherObject } from "../expression/others.js";
-import type { KnownObjects } from "../others/known-objects.js";
 import type { Reading } from "../others/need.js";
 import type { Store } from "../others/store.js";
 import { messageOf } from "../text/printing.js";
 import type { Cache } from "./cache.js";
-
-export const MAX_CALLS = 32;
-
-/** Thrown into a rule that needs an answer which the API server did not give. */
-export class Unanswered extends Error {}
+import { callOf, Doubts, MAX_CALLS, Unanswered } from "./doubts.js";
 
 export type Fetch = (reading: Reading) => Promise<Store>;
 
-const idOf = ({ from, namespace }: Reading, name: string | undefined): string =>
-  JSON.stringify([from.id, namespace, name]);
-
 /** The other objects as one review sees them: what the API server has told it, and otherwise the caches. */
-export class Inquiry implements KnownObjects {
+export class Inquiry {
   readonly #caches: ReadonlyMap<string, Cache>;
+  readonly #fetch: Fetch;
   readonly #answers = new Map<string, Store | Unanswered>();
   /** Readings that were answered from a cache which cannot be believed, even to allow a write. */
   #unsafe = new Doubts();
 
-  constructor(caches: ReadonlyMap<string, Cache>) {
+  constructor(caches: ReadonlyMap<string, Cache>, fetch: Fetch) {
     this.#caches = caches;
-  }
-
-  knows(): boolean {
-    return true;
+    this.#fetch = fetch;
   }
 
   *find(reading: Reading): Generator<OtherObject> {
@@ -49,34 +39,31 @@ export class Inquiry implements KnownObjects {
     return this.#stored(reading) !== undefined;
   }
 
-  /** Gives the readings that must be confirmed whatever the verdict, and starts afresh. */
-  takeUnsafe(): Doubts {
-    const unsafe = this.#unsafe;
+  /** In this order, so that warnings cannot use up the calls that a denial needs. */
+  async confirm(ofDenials: readonly Reading[], ofWarnings: readonly Reading[]): Promise<boolean> {
+    const doubts = [ofDenials, this.#unsafe.readings, ofWarnings].find(({ length }) => length > 0);
     this.#unsafe = new Doubts();
-    return unsafe;
-  }
-
-  async confirm({ readings }: Doubts, fetch: Fetch): Promise<void> {
-    const asked = [...readings].map(async ([id, reading], at) => {
+    if (doubts === undefined) return false;
+    const asked = doubts.map(async (reading, at) => {
       try {
         if (this.#answers.size + at >= MAX_CALLS)
           throw new Error(`it takes more than ${MAX_CALLS} calls to the API server`);
-        return [id, await fetch(reading)] as const;
+        return [callOf(reading), await this.#fetch(reading)] as const;
       } catch (cause) {
-        return [id, new Unanswered(messageOf(cause), { cause })] as const;
+        return [callOf(reading), new Unanswered(messageOf(cause), { cause })] as const;
       }
     });
-    for (const [id, answer] of await Promise.all(asked)) this.#answers.set(id, answer);
+    for (const [call, answer] of await Promise.all(asked)) this.#answers.set(call, answer);
+    return true;
   }
 
   /** The answer about one object, or else about all of its namespace, or else about all. */
   #stored(reading: Reading): Store | Unanswered | undefined {
     if (this.#answers.size === 0) return undefined;
-    const [own, ...wider] = [
-      idOf(reading, reading.name),
-      idOf(reading, undefined),
-      idOf({ ...reading, namespace: undefined }, undefined),
-    ].map((id) => this.#answers.get(id));
+    const ofNamespace = { ...reading, name: undefined };
+    const [own, ...wider] = [reading, ofNamespace, { ...ofNamespace, namespace: undefined }].map((one) =>
+      this.#answers.get(callOf(one)),
+    );
     return own ?? wider.find((one) => one !== undefined && !(one instanceof Unanswered));
   }
 
@@ -84,14 +71,5 @@ export class Inquiry implements KnownObjects {
     const answer = this.#stored(reading);
     if (answer instanceof Unanswered) throw answer;
     return answer;
-  }
-}
-
-/** Readings to confirm, one for each call that it would take. It holds one more than can be made, and no others. */
-export class Doubts {
-  readonly readings: Map<string, Reading> = new Map();
-
-  add(reading: Reading): void {
-    if (this.readings.size <= MAX_CALLS) this.readings.set(idOf(reading, reading.name), reading);
   }
 }

@@ -1,21 +1,14 @@
 import { setMaxListeners } from "node:events";
 import type { Logger } from "pino";
-import type { ClusterJudge } from "../admission/decide.js";
-import type { Tally } from "../admission/tally.js";
 import type { ApiClient } from "../cluster/api-client.js";
-import { claimsOf } from "../engine/claims.js";
-import { evaluate } from "../engine/evaluate.js";
-import type { Kind } from "../engine/registry.js";
-import type { Write } from "../engine/write.js";
-import { textAt } from "../formats/json.js";
 import { type Need, resourceName } from "../others/need.js";
 import { sourcesOf } from "../others/source.js";
 import { Cache, type CacheOptions } from "./cache.js";
 import { ClaimKeeper } from "./claim-keeper.js";
 import { claimAll } from "./claiming.js";
-import { confirmedTally } from "./confirm.js";
 import { type Fetch, Inquiry } from "./inquiry.js";
 import { Leases, writeId } from "./leases.js";
+import type { Session } from "./session.js";
 
 /** For all the calls of one review. It leaves room within the 5 s that the registration allows by default. */
 const CALL_SECONDS = 3;
@@ -50,8 +43,8 @@ class Deadline {
   }
 }
 
-/** All that a server knows of the cluster, and the steps around evaluation that ask the API server. */
-export class LiveCluster implements ClusterJudge {
+/** All that a server knows of the cluster. */
+export class LiveCluster {
   /** By the id of their source. */
   readonly caches: ReadonlyMap<string, Cache>;
   /** The reads that reviews have made beside the caches. */
@@ -87,38 +80,29 @@ export class LiveCluster implements ClusterJudge {
     return this.#keeper?.hasListed === false ? (this.#keeper.trouble.text ?? "listing claims") : undefined;
   }
 
-  async judge(kind: Kind, version: string, given: Write, isDryRun: boolean): Promise<Tally> {
-    const [{ caches }, deadline] = [this, new Deadline()];
-    const inquiry = new Inquiry(caches);
-    const write = { ...given, others: inquiry };
+  openSession(): Session {
+    const [{ caches }, leases, deadline] = [this, this.#leases, new Deadline()];
     const fetch: Fetch = (reading) =>
       this.#counted((caches.get(reading.from.id) as Cache).fetch(reading, deadline.signal));
-    try {
-      const tally = await confirmedTally(
-        inquiry,
-        (onFinding) => evaluate(kind, version, write, onFinding),
-        fetch,
-      );
-      const needsClaims = tally.denials.total === 0 && kind.needs.some(({ isClaimed }) => isClaimed);
-      const claims = needsClaims ? claimsOf(kind, version, write) : [];
-      if (claims.length === 0) return tally;
-      const id = writeId(
-        textAt(write.object, ["metadata", "uid"]),
-        textAt(write.old, ["metadata", "resourceVersion"]),
-      );
-      const finding = await claimAll(claims, {
-        leases: this.#leases,
-        caches,
-        fetch,
-        signal: deadline.signal,
-        write: id,
-        isDryRun,
-      });
-      if (finding !== undefined) tally.add(finding);
-      return tally;
-    } finally {
-      deadline.clear();
-    }
+    const inquiry = new Inquiry(caches, fetch);
+    return {
+      knows: () => true,
+      find: (reading) => inquiry.find(reading),
+      isConfirmed: (reading) => inquiry.isConfirmed(reading),
+      confirm: (...doubts) => inquiry.confirm(...doubts),
+      claim(order) {
+        const { uid, replacedVersion, isDryRun } = order;
+        return claimAll(order, {
+          leases,
+          caches,
+          fetch,
+          signal: deadline.signal,
+          write: writeId(uid, replacedVersion),
+          isDryRun,
+        });
+      },
+      end: () => deadline.clear(),
+    };
   }
 
   #counted<T>(read: Promise<T>): Promise<T> {

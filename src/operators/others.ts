@@ -130,6 +130,7 @@ function searching(
       const asked = ask(frame);
       if (asked === undefined) return name === "exists" ? false : undefined;
       return search(frame, { lookup, ...asked }, (other) => {
+        frame.budget.step();
         frame.values[loop.slot] = other.fields;
         return body.evaluate(frame) === true;
       });

@@ -14,10 +14,10 @@ const LONGEST_NAME = 1024;
 
 /** The object that is written. */
 export interface Self extends ObjectName {
-  readonly kind: KindName;
+  readonly kind: Pick<KindName, "group" | "kind">;
 }
 
-export function describeObject({ kind }: KindName, { namespace, name }: ObjectName): string {
+export function describeObject({ kind }: Self["kind"], { namespace, name }: ObjectName): string {
   return `${kind} ${namespace && `${namespace}/`}${shorten(name, MAX_NAME_LENGTH)}`;
 }
 

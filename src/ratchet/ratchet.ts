@@ -68,7 +68,8 @@ function usualTest(check: Ratcheted, frame: Frame): StoredTest {
   visitItems(loops, frame.old as Frame, (old) => {
     try {
       for (const error of check.find(old) ?? []) stored.add(identityOf(old, error));
-    } catch {
+    } catch (thrown) {
+      if (old.budget.isSpent) throw thrown;
       // An old value that breaks the rule's code forgives nothing, and must not block its own correction.
     }
   });

@@ -1,9 +1,7 @@
-/** JSON that is also safe to show on a terminal: `JSON.stringify` lets C1 controls and bidi marks through. */
+import { terminalSafeJson } from "../text/printing.js";
+
 export function jsonText(value: unknown): string {
-  return JSON.stringify(value).replace(
-    /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+  return terminalSafeJson(JSON.stringify(value));
 }
 
 /** Writes a JSON list one item at a time, between `opening` and what `close` is given. */

@@ -1,4 +1,5 @@
-import { evaluate, type Finding } from "../engine/evaluate.js";
+import { evaluate } from "../engine/evaluate.js";
+import type { Finding } from "../engine/finding.js";
 import { withNamespaceLabels } from "../engine/outside-admission.js";
 import type { Kind } from "../engine/registry.js";
 import { uncheckedRules } from "../engine/unchecked.js";

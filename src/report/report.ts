@@ -1,4 +1,4 @@
-import type { Finding } from "../engine/evaluate.js";
+import type { Finding } from "../engine/finding.js";
 import type { ObjectIdentity } from "../formats/identity.js";
 import type { Source } from "../manifests/source.js";
 

@@ -51,8 +51,6 @@ function valuesReader(
 function verified(result: unknown): FieldError {
   if (isFieldError(result)) return result;
   if (result instanceof Promise) {
-    // Left alone, its rejection would end the process.
-    result.catch(() => {});
     throw new Error("a check must be synchronous, and this one returned a promise");
   }
   throw new Error(
@@ -63,9 +61,14 @@ function verified(result: unknown): FieldError {
 /** One at a time, so that a million errors are never held. */
 function* errorsIn(result: unknown, loops: readonly Loop[], frame: Frame): Generator<FieldError> {
   const indexes = loops.map(({ slot }) => frame.keys[slot] as number | string);
-  for (const one of Symbol.iterator in Object(result) && typeof result === "object"
-    ? (result as Iterable<unknown>)
-    : [result]) {
+  const results =
+    Symbol.iterator in Object(result) && typeof result === "object"
+      ? (result as Iterable<unknown>)
+      : [result];
+  // Left alone, a rejection would end a process that embeds the rules.
+  if (Array.isArray(results)) for (const one of results) if (one instanceof Promise) one.catch(() => {});
+  for (const one of results) {
+    frame.budget.step();
     const error = verified(one);
     yield indexes.length === 0 ? error : { ...error, path: error.path.bind(indexes) };
   }
@@ -82,7 +85,7 @@ export function functionCheck(definition: FunctionDefinition, conditions: readon
   const isMistyped = mistypedTest(conditions, loops);
   const valuesAt = valuesReader(reads, loops.length);
   const at = Object.freeze(
-    Object.fromEntries(Object.entries(reads).map(([name, { place }]) => [name, place.path])),
+    Object.fromEntries(Object.entries(reads).map(([name, { place }]) => [name, place.path.frozen()])),
   );
   const lookups = lookupsIn(conditions);
   const needsOld = type === "transition" || applies.readsOld;

@@ -1,5 +1,5 @@
-import type { Decision } from "../admission/decide.js";
-import { OUTCOMES, type Outcome } from "../engine/evaluate.js";
+import type { DecisionRecord } from "../admission/record.js";
+import { OUTCOMES, type Outcome } from "../engine/finding.js";
 import { OPERATIONS, type Operation } from "../engine/routes.js";
 import type { Series } from "./exposition.js";
 
@@ -34,15 +34,18 @@ export class KindCounts {
   readonly #violations: ReadonlyMap<string, Record<Outcome, number>>;
   readonly #buckets = BUCKETS.map((le) => ({ le, count: 0 }));
   #seconds = 0;
+  #outOfTime = 0;
 
   constructor(kind: string, rules: readonly string[]) {
     this.#kind = kind;
     this.#violations = new Map(rules.map((rule) => [rule, zeroes(OUTCOMES)]));
   }
 
-  add({ request, response, tally }: Decision, seconds: number): void {
-    (response.allowed ? this.#allowed : this.#denied)[request.operation]++;
-    for (const { rule, outcome, count } of tally.counts) {
+  add({ line, counts, isOutOfTime }: DecisionRecord): void {
+    const seconds = line.durationMs / 1000;
+    (line.verdict === "allowed" ? this.#allowed : this.#denied)[line.operation]++;
+    if (isOutOfTime) this.#outOfTime++;
+    for (const { rule, outcome, count } of counts) {
       const outcomes = this.#violations.get(rule);
       if (outcomes !== undefined) outcomes[outcome] += count;
     }
@@ -62,6 +65,10 @@ export class KindCounts {
     return [...this.#violations].flatMap(([rule, outcomes]) =>
       OUTCOMES.map((outcome) => ({ labels: { kind: this.#kind, rule, outcome }, value: outcomes[outcome] })),
     );
+  }
+
+  outOfTime(): Series {
+    return { labels: { kind: this.#kind }, value: this.#outOfTime };
   }
 
   durations(): Series[] {

@@ -1,34 +1,34 @@
-import { once } from "node:events";
-import { setTimeout as sleep } from "node:timers/promises";
-import { destination, type Logger, pino } from "pino";
+import { type Logger, pino } from "pino";
+import { LogOutput } from "./log-output.js";
 
-/** A log reader that stalls must cost lines, not writes or memory. */
-const MAX_BUFFERED_BYTES = 16 * 1024 * 1024;
-/** Lines go out together, since a write costs more than a decision. */
-const BATCH_BYTES = 12 * 1024;
-const FLUSH_MS = 100;
-const CLOSE_TIMEOUT_MS = 2000;
+const REPEAT_MS = 10_000;
 
 export interface Log {
   readonly log: Logger;
-  /** Resolves when every line is out. */
-  close(): Promise<void>;
+  readonly output: LogOutput;
 }
 
 export function createLog(level: string): Log {
-  const stream = destination({
-    fd: 1,
-    sync: false,
-    minLength: BATCH_BYTES,
-    periodicFlush: FLUSH_MS,
-    maxLength: MAX_BUFFERED_BYTES,
-  });
+  const output = new LogOutput(1);
   return {
-    log: pino({ level, base: null, formatters: { level: (label) => ({ level: label }) } }, stream),
-    async close(): Promise<void> {
-      const closed = once(stream, "close");
-      stream.end();
-      await Promise.race([closed, sleep(CLOSE_TIMEOUT_MS)]);
-    },
+    log: pino({ level, base: null, formatters: { level: (label) => ({ level: label }) } }, output),
+    output,
+  };
+}
+
+/** For what an outsider can cause at will: the first is logged at once, and then at most one line in 10 s, with a count. */
+export function sparingly(write: (fields: object) => void): (fields: object) => void {
+  let held: { fields: object; count: number } | undefined;
+  let isQuiet = true;
+  function release(): void {
+    isQuiet = held === undefined;
+    if (held === undefined) return;
+    write({ ...held.fields, count: held.count });
+    held = undefined;
+    setTimeout(release, REPEAT_MS).unref();
+  }
+  return (fields) => {
+    held = { fields, count: (held?.count ?? 0) + 1 };
+    if (isQuiet) release();
   };
 }

@@ -1,11 +1,12 @@
 import type { Registry } from "prom-client";
-import type { Decision } from "../admission/decide.js";
+import type { DecisionRecord } from "../admission/record.js";
 import type { Kind } from "../engine/registry.js";
 import type { LiveCluster } from "../live/live-cluster.js";
 import { FIELD_TYPE } from "../rules/rule.js";
 import { clusterMetrics } from "./cluster-metrics.js";
 import { KindCounts } from "./counts.js";
 import { exposition, type Metric } from "./exposition.js";
+import type { LogOutput } from "./log-output.js";
 
 const PREFIX = "fieldgate_";
 const OTHER_KIND = "other";
@@ -19,11 +20,13 @@ export class Metrics {
   readonly #kinds = new Map([[OTHER_KIND, new KindCounts(OTHER_KIND, [])]]);
   readonly #refusals = new Map(REFUSAL_CODES.map((code) => [code, 0]));
   readonly #cluster: LiveCluster | undefined;
+  readonly #logOutput: LogOutput;
   #expiry = 0;
   #processFigures: Registry | undefined;
 
-  constructor(kinds: readonly Kind[], cluster: LiveCluster | undefined) {
+  constructor(kinds: readonly Kind[], cluster: LiveCluster | undefined, logOutput: LogOutput) {
     this.#cluster = cluster;
+    this.#logOutput = logOutput;
     for (const { kind } of kinds) {
       // Kinds of two groups may share a name, and then share its series.
       const validators = kinds.filter((one) => one.kind === kind).flatMap((one) => one.validators);
@@ -34,8 +37,8 @@ export class Metrics {
     }
   }
 
-  countDecision(decision: Decision, seconds: number): void {
-    this.#kinds.get(decision.kind?.kind ?? OTHER_KIND)?.add(decision, seconds);
+  countDecision(record: DecisionRecord): void {
+    this.#kinds.get(record.knownKind ?? OTHER_KIND)?.add(record);
   }
 
   countRefusal(code: number): void {
@@ -79,6 +82,18 @@ export class Metrics {
         type: "histogram",
         help: "Time from a complete body to its verdict.",
         series: kinds.flatMap((kind) => kind.durations()),
+      },
+      {
+        name: "reviews_out_of_time_total",
+        type: "counter",
+        help: "Reviews that used up their budget.",
+        series: kinds.map((kind) => kind.outOfTime()),
+      },
+      {
+        name: "log_lines_dropped_total",
+        type: "counter",
+        help: "Log lines that could not be written.",
+        series: [{ labels: {}, value: this.#logOutput.dropped }],
       },
       {
         name: "refused_requests_total",

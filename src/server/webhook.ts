@@ -1,23 +1,21 @@
-import { STATUS_CODES } from "node:http";
 import type { Server } from "node:https";
 import Fastify, { type FastifyReply, type FastifyRequest } from "fastify";
 import type { Logger } from "pino";
-import { type AdmissionSettings, type Decision, decide } from "../admission/decide.js";
-import { parseReview, type Review } from "../admission/review.js";
+import { type Answer, refusalAnswer } from "../admission/answer.js";
+import { Refusal } from "../admission/refusal.js";
 import { scopeInPath } from "../registration/webhook-path.js";
-import { InputError } from "../text/input-error.js";
-import { messageOf } from "../text/printing.js";
+import type { Judges } from "../threads/judges.js";
 import { Batch } from "./batch.js";
-import { BodyReader, parseBody } from "./body.js";
-import { logDecision } from "./decision-log.js";
+import { BodyReader } from "./body.js";
 import type { Metrics } from "./metrics.js";
-import { Refusal } from "./refusal.js";
+import { recordAnswer } from "./record-answer.js";
 
 /** The API server keeps an idle connection for 90 s, and does not retry a POST that meets a closed one. */
 const KEEP_ALIVE_MS = 120_000;
 const NO_BODY = Buffer.alloc(0);
 
-export interface WebhookOptions extends AdmissionSettings {
+export interface WebhookOptions {
+  readonly judges: Judges;
   readonly log: Logger;
   readonly metrics: Metrics;
   readonly bodyLimit: number;
@@ -31,23 +29,21 @@ interface Call {
   readonly reply: FastifyReply;
 }
 
-interface Judged {
+interface Answered {
   readonly reply: FastifyReply;
-  readonly review: Review;
-  readonly decision: Decision;
-  readonly durationMs: number;
+  readonly answer: Answer;
 }
 
 function noCompiler(): never {
   throw new Error("routes are validated with zod");
 }
 
-function refusalOf(error: Error & { readonly statusCode?: number }): Refusal {
-  if (error instanceof Refusal) return error;
-  if (error instanceof InputError) return new Refusal(400, error.message);
-  if (error.statusCode === 415) return new Refusal(415, "send the header Content-Type: application/json");
-  const isCallersFault = error.statusCode !== undefined && error.statusCode < 500;
-  return isCallersFault ? new Refusal(400, error.message) : new Refusal(500, "fieldgate failed; see its log");
+/** For the errors that Fastify raises itself. */
+function refusalOf(error: Error & { readonly statusCode?: number }): Error {
+  if (error instanceof Refusal || error.statusCode === undefined || error.statusCode >= 500) return error;
+  return error.statusCode === 415
+    ? new Refusal(415, "send the header Content-Type: application/json")
+    : new Refusal(400, error.message);
 }
 
 function misdirected({ url }: FastifyRequest): Refusal {
@@ -57,7 +53,7 @@ function misdirected({ url }: FastifyRequest): Refusal {
 
 /** The HTTPS server that answers AdmissionReviews. It has no certificate yet, and is not listening. */
 export async function createWebhook(options: WebhookOptions): Promise<Server> {
-  const { log, metrics, requestTimeoutMs } = options;
+  const { judges, log, metrics, requestTimeoutMs } = options;
   const app = Fastify({
     https: {
       requestCert: options.requiresClientCertificate,
@@ -76,59 +72,31 @@ export async function createWebhook(options: WebhookOptions): Promise<Server> {
   app.removeAllContentTypeParsers();
   app.addContentTypeParser("application/json", (_request, payload, done) => bodies.read(payload, done));
 
-  function send(reply: FastifyReply, body: object): void {
-    if (options.isDraining()) reply.header("connection", "close");
-    reply.header("content-type", "application/json; charset=utf-8").send(`${JSON.stringify(body)}\n`);
-  }
-
-  function refuse(reply: FastifyReply, error: Error): void {
-    const { statusCode: code, message } = refusalOf(error);
-    if (code === 500) log.error({ error: error.stack }, "a review failed");
-    metrics.countRefusal(code);
-    // The message may quote the body, so it stays out of the log.
-    log.warn({ code, reason: STATUS_CODES[code] }, "request refused");
+  function send({ reply, answer: { code, text } }: Answered): void {
     // Fastify would hang up on a caller who is still sending.
-    reply.code(code).header("connection", reply.raw.shouldKeepAlive ? "keep-alive" : "close");
+    if (code !== 200)
+      reply.code(code).header("connection", reply.raw.shouldKeepAlive ? "keep-alive" : "close");
     if (code === 429) reply.header("retry-after", "1");
     if (code === 405) reply.header("allow", "POST");
-    send(reply, { apiVersion: "v1", kind: "Status", status: "Failure", code, message });
+    if (options.isDraining()) reply.header("connection", "close");
+    reply.header("content-type", "application/json; charset=utf-8").send(text);
   }
 
-  /** A review that has to wait for the API server leaves its batch, and is answered by itself. */
-  function judge({ body, reply }: Call): Judged | undefined {
-    try {
-      const start = performance.now();
-      const review = parseReview(parseBody(body));
-      const judged = (decision: Decision): Judged => ({
-        reply,
-        review,
-        decision,
-        durationMs: performance.now() - start,
-      });
-      const decided = decide(review.request, options, scopeInPath(reply.request.url));
-      if (!(decided instanceof Promise)) return judged(decided);
-      decided.then((decision) => finish([judged(decision)])).catch((error: Error) => refuse(reply, error));
-    } catch (error) {
-      refuse(reply, error as Error);
-    }
+  function finish(answered: readonly Answered[]): void {
+    for (const one of answered) send(one);
+    for (const { answer: one } of answered) recordAnswer(one, log, metrics);
+  }
+
+  const refuse = (reply: FastifyReply, error: Error): void =>
+    finish([{ reply, answer: refusalAnswer(refusalOf(error)) }]);
+
+  /** A review that has to wait, for a thread or for the API server, leaves its batch and is answered by itself. */
+  function judge({ body, reply }: Call): Answered | undefined {
+    const isAbandoned = (): boolean => reply.raw.socket?.destroyed !== false;
+    const given = judges.answer({ body, matchedScope: scopeInPath(reply.request.url), isAbandoned });
+    if (!(given instanceof Promise)) return { reply, answer: given };
+    void given.then((later) => finish([{ reply, answer: later }]));
     return undefined;
-  }
-
-  function record({ decision, durationMs }: Judged): void {
-    try {
-      metrics.countDecision(decision, durationMs / 1000);
-      logDecision(log, decision, durationMs);
-    } catch (error) {
-      // A batch runs outside Fastify's handler, where a throw would end the process.
-      log.error({ error: messageOf(error) }, "cannot record a decision");
-    }
-  }
-
-  function finish(judged: readonly Judged[]): void {
-    for (const { reply, review, decision } of judged) {
-      send(reply, { apiVersion: review.apiVersion, kind: review.kind, response: decision.response });
-    }
-    for (const one of judged) record(one);
   }
 
   const batch = new Batch<Call>((calls) => finish(calls.map(judge).filter((one) => one !== undefined)));

@@ -55,6 +55,18 @@ export function showValue(value: unknown): string {
   return printable(shorten(jsonStart(value, MAX_VALUE_LENGTH), MAX_VALUE_LENGTH));
 }
 
+/** `JSON.stringify` lets DEL, C1 controls, line separators and bidi marks through, which can steer a terminal. */
+export function terminalSafeJson(json: string): string {
+  return json.replace(
+    /[\u007f-\u009f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+export function stackOf(thrown: unknown): string {
+  return shorten((thrown instanceof Error && thrown.stack) || messageOf(thrown), 4096);
+}
+
 export function messageOf(thrown: unknown): string {
   if (thrown instanceof Error) return thrown.message;
   return typeof thrown === "string" ? thrown : showValue(thrown);

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { cidrsIn, isCidr, parseCidr, readingsOf } from "../../src/formats/cidr.js";
+import { isCidr, parseCidr, readingsOf } from "../../src/formats/cidr.js";
 import { CidrIndex } from "../../src/formats/cidr-index.js";
 import { SEED } from "../support/arbitraries.js";
 import { manyRanges } from "../support/objects.js";
@@ -52,9 +52,9 @@ test("the index finds an overlap exactly when comparing every pair does", () => 
 
 test("a list that is thinned on the way keeps its widest and earliest entries", () => {
   const ranges = manyRanges(200_000);
-  expect(new CidrIndex(cidrsIn(ranges)).isDisjoint).toBe(true);
+  expect(new CidrIndex(ranges.map(parseCidr)).isDisjoint).toBe(true);
 
-  const index = new CidrIndex(cidrsIn([...ranges, ranges[300], "10.0.0.0/24"]));
+  const index = new CidrIndex([...ranges, ranges[300], "10.0.0.0/24"].map(parseCidr));
   expect(index.isDisjoint).toBe(false);
   expect([7, 300, 199_999].map((at) => index.overlapping(parseCidr(ranges[at])).index)).toEqual([
     200_001, 300, 199_999,

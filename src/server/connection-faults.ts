@@ -1,0 +1,34 @@
+// A call that fails before it becomes a request leaves no other trace here.
+import { closeSync, openSync } from "node:fs";
+import type { Server } from "node:https";
+import { devNull } from "node:os";
+import type { Logger } from "pino";
+import { sparingly } from "./log.js";
+
+const PROBE_MS = 1000;
+
+/** Gives a function that stops it. */
+export function logConnectionFaults(server: Server, log: Logger): () => void {
+  const handshake = sparingly((fields) => log.warn(fields, "a TLS handshake failed"));
+  server.on("tlsClientError", (error: NodeJS.ErrnoException, { authorizationError, remoteAddress }) =>
+    handshake({ error: `${authorizationError ?? error.code ?? error.message}`, remoteAddress }),
+  );
+
+  // With none left, Node accepts a connection and closes it, and tells no one. So we try to open a file.
+  const exhaustion = sparingly((fields) =>
+    log.error(fields, "out of file descriptors, so new connections are dropped"),
+  );
+  const probe = setInterval(() => {
+    try {
+      closeSync(openSync(devNull, "r"));
+    } catch (error) {
+      const { code } = error as NodeJS.ErrnoException;
+      if (code === "EMFILE" || code === "ENFILE") exhaustion({ error: code });
+    }
+  }, PROBE_MS);
+  server.on(
+    "error",
+    (error) => server.listening && log.error({ error: error.message }, "cannot accept a connection"),
+  );
+  return () => clearInterval(probe);
+}
