@@ -58,12 +58,25 @@ container=$(buildah from --pull-never own-validators)
 entrypoint=$(buildah inspect --format '{{range .OCIv1.Config.Entrypoint}}{{.}} {{end}}' "$container")
 buildah run "$container" -- $entrypoint rules | grep -c image-not-latest >/dev/null
 
-# Not through the function, so that $! is buildah itself.
-command buildah "${storage[@]}" run --volume "$work/certs:/certs:ro" "$container" -- \
+# buildah cannot run a container with a read-only root, so its files are mounted that way in a namespace of their own.
+files=$(buildah mount "$container")
+cp -r "$work/certs" "$files/certs"
+mkdir -p "$files"/{dev,proc}
+unshare --mount sh -ec '
+  mount --bind "$0" "$0"
+  mount -o remount,bind,ro "$0"
+  mount --rbind /dev "$0/dev"
+  mount --rbind /proc "$0/proc"
+  if touch "$0/tmp/written" 2>/dev/null; then echo "the root is writable"; exit 1; fi
+  exec env -i "$@"' "$files" $(buildah inspect --format '{{range .OCIv1.Config.Env}}{{.}} {{end}}' "$container") \
+  "$(command -v chroot)" --userspec 65532:65532 "$files" \
   $entrypoint serve --host 127.0.0.1 --port 0 --probe-port 0 --cert-dir /certs --shutdown-delay 0 >"$work/log" 2>&1 </dev/null &
 server=$!
 for _ in $(seq 100); do grep -q listening "$work/log" && break || sleep 0.1; done
 port=$(sed -n 's/.*"port":\([0-9]*\).*/\1/p' "$work/log")
-curl -sS --cacert "$work/certs/tls.crt" -H 'Content-Type: application/json' \
-  --data-binary "@$root/examples/reviews/tenantcontrolplane-denied.json" "https://127.0.0.1:$port/validate" | grep -c source-range-cidr >/dev/null
-echo "the image serves: ok"
+[ -n "$port" ] || { cat "$work/log"; exit 1; }
+# Padded, so that it is judged in a thread, which loads the rules again.
+printf '%300000s' '' | cat "$root/examples/reviews/tenantcontrolplane-denied.json" - |
+  curl -sS --cacert "$work/certs/tls.crt" -H 'Content-Type: application/json' --data-binary @- "https://127.0.0.1:$port/validate" |
+  grep -c source-range-cidr >/dev/null
+echo "the image serves with a read-only root: ok"

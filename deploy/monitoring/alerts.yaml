@@ -1,17 +1,28 @@
 # A Prometheus rule file. For the Prometheus Operator, put `groups` under a PrometheusRule's `spec`.
+# A counter that first appears above 0 shows no increase, so `unless ... offset` counts a new series too.
 groups:
   # The API server's own metrics see the calls that never reach fieldgate.
   - name: fieldgate-api-server
     rules:
       - alert: FieldgateCallsFailing
-        expr: sum by (name) (rate(apiserver_admission_webhook_rejection_count{name=~".+\\.fieldgate", error_type="calling_webhook_error"}[5m])) > 0
+        expr: |
+          sum by (name) (
+            increase(apiserver_admission_webhook_rejection_count{name=~".+\\.fieldgate", error_type="calling_webhook_error"}[5m]) > 0
+            or (apiserver_admission_webhook_rejection_count{name=~".+\\.fieldgate", error_type="calling_webhook_error"} > 0
+              unless apiserver_admission_webhook_rejection_count offset 5m)
+          )
         for: 1m
         labels: { severity: critical }
         annotations:
           summary: "Writes fail because the API server cannot call {{ $labels.name }}."
       - alert: FieldgateFailingOpen
-        expr: sum by (name) (rate(apiserver_admission_webhook_fail_open_count{name=~".+\\.fieldgate"}[5m])) > 0
-        for: 5m
+        expr: |
+          sum by (name) (
+            increase(apiserver_admission_webhook_fail_open_count{name=~".+\\.fieldgate"}[5m]) > 0
+            or (apiserver_admission_webhook_fail_open_count{name=~".+\\.fieldgate"} > 0
+              unless apiserver_admission_webhook_fail_open_count offset 5m)
+          )
+        for: 1m
         labels: { severity: warning }
         annotations:
           summary: "Writes pass unjudged because the API server cannot call {{ $labels.name }}."
@@ -37,16 +48,25 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} has no certificate, or one that expires within 14 days. Its log says why."
       - alert: FieldgateRuleThrows
-        expr: sum by (kind, rule) (increase(fieldgate_violations_total{outcome="error"}[10m])) > 0
+        expr: |
+          sum by (kind, rule) (
+            increase(fieldgate_violations_total{outcome="error"}[10m]) > 0
+            or (fieldgate_violations_total{outcome="error"} > 0 unless fieldgate_violations_total offset 10m)
+          )
         labels: { severity: warning }
         annotations:
-          summary: "The rule {{ $labels.kind }}/{{ $labels.rule }} throws. Fix it, or turn it off with --mode."
+          summary: "The rule {{ $labels.kind }}/{{ $labels.rule }} throws or runs out of time. Fix it, or turn it off with --mode."
       - alert: FieldgateCacheStale
         expr: fieldgate_cache_age_seconds > 60
         for: 5m
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.instance }} cannot watch {{ $labels.resource }}, so its reviews wait for the API server. Its log says why."
+      - alert: FieldgateDroppingLogLines
+        expr: increase(fieldgate_log_lines_dropped_total[10m]) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} cannot write its log."
       - alert: FieldgateRefusingRequests
         expr: sum by (code) (rate(fieldgate_refused_requests_total{code=~"413|429|500"}[5m])) > 0
         for: 5m

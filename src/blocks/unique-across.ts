@@ -1,10 +1,10 @@
 // A value that no other object of the kind has.
 import { demand, expression } from "../expression/build.js";
 import type { Expression } from "../expression/expression.js";
-import type { Frame } from "../expression/frame.js";
+import { type Frame, OBJECT_SLOT } from "../expression/frame.js";
 import type { Lookup } from "../expression/others.js";
 import { remember } from "../expression/remember.js";
-import { nameOf } from "../expression/selector.js";
+import { fieldsIn, nameOf } from "../expression/selector.js";
 import type { FieldError } from "../field/error.js";
 import { expressionsOf } from "../language/arguments.js";
 import { deferErrors } from "../language/mistake.js";
@@ -15,6 +15,7 @@ import { ifSet, present } from "../operators/presence.js";
 import { expressionCheck } from "../rules/expression-check.js";
 import { type Check, type Rule, ruleOf } from "../rules/rule.js";
 import { ANY_SCALAR, BOOLEAN, type Scalar } from "../schema/shape.js";
+import { showValue } from "../text/printing.js";
 import { listed } from "../text/words.js";
 import { mention } from "./wording.js";
 
@@ -34,13 +35,13 @@ function uniquenessCheck(uniqueness: Uniqueness, conditions: readonly Expression
   if (conditions.some(({ readsOld }) => readsOld))
     throw new Error(`${usedBy} cannot stand under a condition that reads old(): a create would pass it`);
   // An exception frees an object from the rule. It does not give the object's value to others.
-  const holdsValue = and(...conditions.filter((one) => readsObjectAlone(one) && !one.isOneValue));
-  const lookup: Lookup = {
-    kind: undefined,
-    reach,
-    index: indexBy([{ values, applies: holdsValue }]),
-    fields: [],
-  };
+  const parts = conditions.flatMap((one) => (one.isOneValue ? [] : (one.conjuncts ?? [one])));
+  const index = indexBy([{ values, applies: and(...parts.filter(readsObjectAlone)) }]);
+  const lookup: Lookup = { kind: undefined, reach, index, fields: [] };
+  const unknowable = parts.find((one) => one.readsOthers && (reach === "all" || fieldsIn([one]).length > 1));
+  const notice =
+    unknowable &&
+    `${usedBy} cannot test ${unknowable.source} on other objects, so they hold their values whether or not they meet it`;
   const isFree = expression({
     type: BOOLEAN,
     source: usedBy,
@@ -53,8 +54,16 @@ function uniquenessCheck(uniqueness: Uniqueness, conditions: readonly Expression
     cel: noCelForm,
   });
   const reason = "FieldValueDuplicate";
+  // An error shows the value of one field alone.
+  const describe = (frame: Frame): string =>
+    values.length === 1
+      ? detail
+      : `the combination of ${listed(
+          values.map((one) => `${nameOf(one)} ${showValue(one.evaluate(frame) ?? "")}`),
+          "and",
+        )} ${detail}`;
   // It fails at every value, and so gives the error for a claim that is lost.
-  const anyValue = expressionCheck({ holds: not(or(...values.map(present))), reason, detail });
+  const anyValue = expressionCheck({ holds: not(or(...values.map(present))), reason, detail, describe });
   const visitKeys = keyVisitor({ values, applies: and(...conditions) });
   const storedKeys = remember({ loops: [], readsOld: false }, ({ old, forgives }) => {
     const keys = new Set<string | undefined>();
@@ -64,15 +73,17 @@ function uniquenessCheck(uniqueness: Uniqueness, conditions: readonly Expression
 
   function newValues(frame: Frame): Map<string, FieldError> {
     const found = new Map<string, FieldError>();
+    // Also where the rule did not apply to it: the caches have those values already.
+    const held = new Set(frame.old && index.keysOf(frame.old.values[OBJECT_SLOT]));
     visitKeys(frame, (key) => {
-      if (found.has(key) || storedKeys(frame).has(key)) return;
+      if (found.has(key) || held.has(key)) return;
       for (const error of anyValue.find(frame) ?? []) found.set(key, error);
     });
     return found;
   }
 
   return {
-    ...expressionCheck({ holds: isFree, reason, detail }, conditions),
+    ...expressionCheck({ holds: isFree, reason, detail, describe, notice }, conditions),
     ownTest: { js: (frame) => storedKeys(frame).has(keyAt(values, frame)), needsNoPartners: true },
     claim: { lookup, newValues },
     under: (condition) => uniquenessCheck(uniqueness, [condition, ...conditions]),
@@ -90,8 +101,7 @@ function uniqueAcross(name: string, reach: Uniqueness["reach"], given: readonly 
       usedBy: `${name}(${fields.map(({ source }) => source).join(", ")})`,
       values: fields.map(ifSet),
       reach,
-      detail:
-        fields.length > 1 ? `the combination of ${listed(fields.map(nameOf), "and")} ${demanded}` : demanded,
+      detail: demanded,
     };
     return ruleOf(`${mention(fields)}${fields.length > 1 ? " together" : ""} ${demanded}.`, [
       uniquenessCheck(uniqueness, []),

@@ -1,10 +1,11 @@
+import { X509Certificate } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Logger } from "pino";
 import { InputError } from "../text/input-error.js";
 import { messageOf } from "../text/printing.js";
-import { type CertificateSource, faultOf, type KeyPair } from "./key-pair.js";
+import { type CertificateSource, expiryOf, faultOf, type KeyPair } from "./key-pair.js";
 
 /** Polled, because a file watch is lost at the kubelet's first symlink swap. */
 const POLL_MS = 2000;
@@ -12,6 +13,14 @@ const POLL_MS = 2000;
 function verified(pair: KeyPair): KeyPair {
   const fault = faultOf(pair);
   if (fault !== undefined) throw new Error(fault);
+  return pair;
+}
+
+/** A certificate from an issuer whose clock is ahead waits for its time, unless there is nothing better. */
+function successorOf(served: KeyPair, pair: KeyPair): KeyPair {
+  const { validFrom } = new X509Certificate(verified(pair).cert);
+  if (Date.parse(validFrom) > Date.now() && expiryOf(served.cert) > Date.now())
+    throw new Error(`the new certificate is not valid before ${validFrom}`);
   return pair;
 }
 
@@ -33,7 +42,7 @@ export function directorySource(directory: string, log: Logger): CertificateSour
       try {
         const [cert, key] = await Promise.all([readFile(certFile, "utf8"), readFile(keyFile, "utf8")]);
         if (cert !== served.cert || key !== served.key) {
-          served = verified({ cert, key });
+          served = successorOf(served, { cert, key });
           serve(served);
         }
         lastFault = undefined;

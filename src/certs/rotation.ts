@@ -4,6 +4,9 @@ import { certificatesIn, expiryOf, faultOf, type KeyPair } from "./key-pair.js";
 /** Certificates start this much in the past, for API servers whose clocks are behind. */
 export const BACKDATE_MS = 60 * 60 * 1000;
 
+/** Clocks that differ by less than this count as agreeing. */
+export const CLOCK_TOLERANCE_MS = 5000;
+
 const RENEW_AT_SHARE_OF_LIFE = 2 / 3;
 
 export interface Issued extends KeyPair {
@@ -34,16 +37,20 @@ export type Step =
   | { readonly action: "store"; readonly stored: Stored; readonly why: string }
   | { readonly action: "wait"; readonly until: number };
 
-/** The pair, if it is whole, unexpired, for this name and signed by its CA. */
+/** The pair, if it is whole, valid now, for this name and signed by its CA. */
 export function usable(issued: Issued | undefined, name: string, now: number): Issued | undefined {
   if (issued === undefined || faultOf(issued) !== undefined) return undefined;
   const cert = new X509Certificate(issued.cert);
-  const isSigned = unexpired(issued.ca, now).some((ca) => cert.verify(ca.publicKey));
-  return isSigned && expiryOf(issued.cert) > now && cert.checkHost(name) !== undefined ? issued : undefined;
+  const isSigned = validIn(issued.ca, now).some((ca) => cert.verify(ca.publicKey));
+  return isSigned && isValid(cert, now) && cert.checkHost(name) !== undefined ? issued : undefined;
 }
 
-function unexpired(pem: string, now: number): X509Certificate[] {
-  return certificatesIn(pem).filter((ca) => Date.parse(ca.validTo) > now);
+function isValid({ validFrom, validTo }: X509Certificate, now: number): boolean {
+  return Date.parse(validFrom) <= now && now < Date.parse(validTo);
+}
+
+function validIn(pem: string, now: number): X509Certificate[] {
+  return certificatesIn(pem).filter((ca) => isValid(ca, now));
 }
 
 function distinct(certificates: readonly X509Certificate[]): string[] {
@@ -64,11 +71,18 @@ function advance(next: Issued, isOnlyCa: boolean, { stored, bundles, now, settle
   const promote: Step = { action: "store", stored: { current: next }, why: "serving the new certificate" };
   // With nobody calling, or nothing else that callers could trust, waiting protects no one.
   if (bundles.length === 0 || isOnlyCa) return promote;
-  if (stored.publishedAt === undefined) {
+  // A time in the future came from a wrong clock, and would hold the renewal back until then.
+  if (stored.publishedAt === undefined || stored.publishedAt > now + CLOCK_TOLERANCE_MS) {
     return { action: "store", stored: { ...stored, publishedAt: now }, why: "letting the new CA settle" };
   }
   const until = stored.publishedAt + settleMs;
   return now >= until ? promote : { action: "wait", until };
+}
+
+/** For a Secret that this release must not touch: the bundle with `ca` added, or `undefined` if each has it. */
+export function bundleWith(ca: string, bundles: readonly string[]): string | undefined {
+  if (bundles.every((bundle) => holds(bundle, distinct(certificatesIn(ca))))) return undefined;
+  return distinct(certificatesIn([...bundles, ca].join("\n"))).join("");
 }
 
 /** Start-up, renewal and every repair are this one function of the Secret, the bundles and the time. */
@@ -77,7 +91,15 @@ export function nextStep(situation: Situation): Step {
   const current = usable(stored.current, serviceName, now);
   const next = usable(stored.next, serviceName, now);
 
-  const nextCas = distinct(unexpired(next?.ca ?? "", now));
+  // Left there, one that is not valid yet would be served some day, with no time to settle.
+  if (stored.next !== undefined && next === undefined)
+    return {
+      action: "store",
+      stored: { current: stored.current },
+      why: "dropping a next certificate that cannot be used",
+    };
+
+  const nextCas = distinct(validIn(next?.ca ?? "", now));
   if (stored.publishedAt !== undefined && !bundles.every((bundle) => holds(bundle, nextCas))) {
     return {
       action: "store",
@@ -87,7 +109,7 @@ export function nextStep(situation: Situation): Step {
   }
 
   // Live CAs stay: a replica may still be serving a certificate that the Secret has lost.
-  const wanted = distinct(unexpired([...bundles, current?.ca, next?.ca].join("\n"), now));
+  const wanted = distinct(validIn([...bundles, current?.ca, next?.ca].join("\n"), now));
   const isExact = (bundle: string): boolean =>
     holds(bundle, wanted) && certificatesIn(bundle).length === wanted.length;
   if (wanted.length > 0 && !bundles.every(isExact)) return { action: "publish", bundle: wanted.join("") };

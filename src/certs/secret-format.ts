@@ -37,13 +37,10 @@ export function decodeSecret(data: SecretData): Stored {
 }
 
 /** After a rollback, a later release's Secret is served but never rewritten. */
-export function assertKnownFormat(data: SecretData): void {
+export function whyUnknownFormat(data: SecretData): string | undefined {
   const version = textOf(data, VERSION_KEY).trim();
-  if (version !== "" && version !== FORMAT_VERSION) {
-    throw new Error(
-      `the Secret has format ${quote(version)} and this release knows ${FORMAT_VERSION}; upgrade fieldgate, or delete the Secret`,
-    );
-  }
+  if (version === "" || version === FORMAT_VERSION) return undefined;
+  return `the Secret has format ${quote(version)} and this release knows ${FORMAT_VERSION}, so it is not renewed; upgrade fieldgate, or delete the Secret`;
 }
 
 /** Keys that are not fieldgate's stay as they are in `previous`. */

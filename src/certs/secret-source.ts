@@ -3,10 +3,11 @@ import type { Logger } from "pino";
 import { hasCode } from "../cluster/api-client.js";
 import type { CertificateObjects } from "../cluster/certificate-objects.js";
 import { messageOf } from "../text/printing.js";
+import { ClusterClock } from "./clock.js";
 import { issueCertificate } from "./issue.js";
 import type { CertificateSource, KeyPair } from "./key-pair.js";
-import { nextStep, type Stored, usable } from "./rotation.js";
-import { assertKnownFormat, decodeSecret, encodeSecret } from "./secret-format.js";
+import { bundleWith, type Issued, nextStep, type Stored, usable } from "./rotation.js";
+import { decodeSecret, encodeSecret, whyUnknownFormat } from "./secret-format.js";
 
 /** Watches bring changes at once; this covers a watch that has silently died. */
 const RESYNC_MS = 30_000;
@@ -23,23 +24,61 @@ export interface SecretSourceOptions {
   readonly log: Logger;
 }
 
+/** What a replica knows beside the Secret. */
+interface Replica {
+  readonly clock: ClusterClock;
+  served: Issued | undefined;
+  /** The warnings that it has given since it last changed its certificate. */
+  readonly told: Set<string>;
+  serve(pair: KeyPair): void;
+}
+
+function tellOnce(replica: Replica, log: Logger, text: string): void {
+  if (!replica.told.has(text)) log.warn(text);
+  replica.told.add(text);
+}
+
 /** Takes one step, and says how long to wait before the next. */
-async function reconcile(options: SecretSourceOptions, serve: (pair: KeyPair) => void): Promise<number> {
+async function reconcile(options: SecretSourceOptions, replica: Replica): Promise<number> {
   const { objects, serviceName, lifetimeMs, settleMs, log } = options;
-  const secret = await objects.readSecret();
+  const { secret, time } = await objects.readSecret();
+  const now = replica.clock.now(time);
   const data = secret.data ?? {};
   const stored = decodeSecret(data);
-  const current = usable(stored.current, serviceName, Date.now());
-  if (current !== undefined) serve(current);
-  assertKnownFormat(data);
+  const current = usable(stored.current, serviceName, now);
+  if (current !== undefined && current.cert !== replica.served?.cert) {
+    replica.serve(current);
+    replica.served = current;
+    replica.told.clear();
+  }
+  if (stored.current && !current)
+    tellOnce(
+      replica,
+      log,
+      "the stored certificate is damaged, expired, not valid yet or for another name, and is not served",
+    );
 
   const registration = await objects.readRegistration();
-  const now = Date.now();
+  const unknownFormat = whyUnknownFormat(data);
+  if (unknownFormat !== undefined) {
+    tellOnce(replica, log, unknownFormat);
+    const bundle = replica.served && bundleWith(replica.served.ca, registration.bundles);
+    if (bundle === undefined) return RESYNC_MS;
+    await objects.writeBundle(registration, bundle);
+    log.info("published the CA bundle");
+    return 0;
+  }
   const step = nextStep({ stored, bundles: registration.bundles, now, serviceName, settleMs });
   const store = (changed: Stored): Promise<void> => objects.writeSecret(secret, encodeSecret(changed, data));
 
   switch (step.action) {
     case "wait":
+      if (replica.served === undefined)
+        tellOnce(
+          replica,
+          log,
+          `not ready until the new CA has settled, at ${new Date(step.until).toISOString()}`,
+        );
       return Math.min(step.until - now, RESYNC_MS);
     case "issue":
       await store({
@@ -64,18 +103,18 @@ export function secretSource(options: SecretSourceOptions): CertificateSource {
   return (serve) => {
     const stopped = new AbortController();
     let changed = new AbortController();
-    let served: string | undefined;
+    const replica: Replica = {
+      clock: new ClusterClock(options.log),
+      served: undefined,
+      told: new Set(),
+      serve,
+    };
     let failures = 0;
     let writes = 0;
 
-    function serveIfNew(pair: KeyPair): void {
-      if (pair.cert !== served) serve(pair);
-      served = pair.cert;
-    }
-
     async function attempt(): Promise<number> {
       try {
-        const delay = await reconcile(options, serveIfNew);
+        const delay = await reconcile(options, replica);
         failures = 0;
         return delay;
       } catch (error) {

@@ -103,9 +103,14 @@ function checkManifest(manifest: Manifest, run: Run): void {
   judgeObject({ kind, identity, write, locate }, report);
 }
 
-function addOther(manifest: Manifest, { others, namespace }: Run): void {
+function addOther(manifest: Manifest, { others, namespace, report }: Run): void {
   const { object, identity } = manifest;
-  others.add(object, { ...identity, namespace: identity.namespace || namespace, name: nameOf(manifest) });
+  if (
+    !others.add(object, { ...identity, namespace: identity.namespace || namespace, name: nameOf(manifest) })
+  )
+    report.summary.skipped.add(
+      `a ${identity.kind} in ${manifest.file.name} is not among the other objects: no rule reads ${apiVersionOf(identity)}`,
+    );
 }
 
 /** A manifest may refer to one that comes later, so all are read before any is judged. */

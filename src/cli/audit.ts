@@ -42,7 +42,9 @@ async function run(flags: AuditFlags): Promise<void> {
   const { ApiClient } = await import("../cluster/api-client.js");
   const { audit } = await import("../audit/audit.js");
 
-  const api = new ApiClient(loadKubeConfig({ files, context: flags.context }), API_TIMEOUT_MS);
+  const api = new ApiClient(loadKubeConfig({ files, context: flags.context }), API_TIMEOUT_MS, {
+    isPatient: true,
+  });
   const report = await createReport(flags, registry, (text) => {
     showProgress("");
     print(text);

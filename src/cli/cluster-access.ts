@@ -26,6 +26,6 @@ export async function accessCluster(
   const config = loadKubeConfig({ files: kubeconfig === undefined ? [] : [kubeconfig] });
   return {
     api: new ApiClient(config, API_TIMEOUT_MS),
-    namespace: namespace ?? config.getContextObject(config.currentContext)?.namespace ?? "fieldgate-system",
+    namespace: namespace ?? config.namespace ?? "fieldgate-system",
   };
 }

@@ -3,11 +3,11 @@ import { request as httpRequest, type IncomingMessage } from "node:http";
 import { Agent, request as httpsRequest, type RequestOptions } from "node:https";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { KubeConfig } from "@kubernetes/client-node";
 import { textAt } from "../formats/json.js";
 import { messageOf, shorten } from "../text/printing.js";
+import type { Connection } from "./connection.js";
 
-const MAX_THROTTLED_TRIES = 5;
+const MAX_TRIES = 5;
 /** More calls than this wait their turn. A watch has a connection of its own. */
 const MAX_CONNECTIONS = 32;
 /** Well under the 90 s after which the API server closes an idle connection. */
@@ -17,8 +17,9 @@ export class ApiError extends Error {
   readonly code: number;
   /** The Status that the API server sent, if it sent one. */
   readonly status: unknown;
+  readonly retryAfterSeconds: number;
 
-  constructor(code: number, body: string) {
+  constructor(code: number, body: string, retryAfter?: string) {
     let status: unknown;
     try {
       status = JSON.parse(body);
@@ -28,6 +29,7 @@ export class ApiError extends Error {
     super(`${textAt(status, ["message"]) || shorten(body.trim(), 200)} (HTTP ${code})`);
     this.code = code;
     this.status = status;
+    this.retryAfterSeconds = Number(retryAfter) || 0;
   }
 }
 
@@ -61,17 +63,24 @@ async function* linesOf(response: IncomingMessage): AsyncGenerator<string> {
 }
 
 /**
- * Plain JSON to and from an API server. client-node brings the address and the credentials;
- * its typed models are left out, because they drop the fields that they do not know.
+ * Plain JSON to and from an API server. client-node's typed models are left out, because they drop the fields that they do not know.
  */
 export class ApiClient {
-  readonly #config: KubeConfig;
+  readonly #connection: Connection;
+  readonly #isPatient: boolean;
+  #hasAnswered = false;
   readonly #timeoutMs: number;
   /** client-node makes an agent for each request, which costs a handshake every time. */
   readonly #pool = new Agent({ keepAlive: true, maxSockets: MAX_CONNECTIONS, timeout: IDLE_MS });
 
-  constructor(config: KubeConfig, timeoutMs: number) {
-    this.#config = config;
+  /** A patient client tries a read again when the API server is briefly away. */
+  constructor(
+    connection: Connection,
+    timeoutMs: number,
+    { isPatient = false }: { readonly isPatient?: boolean } = {},
+  ) {
+    this.#connection = connection;
+    this.#isPatient = isPatient;
     this.#timeoutMs = timeoutMs;
   }
 
@@ -81,18 +90,27 @@ export class ApiClient {
 
   async exchange(path: string, call: Call = {}): Promise<Answer> {
     for (let tries = 1; ; tries++) {
-      const [response, body] = await this.#within(this.#timeoutMs, call.signal, async (signal) => {
-        const opened = await this.#open(path, { ...call, signal }, this.#pool);
-        return [opened, await text(opened)] as const;
-      });
-      const code = response.statusCode ?? 0;
-      if (code < 300) return { value: JSON.parse(body), time: Date.parse(response.headers.date ?? "") };
-      if (code !== 429 || tries === MAX_THROTTLED_TRIES) throw new ApiError(code, body);
-      const waitMs = 1000 * Math.min(Number(response.headers["retry-after"]) || 1, 10);
-      await sleep(waitMs, undefined, { signal: call.signal }).catch(() =>
-        Promise.reject(new ApiError(code, body)),
-      );
+      try {
+        return await this.#within(this.#timeoutMs, call.signal, async (signal) => {
+          const response = await this.#open(path, { ...call, signal }, this.#pool);
+          return { value: JSON.parse(await text(response)), time: Date.parse(response.headers.date ?? "") };
+        });
+      } catch (error) {
+        if (tries === MAX_TRIES || !this.#isPassing(error)) throw error;
+        const seconds = (error instanceof ApiError && error.retryAfterSeconds) || 2 ** tries / 4;
+        await sleep(1000 * Math.min(seconds, 10), undefined, { signal: call.signal }).catch(() =>
+          Promise.reject(error),
+        );
+      }
     }
+  }
+
+  #isPassing(error: unknown): boolean {
+    if (error instanceof ApiError)
+      return error.code === 429 || (this.#isPatient && hasCode(error, 500, 502, 503, 504));
+    // An address that has never answered is most likely wrong.
+    const { code } = ((error as Error).cause ?? {}) as NodeJS.ErrnoException;
+    return this.#isPatient && this.#hasAnswered && (code === "ECONNRESET" || code === "ECONNREFUSED");
   }
 
   /** Like `call`, with nothing for a 404. */
@@ -109,14 +127,9 @@ export class ApiClient {
   stream(path: string, call: Call, timeoutMs: number, onLine: (value: unknown) => void): Promise<void> {
     return this.#within(timeoutMs, call.signal, async (signal) => {
       const response = await this.#open(path, { ...call, signal });
-      if (response.statusCode !== 200) throw new ApiError(response.statusCode ?? 0, await text(response));
       onLine(undefined);
       for await (const line of linesOf(response)) onLine(JSON.parse(line));
     });
-  }
-
-  get #server(): string {
-    return this.#config.getCurrentCluster()?.server.replace(/\/$/, "") ?? "";
   }
 
   // Not `AbortSignal.any`, which on Node 20 leaks with a signal that lives long.
@@ -125,6 +138,8 @@ export class ApiClient {
     outer: AbortSignal | undefined,
     run: (signal: AbortSignal) => Promise<T>,
   ): Promise<T> {
+    // Before the clock starts, since a login may take a while.
+    await this.#connection.logIn(this.#timeoutMs, outer);
     const limit = new AbortController();
     const timer = setTimeout(() => limit.abort(`no answer in ${timeoutMs / 1000} s`), timeoutMs);
     const passOn = (): void => limit.abort(outer?.reason);
@@ -134,7 +149,9 @@ export class ApiClient {
       return await run(limit.signal);
     } catch (cause) {
       if (cause instanceof ApiError) throw cause;
-      throw new Error(`cannot reach ${this.#server}: ${messageOf(limit.signal.reason ?? cause)}`, { cause });
+      throw new Error(`cannot reach ${this.#connection.server}: ${messageOf(limit.signal.reason ?? cause)}`, {
+        cause,
+      });
     } finally {
       clearTimeout(timer);
       outer?.removeEventListener("abort", passOn);
@@ -151,10 +168,11 @@ export class ApiClient {
     } = call;
     const headers = { accept, "content-type": contentType, "user-agent": "fieldgate" };
     const options: RequestOptions = { method, headers, signal };
-    await this.#config.applyToHTTPSOptions(options);
-    const isPlain = this.#server.startsWith("http:");
-    if (pool && !isPlain && !this.#config.getCurrentCluster()?.proxyUrl) options.agent = pool;
-    const request = (isPlain ? httpRequest : httpsRequest)(this.#server + path, options);
+    const { server, isDirect } = this.#connection;
+    const forgetCredential = await this.#connection.applyTo(options);
+    const isPlain = server.startsWith("http:");
+    if (pool && !isPlain && isDirect) options.agent = pool;
+    const request = (isPlain ? httpRequest : httpsRequest)(server + path, options);
     // An abort in mid-body is reported by the response; unheard here, it would end the process.
     request.on("error", () => {});
     // With its length, which Node leaves out of a DELETE.
@@ -163,7 +181,12 @@ export class ApiClient {
     request.end(bytes);
     try {
       // A request that waits for a connection hears nothing of its own signal.
-      return (await once(request, "response", { signal }))[0] as IncomingMessage;
+      const [response] = (await once(request, "response", { signal })) as [IncomingMessage];
+      const code = response.statusCode ?? 0;
+      this.#hasAnswered = true;
+      if (code === 401) forgetCredential();
+      if (code >= 300) throw new ApiError(code, await text(response), response.headers["retry-after"]);
+      return response;
     } catch (error) {
       // The other side may close an idle connection just as it is used again.
       if (request.reusedSocket && (error as NodeJS.ErrnoException).code === "ECONNRESET")

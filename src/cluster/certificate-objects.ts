@@ -1,5 +1,5 @@
 import { listAt, textAt } from "../formats/json.js";
-import type { ApiClient } from "./api-client.js";
+import { type ApiClient, hasCode } from "./api-client.js";
 import { pathOf } from "./listing.js";
 import { followChanges } from "./watch.js";
 
@@ -40,17 +40,18 @@ export class CertificateObjects {
   }
 
   /** Brings a deleted Secret back, empty. With server-side apply, since RBAC cannot limit a POST by name. */
-  async readSecret(): Promise<Secret> {
+  async readSecret(): Promise<{ readonly secret: Secret; readonly time: number }> {
     const { namespace, secret: name } = this.#names;
     const path = `${this.#secrets}/${name}`;
-    const secret =
-      (await this.#api.find(path)) ??
-      (await this.#api.call(`${path}?fieldManager=fieldgate-restore`, {
+    const { value, time } = await this.#api.exchange(path).catch((error: unknown) => {
+      if (!hasCode(error, 404)) throw error;
+      return this.#api.exchange(`${path}?fieldManager=fieldgate-restore`, {
         method: "PATCH",
         contentType: "application/apply-patch+yaml",
         body: { apiVersion: "v1", kind: "Secret", metadata: { name, namespace } },
-      }));
-    return secret as Secret;
+      });
+    });
+    return { secret: value as Secret, time };
   }
 
   async writeSecret(asRead: Secret, data: Secret["data"]): Promise<void> {

@@ -1,6 +1,14 @@
-import { KubeConfig } from "@kubernetes/client-node";
+// Picks a context out of kubeconfig files as kubectl does. client-node would refuse a whole file for one unused entry.
+import { readFileSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { KubeConfig, loadYaml } from "@kubernetes/client-node";
+import { isObject, type JsonObject, listAt, textAt, valueAt } from "../formats/json.js";
 import { InputError } from "../text/input-error.js";
 import { messageOf, quote } from "../text/printing.js";
+import { Connection } from "./connection.js";
+import { ExecPlugin } from "./exec-plugin.js";
+import { proxyFor } from "./proxy.js";
 
 export interface Credentials {
   /** Kubeconfig files, merged as kubectl merges them. With none, the pod's own credentials. */
@@ -8,38 +16,127 @@ export interface Credentials {
   readonly context?: string | undefined;
 }
 
-function loadFile(file: string): KubeConfig {
-  const config = new KubeConfig();
+interface File {
+  readonly folder: string;
+  readonly content: unknown;
+}
+
+const PATH_FIELDS: readonly string[] = [
+  "certificate-authority",
+  "client-certificate",
+  "client-key",
+  "tokenFile",
+];
+
+function readFile(path: string): File {
   try {
-    config.loadFromFile(file);
+    const content: unknown = loadYaml(legacyHookDecode(readFileSync(path)), { json: true }) ?? {};
+    if (!isObject(content)) throw new Error("it is not a YAML or JSON object");
+    return { folder: dirname(resolve(path)), content };
   } catch (error) {
     // Only the first line: the parser goes on to quote the file, tokens and all.
-    throw new InputError(`cannot read the kubeconfig ${file}: ${messageOf(error).split("\n")[0]}`);
+    throw new InputError(`cannot read the kubeconfig ${path}: ${messageOf(error).split("\n")[0]}`);
   }
-  return config;
+}
+
+/** The first entry of a name wins. Its paths are relative to its own file. */
+function entryOf(
+  files: readonly File[],
+  part: "cluster" | "user" | "context",
+  name: string,
+): JsonObject | undefined {
+  for (const { folder, content } of files) {
+    const found = listAt(content, [`${part}s`]).find((one) => textAt(one, ["name"]) === name);
+    if (found === undefined) continue;
+    const entry = { ...(valueAt(found, [part]) as JsonObject) };
+    for (const field of PATH_FIELDS)
+      if (textAt(entry, [field])) entry[field] = resolve(folder, textAt(entry, [field]));
+    // A command with no slash is looked for on the PATH.
+    const command = textAt(entry, ["exec", "command"]);
+    if (/[\\/]/.test(command)) entry.exec = { ...(entry.exec as object), command: resolve(folder, command) };
+    return entry;
+  }
+  return undefined;
+}
+
+/** kubectl takes an address with no scheme too, and then goes by whether anything about TLS is set. */
+function serverOf(cluster: JsonObject, user: JsonObject): string {
+  const server = textAt(cluster, ["server"]).replace(/\/$/, "");
+  const usesTls = Object.entries({ ...cluster, ...user }).some(
+    ([name, value]) => /certificate|insecure/.test(name) && value,
+  );
+  const url = server.includes("://") ? server : `${usesTls ? "https" : "http"}://${server}`;
+  if (URL.canParse(url)) return url;
+  throw new InputError(`the kubeconfig's server ${quote(server)} is not a URL`);
+}
+
+function impersonationOf(user: JsonObject): Record<string, string[]> {
+  const extras = Object.entries(valueAt(user, ["as-user-extra"]) ?? {});
+  const headers = [
+    ["impersonate-user", user.as],
+    ["impersonate-uid", user["as-uid"]],
+    ["impersonate-group", user["as-groups"]],
+    ...extras.map(([key, values]) => [`impersonate-extra-${encodeURIComponent(key)}`, values]),
+  ];
+  return Object.fromEntries(
+    headers.filter(([, value]) => value).map(([name, value]) => [name, [value].flat()]),
+  );
+}
+
+function connectionOf(cluster: JsonObject, user: JsonObject, namespace: string): Connection {
+  const server = serverOf(cluster, user);
+  const proxyUrl = textAt(cluster, ["proxy-url"]) || proxyFor(new URL(server), process.env);
+  const isPlain = server.startsWith("http:");
+  // As kubectl, it sends no credential without TLS.
+  const { exec, tokenFile, as: _, ...credentials } = isPlain ? {} : user;
+  const config = new KubeConfig();
+  config.loadFromString(
+    JSON.stringify({
+      "current-context": "only",
+      contexts: [{ name: "only", context: { cluster: "only", user: "only" } }],
+      // client-node takes that as leave to speak plain HTTP.
+      clusters: [
+        {
+          name: "only",
+          cluster: {
+            ...cluster,
+            server,
+            "proxy-url": proxyUrl,
+            ...(isPlain && { "insecure-skip-tls-verify": true }),
+          },
+        },
+      ],
+      users: [{ name: "only", user: credentials }],
+    }),
+  );
+  const needsPlugin = isObject(exec) && !tokenFile && !credentials.token;
+  return new Connection(config, {
+    namespace: namespace || undefined,
+    headers: impersonationOf(user),
+    tokenFile: (tokenFile as string | undefined) || undefined,
+    plugin: needsPlugin ? new ExecPlugin(exec, cluster) : undefined,
+  });
 }
 
 /** Never looks for a kubeconfig by itself. */
-export function loadKubeConfig({ files, context }: Credentials): KubeConfig {
-  const config = new KubeConfig();
-  if (files.length === 0) {
+export function loadKubeConfig({ files: paths, context: wanted }: Credentials): Connection {
+  if (paths.length === 0 && wanted === undefined) {
+    const config = new KubeConfig();
     config.loadFromCluster();
-  } else {
-    // Lookups take the first entry of a name, which is kubectl's precedence too.
-    const parts = files.map(loadFile);
-    config.loadFromOptions({
-      clusters: parts.flatMap(({ clusters }) => clusters),
-      users: parts.flatMap(({ users }) => users),
-      contexts: parts.flatMap(({ contexts }) => contexts),
-      currentContext: parts.find(({ currentContext }) => currentContext)?.currentContext ?? "",
-    });
+    return new Connection(config, { namespace: config.getContextObject(config.currentContext)?.namespace });
   }
-  if (context !== undefined) config.setCurrentContext(context);
-  if (!config.getCurrentCluster()) {
-    const known = config.contexts.map(({ name }) => name).join(", ") || "none";
+  const files = paths.map(readFile);
+  const name = wanted ?? files.map(({ content }) => textAt(content, ["current-context"])).find(Boolean) ?? "";
+  const context = entryOf(files, "context", name);
+  const cluster = entryOf(files, "cluster", textAt(context, ["cluster"]));
+  if (context === undefined || !textAt(cluster, ["server"])) {
+    const known = files.flatMap(({ content }) =>
+      listAt(content, ["contexts"]).map((one) => textAt(one, ["name"])),
+    );
     throw new InputError(
-      `the kubeconfig has no usable context ${quote(config.currentContext)}; its contexts: ${known}`,
+      `the kubeconfig has no usable context ${quote(name)}; its contexts: ${known.join(", ") || "none"}`,
     );
   }
-  return config;
+  const user = entryOf(files, "user", textAt(context, ["user"])) ?? {};
+  return connectionOf(cluster as JsonObject, user, textAt(context, ["namespace"]));
 }

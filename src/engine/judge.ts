@@ -83,7 +83,8 @@ function othersOf(registry: Registry, objects: readonly object[]): GivenObjects 
     const identity = identityOf(object);
     if (!(identity.version && identity.kind && identity.name))
       throw new Error(`each of objects needs an apiVersion, a kind and a name, unlike ${showValue(object)}`);
-    others.add(object as JsonObject, { ...identity, namespace: identity.namespace || "default" });
+    if (!others.add(object as JsonObject, { ...identity, namespace: identity.namespace || "default" }))
+      throw new Error(`no rule reads a ${identity.kind} in the version ${identity.version}`);
   }
   return others;
 }

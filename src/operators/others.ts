@@ -169,13 +169,19 @@ export function labelsOfNamespace(namespaces: Iterable<OtherObject>): unknown {
   return found && (valueAt(found.fields, ["metadata", "labels"]) ?? {});
 }
 
+/** A field that a lookup reads though its author did not write it, so that an error prefers any other. */
+export function implied(field: Selector): Expression {
+  const { type, source, evaluate, cel } = field;
+  return expression({ type, source, operands: [field], isOneValue: true, evaluate, cel });
+}
+
 /** `name` is the object's `metadata.namespace`, which is all that an update could change of them. */
 export function namespaceLabels(name: Selector): Expression {
   const question = { lookup: OWN_NAMESPACE };
   return expression({
     type: LABELS,
     source: "namespace.labels",
-    operands: [name],
+    operands: [implied(name)],
     lookup: OWN_NAMESPACE,
     evaluate({ others }) {
       others.relyOn(question);

@@ -31,24 +31,30 @@ const isOfKind = ({ kind }: Selected, other: Pick<KindName, "group" | "kind">): 
 export class GivenObjects implements KnownObjects {
   readonly #stores: Map<string, Store>;
   readonly #known = new Set<string>();
-  /** Only an API server can convert between versions, so the fields of these cannot be read. */
+  /** Only an API server can convert between versions, so these lack an object. A reference to it must not count as missing. */
   readonly #inOtherVersions = new Set<string>();
 
   constructor(sources: readonly Source[]) {
     this.#stores = new Map(sources.map((source) => [source.selected.id, new Store(source)]));
   }
 
-  /** A later object takes the place of an earlier one of the same name. */
-  add(object: JsonObject, identity: ObjectIdentity): void {
+  /** A later object takes the place of an earlier one of the same name. Gives false if its fields cannot be read. */
+  add(object: JsonObject, identity: ObjectIdentity): boolean {
+    let isReadable = true;
     for (const store of this.#stores.values()) {
       const { selected } = store.source;
       if (!isOfKind(selected, identity)) continue;
       const { id, kind, isMetadataOnly } = selected;
       const [name, namespace] = [identity.name, kind.scope === "Cluster" ? "" : identity.namespace];
-      this.#known.add(id);
-      if (!isMetadataOnly && !kind.versions.includes(identity.version)) this.#inOtherVersions.add(id);
-      store.put(asStored(object, kind, { namespace, name }), { namespace, name });
+      if (isMetadataOnly || kind.versions.includes(identity.version)) {
+        this.#known.add(id);
+        store.put(asStored(object, kind, { namespace, name }), { namespace, name });
+      } else {
+        this.#inOtherVersions.add(id);
+        isReadable = false;
+      }
     }
+    return isReadable;
   }
 
   /** The store holds all that there is of its source, even if that is nothing. */
@@ -62,7 +68,7 @@ export class GivenObjects implements KnownObjects {
     return selected.every(({ id }) =>
       lookup.isOwnNamespace
         ? namespace === "" || this.#stores.get(id)?.get({ namespace: "", name: namespace }) !== undefined
-        : this.#known.has(id) && !this.#inOtherVersions.has(id),
+        : this.#known.has(id) && (lookup.index !== undefined || !this.#inOtherVersions.has(id)),
     );
   }
 

@@ -2,7 +2,7 @@ import { celCondition } from "../expression/build.js";
 import type { Expression, Loop, Place } from "../expression/expression.js";
 import type { Frame } from "../expression/frame.js";
 import { loopsAround, pathAt } from "../expression/loop.js";
-import { partsOf } from "../expression/selector.js";
+import { fieldsIn, partsOf } from "../expression/selector.js";
 import type { FieldError, Reason } from "../field/error.js";
 import { Path } from "../field/path.js";
 import { and, not, or } from "../operators/logic.js";
@@ -53,7 +53,12 @@ function behindViolation(holds: Expression): Behind[] {
   return isAboutPresence ? [{ exact: holds, loose: undefined }] : behindOf(holds);
 }
 
-const NOWHERE: Place = { path: Path.root, loops: [] };
+/** For a check that names no field: the namespace that it looks in, if any. */
+function placeOfLookup(expressions: readonly Expression[]): Place {
+  return (
+    fieldsIn(expressions.filter(({ readsOthers }) => readsOthers))[0]?.place ?? { path: Path.root, loops: [] }
+  );
+}
 
 /** A check that fails where all of `conditions` are true and `holds` is not. */
 export function expressionCheck(definition: CheckDefinition, conditions: readonly Expression[] = []): Check {
@@ -67,7 +72,7 @@ export function expressionCheck(definition: CheckDefinition, conditions: readonl
   const isMistyped = mistypedTest(expressions, loops);
 
   const subject = subjectOf(field ? [field] : [holds, ...conditions]);
-  const { path, loops: indexes } = subject?.place ?? NOWHERE;
+  const { path, loops: indexes } = subject?.place ?? placeOfLookup(expressions);
   const place = { path: definition.atParent ? path.parent() : path, loops: indexes };
   const reason =
     definition.reason ??

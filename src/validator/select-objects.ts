@@ -16,7 +16,7 @@ import {
 import { deferErrors } from "../language/mistake.js";
 import { wrap } from "../language/wrap.js";
 import { commonType } from "../operators/comparison.js";
-import { countOthers, exists, indexBy, keyAt, type Selection } from "../operators/others.js";
+import { countOthers, exists, implied, indexBy, keyAt, type Selection } from "../operators/others.js";
 import { ifSet } from "../operators/presence.js";
 import { objectShapeOf } from "../schema/built-in-shapes.js";
 import { ANY_SCALAR, type Shape, TEXT } from "../schema/shape.js";
@@ -134,7 +134,7 @@ export function selectors(root: Selector, ownKinds: readonly KindName[]): object
     refuseUnknownOptions(options, usedBy, known);
     const namespace = namespaceIn(options, target);
     const reach = namespace ? "given" : options.allNamespaces || kind.scope === "Cluster" ? "all" : "own";
-    const where = reach === "own" ? ownNamespace(root, ownKinds, usedBy, known) : namespace;
+    const where = reach === "own" ? implied(ownNamespace(root, ownKinds, usedBy, known)) : namespace;
     const operands = [...criterion.operands, ...(where ? [where] : [])];
     const parts = [
       kind.kind,

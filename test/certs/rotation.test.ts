@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
 import { issueCertificate } from "../../src/certs/issue.js";
-import { nextStep } from "../../src/certs/rotation.js";
-import { assertKnownFormat, decodeSecret, encodeSecret } from "../../src/certs/secret-format.js";
+import { nextStep, usable } from "../../src/certs/rotation.js";
+import { decodeSecret, encodeSecret, whyUnknownFormat } from "../../src/certs/secret-format.js";
+import { intermediateChain } from "../support/authorities.js";
+import { readText } from "../support/files.js";
 
 const DAY = 86_400_000;
 const START = Date.UTC(2030, 0, 1);
@@ -48,9 +50,34 @@ test.each([
   ["another key", 1, { current: { ...first, key: second.key } }, [], { action: "issue" }],
   ["another CA", 1, { current: { ...first, ca: foreign.ca } }, [], { action: "issue" }],
   ["another Service", 1, { current: foreign }, [], { action: "issue" }],
+  ["a certificate that is not valid yet", 1, { current: second }, [first.ca], { action: "issue" }],
+  ["its CA leaves the bundle", 1, { current: first }, [both], publish(first.ca)],
+  [
+    "a next one that is not valid yet",
+    1,
+    { ...pending, publishedAt: on(60) },
+    [both],
+    store({ current: first }),
+  ],
+  [
+    "a time of publication in the future",
+    60,
+    { ...pending, publishedAt: on(70) },
+    [both],
+    store({ ...pending, publishedAt: on(60) }),
+  ],
   ["all expired", 200, { current: first }, [first.ca], { action: "issue" }],
 ])("%s", (_, day, stored, bundles, step) => {
   expect(nextStep({ stored, bundles, now: on(day), serviceName, settleMs: DAY })).toEqual(step);
+});
+
+test("a leaf that has expired is not served, though its CA is valid", () => {
+  const { folder, pairOf } = intermediateChain({ leafDays: 1 });
+  const issued = { ...pairOf("server"), ca: readText(folder, "middle.crt") };
+  expect([0.5, 2].map((days) => usable(issued, "server", Date.now() + days * DAY))).toEqual([
+    issued,
+    undefined,
+  ]);
 });
 
 const base64 = (texts) => Object.fromEntries(Object.entries(texts).map(([key, text]) => [key, btoa(text)]));
@@ -83,6 +110,6 @@ test("other keys of the Secret stay", () => {
   ]);
 });
 
-test("a later format is not overwritten", () => {
-  expect(() => assertKnownFormat(base64({ "format-version": "2" }))).toThrow('the Secret has format "2"');
+test("a later format is recognised", () => {
+  expect(whyUnknownFormat(base64({ "format-version": "2" }))).toContain('the Secret has format "2"');
 });

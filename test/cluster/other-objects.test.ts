@@ -136,6 +136,19 @@ describe("while every cache lags", () => {
   });
 });
 
+test("a large review, which a thread judges, reads, confirms and claims as any other", async () => {
+  const large = (name, spec) => aThing(name, { ...spec, padding: "x".repeat(300_000) });
+  proxy.hold();
+  await store(aSecret("for-large"));
+  await store(large("large", { secrets: ["known", "for-large"], store: "one", hosts: ["large"] }));
+  expect(await verdict(large("second", { secrets: ["none"] }))).toEqual(["secret-exists"]);
+  expect(await verdict(large("second", { hosts: ["large"] }))).toEqual(["host-unique"]);
+  proxy.calls = "broken";
+  expect((await cluster.create(large("second", { secrets: ["none"] }))).json.message).toContain(
+    "cannot list secrets",
+  );
+});
+
 test("an object whose target has gone stays editable and deletable, and audit reports it", async () => {
   await store(aSecret("going"));
   const stored = await store(aThing("orphan", { secrets: ["going"] }));

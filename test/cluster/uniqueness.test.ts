@@ -4,7 +4,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { parse } from "yaml";
 import { crdOf } from "../support/crds.js";
 import { aThing, lookupFlags } from "../support/lookup-rules.js";
-import { fieldgate, until } from "../support/processes.js";
+import { clockShiftedBy, fieldgate, until } from "../support/processes.js";
 import { startServer } from "../support/server.js";
 import { startApiProxy } from "./support/api-proxy.js";
 import { pathOf, startCluster, succeeded } from "./support/cluster.js";
@@ -22,8 +22,7 @@ const servers = {};
 
 /** Each replica judges the namespace of its name, so that a test can choose the replica. */
 async function startReplica(name) {
-  const shift = `const now = Date.now; Date.now = () => now() ${name === "one" ? "+" : "-"} 7200000;`;
-  const env = { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(shift)}` };
+  const env = clockShiftedBy(name === "one" ? 7_200_000 : -7_200_000);
   const server = await startServer([...FLAGS, `--kubeconfig=${kubeconfigs[name]}`], { env });
   await untilReady(server);
   servers[name] = server;

@@ -62,6 +62,16 @@ test("two manifests that clash are both errors, also without names, and one obje
   expect((await check([hosting("a"), hosting("a")], "--with", stored)).found).toEqual([]);
 });
 
+test("an object in another version is named, and does not hide a clash between the others", async () => {
+  const [a, b, c] = ["a", "b", "c"].map((name) => aThing(name, { hosts: ["x"] }));
+  expect(await check([a, b, { ...c, apiVersion: "test.example/v2" }])).toMatchObject({
+    found: ["a host-unique", "b host-unique"],
+    skipped: expect.arrayContaining([
+      expect.stringContaining("not among the other objects: no rule reads test.example/v2"),
+    ]),
+  });
+});
+
 test("an input takes the place of the object of its name in --with", async () => {
   const stored = folderWith({ "a.yaml": aThing("a", { hosts: ["x"] }) });
   expect((await check([aThing("b", { hosts: ["x"] })], "--with", stored)).found).toEqual(["b host-unique"]);

@@ -1,5 +1,8 @@
 import { describe, expect, test } from "vitest";
+import { claimsOf } from "../../src/engine/claims.js";
+import { Registry } from "../../src/engine/registry.js";
 import * as f from "../../src/index.js";
+import { GivenObjects } from "../../src/others/known-objects.js";
 import { define, THING, thing } from "../support/things.js";
 
 const { z, each, entry, must, not, when } = f;
@@ -179,7 +182,7 @@ describe("objects by key", () => {
       ),
     );
     expect(lines(quota, {}, [mine({}), theirs({}, "b")])).toEqual([]);
-    expect(lines(quota, {}, [theirs({})])).toEqual(['metadata.namespace: Invalid value: "a": is full']);
+    expect(lines(quota, {}, [theirs({})])).toEqual(["metadata.namespace: Forbidden: is full"]);
   });
 });
 
@@ -227,7 +230,7 @@ describe("a unique value", () => {
     const routed = (...paths) => ({ routes: [{ host: "x", paths }] });
     expect(lines(validator, routed("/a", "/b"), [theirs(routed("/b"))])).toEqual([
       expect.stringMatching(
-        /^spec.routes\[0\].paths\[1\]: Duplicate value: "\/b": the combination of host and paths/,
+        /^spec.routes\[0\].paths\[1\]: Duplicate value: "\/b": the combination of host "x" and paths "\/b" must/,
       ),
     ]);
   });
@@ -247,6 +250,38 @@ describe("a unique value", () => {
     expect(lines(validator, open, [theirs(open)], closed)).toEqual([
       expect.stringContaining("spec.port: Duplicate"),
     ]);
+  });
+
+  test("keeps the part of a condition that is about the object, and tells of the rest at load", () => {
+    const validator = one(({ spec }, context) =>
+      when(
+        f.and(spec.driver.eq("public"), entry(context.namespace.labels, "stage").eq("live")),
+        f.uniqueInCluster(spec.port),
+      ),
+    );
+    const beside = (driver) =>
+      lines(validator, { driver: "public", port: 1 }, [
+        namespace({ stage: "live" }),
+        theirs({ driver, port: 1 }),
+      ]).length;
+    expect([beside("private"), beside("public")]).toEqual([0, 1]);
+    expect(validator.notices).toEqual([
+      expect.stringContaining('cannot test entry(namespace.labels, "stage").eq("live") on other objects'),
+    ]);
+  });
+
+  test("is claimed only when it is new, and not when its object enters a selector", () => {
+    const [kind] = new Registry([
+      one(({ spec }) => f.uniqueInCluster(each(spec.routes).host), {
+        objectSelector: { matchLabels: { a: "b" } },
+      }),
+    ]).kinds;
+    const write = {
+      object: mine(hosts("x", "y"), { labels: { a: "b" } }),
+      old: mine(hosts("x")),
+      others: new GivenObjects([]),
+    };
+    expect(claimsOf(kind, "v1", write).map(({ error }) => error.value)).toEqual(["y"]);
   });
 
   test("is still held by an object that has an exception", () => {

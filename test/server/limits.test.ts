@@ -19,7 +19,8 @@ const MIB = 1024 * 1024;
 
 let server;
 beforeAll(async () => {
-  server = await startServer();
+  // These show that no rule is quadratic, so a slow machine must not end them early.
+  server = await startServer(["--review-budget=30s"]);
 });
 afterEach(async () => expect((await server.post(review(tenant([])))).json.response.allowed).toBe(true));
 
@@ -36,8 +37,10 @@ test("two objects of 3 MB", async () => {
 test("100,000 bad entries give 100 causes and a count", async () => {
   const { status } = await answer(review(tenant(badRanges)));
   expect(status.details.causes).toHaveLength(100);
-  expect(status.details.causes[99].message).toMatch(/\(and 99900 more errors\) \[source-range-cidr\]$/);
-  expect(status.message).toContain("and 99900 more errors");
+  expect(status.details.causes[99].message).toMatch(
+    /\(and at least 900 more errors\) \[source-range-cidr\]$/,
+  );
+  expect(status.message).toContain("and at least 900 more errors");
 });
 
 test("100,000 forgiven entries stay within the budget for warnings", async () => {

@@ -36,3 +36,13 @@ export async function until(what, probe, seconds = 30) {
   }
   throw new Error(`gave up waiting for ${what}; last saw: ${last}`);
 }
+
+/** The environment of a Node process whose clock is wrong. */
+export function clockShiftedBy(ms) {
+  const shift = `const Real = Date, now = () => Real.now() + ${ms};
+    globalThis.Date = new Proxy(Real, {
+      get: (_, name) => (name === "now" ? now : Real[name]),
+      construct: (_, args) => new Real(...(args.length > 0 ? args : [now()])),
+    });`;
+  return { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(shift)}` };
+}

@@ -37,8 +37,8 @@ export async function freePorts(count) {
   return ports;
 }
 
-/** etcd and kube-apiserver on loopback. Every ClusterIP is a loopback address too. */
-export async function startApiServer(extraFlags = []) {
+/** etcd and kube-apiserver on loopback. Every ClusterIP is a loopback address too. `tls` names files. */
+export async function startApiServer(extraFlags = [], tls = undefined) {
   const [etcdBinary, serverBinary] = [binary("etcd"), binary("kube-apiserver")];
   const folder = mkdtempSync(join(tmpdir(), "fieldgate-cluster-"));
   const file = (name) => join(folder, name);
@@ -76,12 +76,13 @@ export async function startApiServer(extraFlags = []) {
   ]);
 
   const agent = new Agent({ keepAlive: true });
-  const caFile = file("certs/apiserver.crt");
+  const caFile = tls?.ca ?? file("certs/apiserver.crt");
   let ca;
   const api = (path, { as = "admin", token = tokens[as], type = "application/json", ...options } = {}) =>
     call(url + path, {
       agent,
       ca,
+      allowPartialTrustChain: true,
       headers: { authorization: `Bearer ${token}`, "content-type": type },
       ...options,
     });
@@ -101,6 +102,7 @@ export async function startApiServer(extraFlags = []) {
       `--service-account-signing-key-file=${file("sa.key")}`,
       "--service-account-issuer=https://127.0.0.1",
       "--service-cluster-ip-range=127.200.0.0/16",
+      ...(tls ? [`--tls-cert-file=${tls.cert}`, `--tls-private-key-file=${tls.key}`] : []),
       ...extraFlags,
     ]);
     await until(

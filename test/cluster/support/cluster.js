@@ -21,8 +21,8 @@ export function succeeded(response) {
   return response.json;
 }
 
-export async function startCluster(flags) {
-  const server = await startApiServer(flags);
+export async function startCluster(flags, tls) {
+  const server = await startApiServer(flags, tls);
   const { api } = server;
   const config = server.kubeconfig();
   const kubectl = (args, input) =>

@@ -1,0 +1,58 @@
+import { readFile } from "node:fs/promises";
+import type { RequestOptions } from "node:https";
+import type { KubeConfig } from "@kubernetes/client-node";
+import type { ExecPlugin } from "./exec-plugin.js";
+
+/** What kubectl does and client-node does not. */
+export interface Additions {
+  readonly namespace: string | undefined;
+  readonly headers?: Readonly<Record<string, string[]>>;
+  readonly tokenFile?: string | undefined;
+  readonly plugin?: ExecPlugin | undefined;
+}
+
+/** The address of an API server, and the credentials for it. */
+export class Connection {
+  readonly server: string;
+  /** It goes through no proxy. */
+  readonly isDirect: boolean;
+  /** The context's, or the pod's. */
+  readonly namespace: string | undefined;
+  readonly #config: KubeConfig;
+  readonly #additions: Additions;
+
+  constructor(config: KubeConfig, additions: Additions) {
+    const cluster = config.getCurrentCluster();
+    this.server = cluster?.server ?? "";
+    this.isDirect = !cluster?.proxyUrl;
+    this.namespace = additions.namespace;
+    this.#config = config;
+    this.#additions = additions;
+  }
+
+  /** Runs the exec plugin, if there is one and its credential is due. `signal` ends the wait, and not the plugin. */
+  async logIn(timeoutMs: number, signal: AbortSignal | undefined): Promise<void> {
+    const login = this.#additions.plugin?.refresh(timeoutMs);
+    if (login === undefined) return;
+    await new Promise((resolve, reject) => {
+      const giveUp = (): void => reject(new Error(`the exec plugin is still running: ${signal?.reason}`));
+      signal?.addEventListener("abort", giveUp);
+      login.then(resolve, reject).finally(() => signal?.removeEventListener("abort", giveUp));
+    });
+  }
+
+  /** Gives a function to call if the API server refuses the credential. */
+  async applyTo(options: RequestOptions): Promise<() => void> {
+    const { headers, tokenFile, plugin } = this.#additions;
+    await this.#config.applyToHTTPSOptions(options);
+    const credential = plugin?.credential;
+    // Read each time, since such a token is rotated in place.
+    const token = tokenFile === undefined ? credential?.token : (await readFile(tokenFile, "utf8")).trim();
+    Object.assign(options, credential?.cert && { cert: credential.cert, key: credential.key }, {
+      headers: { ...options.headers, ...headers, ...(token && { Authorization: `Bearer ${token}` }) },
+      // Go takes any certificate of a bundle as an anchor, and a cluster's CA is often an intermediate.
+      allowPartialTrustChain: true,
+    });
+    return () => plugin?.forget(credential);
+  }
+}
