@@ -1,8 +1,8 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
-// Each file of these starts its own API server, and they share fixed loopback addresses.
-const withCluster = { testTimeout: 300_000, hookTimeout: 120_000, fileParallelism: false };
+// Each file of these starts its own API server, and much of its time is spent waiting.
+const withCluster = { testTimeout: 300_000, hookTimeout: 120_000, maxWorkers: 2 };
 
 export default defineConfig({
   test: {

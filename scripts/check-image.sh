@@ -62,6 +62,7 @@ buildah run "$container" -- $entrypoint rules | grep -c image-not-latest >/dev/n
 files=$(buildah mount "$container")
 cp -r "$work/certs" "$files/certs"
 mkdir -p "$files"/{dev,proc}
+touch "$work/log"
 unshare --mount sh -ec '
   mount --bind "$0" "$0"
   mount -o remount,bind,ro "$0"

@@ -52,7 +52,6 @@ spec:
               containerPort: 9443
             - name: probes
               containerPort: 8081
-          # The timeouts outlast the judging of a largest body, which holds the event loop.
           startupProbe:
             httpGet: { path: /healthz, port: probes }
             periodSeconds: 1

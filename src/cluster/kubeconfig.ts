@@ -2,7 +2,8 @@
 import { readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import { KubeConfig, loadYaml } from "@kubernetes/client-node";
+import { KubeConfig } from "@kubernetes/client-node";
+import { parse } from "yaml";
 import { isObject, type JsonObject, listAt, textAt, valueAt } from "../formats/json.js";
 import { InputError } from "../text/input-error.js";
 import { messageOf, quote } from "../text/printing.js";
@@ -30,7 +31,8 @@ const PATH_FIELDS: readonly string[] = [
 
 function readFile(path: string): File {
   try {
-    const content: unknown = loadYaml(legacyHookDecode(readFileSync(path)), { json: true }) ?? {};
+    const text = legacyHookDecode(readFileSync(path));
+    const content: unknown = parse(text, { version: "1.1", uniqueKeys: false, logLevel: "error" }) ?? {};
     if (!isObject(content)) throw new Error("it is not a YAML or JSON object");
     return { folder: dirname(resolve(path)), content };
   } catch (error) {
@@ -59,13 +61,10 @@ function entryOf(
   return undefined;
 }
 
-/** kubectl takes an address with no scheme too, and then goes by whether anything about TLS is set. */
-function serverOf(cluster: JsonObject, user: JsonObject): string {
+function serverOf(cluster: JsonObject): string {
   const server = textAt(cluster, ["server"]).replace(/\/$/, "");
-  const usesTls = Object.entries({ ...cluster, ...user }).some(
-    ([name, value]) => /certificate|insecure/.test(name) && value,
-  );
-  const url = server.includes("://") ? server : `${usesTls ? "https" : "http"}://${server}`;
+  // As kubectl reads an address with no scheme.
+  const url = server.includes("://") ? server : `http://${server}`;
   if (URL.canParse(url)) return url;
   throw new InputError(`the kubeconfig's server ${quote(server)} is not a URL`);
 }
@@ -84,7 +83,7 @@ function impersonationOf(user: JsonObject): Record<string, string[]> {
 }
 
 function connectionOf(cluster: JsonObject, user: JsonObject, namespace: string): Connection {
-  const server = serverOf(cluster, user);
+  const server = serverOf(cluster);
   const proxyUrl = textAt(cluster, ["proxy-url"]) || proxyFor(new URL(server), process.env);
   const isPlain = server.startsWith("http:");
   // As kubectl, it sends no credential without TLS.

@@ -23,12 +23,9 @@ export interface WatchOptions {
 /** One watch. It resolves when the API server ends it, and rejects on an error, such as the 410 of a version too old. */
 export function watch(api: ApiClient, collection: Collection, options: WatchOptions): Promise<void> {
   const { resourceVersion = "", signal, onOpen, onEvent } = options;
-  const query = {
-    watch: "true",
-    allowWatchBookmarks: "true",
-    resourceVersion,
-    timeoutSeconds: `${WATCH_SECONDS}`,
-  };
+  // With bookmarks and no version it would be a streamed list, which an API server on an older etcd refuses.
+  const allowWatchBookmarks = `${resourceVersion !== ""}`;
+  const query = { watch: "true", allowWatchBookmarks, resourceVersion, timeoutSeconds: `${WATCH_SECONDS}` };
   const call = { accept: acceptFor(collection, "PartialObjectMetadata"), signal };
   return api.stream(urlOf(collection, query), call, (WATCH_SECONDS + GRACE_SECONDS) * 1000, (event) => {
     if (event === undefined) onOpen?.();

@@ -125,7 +125,8 @@ test("a Secret of a later format is served and never written, and its CA goes in
   const pod = await startPod();
   await pod.logged(({ msg }) => msg.includes('the Secret has format "2"'));
   await cluster.must(["replace", "--force", "-f", "-"], registration);
-  await until("the bundle", bundle);
+  // Well before the next periodic read, so it is the watch that has noticed.
+  await until("the bundle", bundle, 15);
   await sleep(1000);
   expect([await served(pod), await secret()]).toEqual([textOf(current), before]);
 });

@@ -155,7 +155,7 @@ test.each([
     }),
     true,
   ],
-  ["a server with no scheme", () => ({ cluster: { server: server.host } }), true],
+  ["a server with no scheme", () => ({ cluster: { server: relayUrl().slice(7) } }), true],
   [
     "an empty file in KUBECONFIG",
     () => ({ files: { empty: "" }, paths: ["empty", "missing", "config"] }),
@@ -222,8 +222,8 @@ test("a plugin is found beside the kubeconfig, told the same as by kubectl, hear
   for (const result of results)
     expect(result).toMatchObject({ gotIn: true, stderr: expect.stringContaining("open the login page") });
   const [byKubectl, ...ours] = readText(results.folder, "bin/runs")
-    .trim()
     .split("\n")
+    .filter(Boolean)
     .map((line) => JSON.parse(line));
   expect(ours).toEqual([byKubectl]);
 });

@@ -6,6 +6,8 @@ import { text } from "node:stream/consumers";
 import { connect } from "node:tls";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
+import { issueCertificate } from "../../src/certs/issue.js";
+import { intermediateChain } from "../support/authorities.js";
 import { folderWith, ROOT, readText } from "../support/files.js";
 import { review, tenant } from "../support/objects.js";
 import { fieldgate, run, until } from "../support/processes.js";
@@ -65,6 +67,10 @@ test("certificates follow the kubelet's symlink swaps, and a bad pair keeps the 
   for (const [bad, fault] of [
     [{ cert: pairs[0].cert, key: pairs[1].key }, "does not belong"],
     [{ cert: pairs[0].cert.slice(0, 200), key: pairs[0].key }, "not valid PEM"],
+    [
+      await issueCertificate({ names: ["127.0.0.1"], now: Date.now() + 7_200_000, lifetimeMs: 86_400_000 }),
+      "not valid before",
+    ],
   ]) {
     swap(bad);
     await server.logged((line) => line.fault?.includes(fault));
@@ -89,6 +95,15 @@ test("--client-ca admits only its callers, also after a reload, and TLS is 1.2 a
   await expect(server.post(good, { ...renewed, agent: false })).rejects.toThrow(/alert|ECONNRESET|hang up/);
   const tls11 = { minVersion: "TLSv1", maxVersion: "TLSv1.1", ciphers: "DEFAULT@SECLEVEL=0" };
   await expect(server.post(good, { ...caller, ca, ...tls11 })).rejects.toThrow(/alert protocol version/);
+});
+
+test("--client-ca may be an intermediate, and then admits nobody of its sibling", async () => {
+  const { folder, pairOf } = intermediateChain();
+  const server = await startServer([`--client-ca=${join(folder, "middle.crt")}`]);
+  const stranger = pairOf("stranger");
+  const withChain = { ...stranger, cert: stranger.cert + pairOf("other").cert + pairOf("root").cert };
+  expect((await server.post(good, { ...pairOf("client"), agent: false })).status).toBe(200);
+  await expect(server.post(good, { ...withChain, agent: false })).rejects.toThrow(/alert|ECONNRESET|hang up/);
 });
 
 test("metrics count decisions and violations, and no caller adds a series", async () => {

@@ -72,3 +72,11 @@ export function review(object, oldObject, request = {}) {
     },
   };
 }
+
+/** What costs the built-in rules most, among the objects that an API server forwards. */
+export const costliest = () => ({
+  "390,000 source ranges with host bits": service(Array(390_000).fill("::1/0")),
+  "700,000 source ranges that are no CIDR": tenant(Array(700_000).fill("x")),
+  "900,000 empty failure domains": cloudStack(Array(900_000).fill({})),
+  "255 mistyped failure domains of one name": cloudStack(Array(255).fill(domain("a", { zone: 1 }))),
+});
