@@ -50,7 +50,8 @@ export function addServerOptions(command: Command): Command {
     new Option("--probe-port <port>", "the HTTP port for /healthz, /readyz and /metrics")
       .argParser(integer(0, 65535))
       .default(8081),
-    new Option("--body-limit <MiB>", "the largest review").argParser(integer(1, 256)).default(16),
+    // Two objects of the 1.5 MiB that etcd stores, where JSON takes six bytes for each control character.
+    new Option("--body-limit <MiB>", "the largest review").argParser(integer(1, 256)).default(20),
     new Option("--request-timeout <duration>", "how long a review may take to arrive")
       .argParser(duration("1s", "10m"))
       .default(30_000, "30s"),

@@ -1,6 +1,5 @@
 import type { IncomingMessage } from "node:http";
 import { Refusal } from "../admission/refusal.js";
-
 import { ORDINARY_BYTES } from "../threads/judges.js";
 
 export const MEBIBYTE = 1024 * 1024;

@@ -8,7 +8,7 @@ import { until } from "../support/processes.js";
 import { startServer } from "../support/server.js";
 
 const MIB = 1024 * 1024;
-const LIMIT = 16 * MIB;
+const LIMIT = 20 * MIB;
 const [container] = parse(readText(ROOT, "deploy/server/deployment.yaml")).spec.template.spec.containers;
 
 let server;

@@ -88,10 +88,10 @@ const padded = (size) => JSON.stringify(review(tenant([]))).padEnd(size);
 
 test.each(
   [
-    ["at the limit", padded(16 * MIB), {}, 200],
-    ["over it", padded(16 * MIB + 1), {}, 413],
-    ["over it, in chunks", padded(17 * MIB), { "transfer-encoding": "chunked" }, 413],
-    ["over it, from a caller who will hang up", padded(17 * MIB), { connection: "close" }, 413],
+    ["at the limit", padded(20 * MIB), {}, 200],
+    ["over it", padded(20 * MIB + 1), {}, 413],
+    ["over it, in chunks", padded(21 * MIB), { "transfer-encoding": "chunked" }, 413],
+    ["over it, from a caller who will hang up", padded(21 * MIB), { connection: "close" }, 413],
     ["of too many values", "[".repeat(4_000_000), {}, 413],
     [
       "with brackets only in a string",
