@@ -1,6 +1,8 @@
-import { writeFileSync } from "node:fs";
-import { GENERATED_FILES } from "./generated-files.js";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { generatedFiles } from "./generated-files.js";
 
-for (const [path, content] of Object.entries(GENERATED_FILES)) {
-  writeFileSync(new URL(`../${path}`, import.meta.url), content());
+for (const [path, content] of Object.entries(generatedFiles())) {
+  const file = new URL(`../${path}`, import.meta.url);
+  mkdirSync(new URL(".", file), { recursive: true });
+  writeFileSync(file, content);
 }

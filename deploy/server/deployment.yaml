@@ -1,3 +1,4 @@
+# A part of the output of `fieldgate manifests install`. Update it with `npm run generate`.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -7,7 +8,6 @@ metadata:
     app.kubernetes.io/name: fieldgate
 spec:
   replicas: 2
-  # Every node has heard of a new pod before an old one goes.
   minReadySeconds: 5
   strategy:
     type: RollingUpdate
@@ -23,9 +23,7 @@ spec:
         app.kubernetes.io/name: fieldgate
     spec:
       serviceAccountName: fieldgate
-      # The Service's own variables would start with FIELDGATE_ too.
       enableServiceLinks: false
-      # The shutdown delay, then the request timeout, with room to spare.
       terminationGracePeriodSeconds: 45
       securityContext:
         runAsNonRoot: true
@@ -35,16 +33,18 @@ spec:
         - topologyKey: kubernetes.io/hostname
           maxSkew: 1
           whenUnsatisfiable: ScheduleAnyway
-          matchLabelKeys: [pod-template-hash]
+          matchLabelKeys:
+            - pod-template-hash
           labelSelector:
             matchLabels:
               app.kubernetes.io/name: fieldgate
       containers:
         - name: fieldgate
           image: fieldgate
-          args: [serve, --cert-secret=fieldgate-tls]
+          args:
+            - serve
+            - --cert-secret=fieldgate-tls
           env:
-            # The rest of the memory limit is for bodies in flight and the JSON parser's own stack.
             - name: NODE_OPTIONS
               value: --max-old-space-size=640
           ports:
@@ -53,21 +53,26 @@ spec:
             - name: probes
               containerPort: 8081
           startupProbe:
-            httpGet: { path: /healthz, port: probes }
+            httpGet:
+              path: /healthz
+              port: probes
             periodSeconds: 1
             timeoutSeconds: 5
             failureThreshold: 60
           readinessProbe:
-            httpGet: { path: /readyz, port: probes }
+            httpGet:
+              path: /readyz
+              port: probes
             periodSeconds: 2
             timeoutSeconds: 10
             failureThreshold: 2
           livenessProbe:
-            httpGet: { path: /healthz, port: probes }
+            httpGet:
+              path: /healthz
+              port: probes
             periodSeconds: 10
             timeoutSeconds: 10
             failureThreshold: 6
-          # No CPU limit: throttling would show in the latency of every write.
           resources:
             requests:
               cpu: 100m
@@ -78,4 +83,5 @@ spec:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
             capabilities:
-              drop: [ALL]
+              drop:
+                - ALL

@@ -1,3 +1,4 @@
+# A part of the output of `fieldgate manifests install`. Update it with `npm run generate`.
 apiVersion: v1
 kind: Namespace
 metadata:

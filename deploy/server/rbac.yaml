@@ -1,3 +1,4 @@
+# A part of the output of `fieldgate manifests install`. Update it with `npm run generate`.
 apiVersion: v1
 kind: ServiceAccount
 metadata:
@@ -9,18 +10,29 @@ kind: Role
 metadata:
   name: fieldgate
   namespace: fieldgate-system
+  labels:
+    app.kubernetes.io/name: fieldgate
 rules:
-  # With a name, `create` allows no POST: only the server-side apply that brings a deleted Secret back.
-  - apiGroups: [""]
-    resources: [secrets]
-    resourceNames: [fieldgate-tls]
-    verbs: [get, watch, update, patch, create]
+  - apiGroups:
+      - ""
+    resources:
+      - secrets
+    resourceNames:
+      - fieldgate-tls
+    verbs:
+      - get
+      - watch
+      - update
+      - patch
+      - create
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
   name: fieldgate
   namespace: fieldgate-system
+  labels:
+    app.kubernetes.io/name: fieldgate
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role
@@ -34,16 +46,26 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   name: fieldgate
+  labels:
+    app.kubernetes.io/name: fieldgate
 rules:
-  - apiGroups: [admissionregistration.k8s.io]
-    resources: [validatingwebhookconfigurations]
-    resourceNames: [fieldgate]
-    verbs: [get, watch, patch]
+  - apiGroups:
+      - admissionregistration.k8s.io
+    resources:
+      - validatingwebhookconfigurations
+    resourceNames:
+      - fieldgate
+    verbs:
+      - get
+      - watch
+      - patch
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:
   name: fieldgate
+  labels:
+    app.kubernetes.io/name: fieldgate
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole

@@ -1,4 +1,4 @@
-# The server fills it. With no `data` key here, applying again keeps the certificates.
+# A part of the output of `fieldgate manifests install`. Update it with `npm run generate`.
 apiVersion: v1
 kind: Secret
 metadata:

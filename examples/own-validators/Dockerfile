@@ -1,6 +1,5 @@
-# Run `npm run build` first.
+# Only for rules that are too large for a ConfigMap. Run `npm run bundle` first.
 ARG FIELDGATE_IMAGE=fieldgate
 FROM ${FIELDGATE_IMAGE}
-# Below /app, `import "fieldgate"` finds the server's own copy.
-COPY dist /app/validators
-ENV FIELDGATE_VALIDATORS=/app/validators/validators.js
+COPY validators.mjs /app/rules/
+ENV FIELDGATE_VALIDATORS=/app/rules/validators.mjs

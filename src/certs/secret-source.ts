@@ -22,6 +22,8 @@ export interface SecretSourceOptions {
   readonly lifetimeMs: number;
   readonly settleMs: number;
   readonly log: Logger;
+  /** Called with the webhooks of the registration, whenever it is read. */
+  onRegistration(webhooks: readonly unknown[]): void;
 }
 
 /** What a replica knows beside the Secret. */
@@ -59,6 +61,7 @@ async function reconcile(options: SecretSourceOptions, replica: Replica): Promis
     );
 
   const registration = await objects.readRegistration();
+  options.onRegistration(registration.webhooks);
   const unknownFormat = whyUnknownFormat(data);
   if (unknownFormat !== undefined) {
     tellOnce(replica, log, unknownFormat);

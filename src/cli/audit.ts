@@ -1,33 +1,14 @@
-import { existsSync } from "node:fs";
-import { homedir } from "node:os";
-import { delimiter, join } from "node:path";
 import type { Command } from "commander";
-import { InputError } from "../text/input-error.js";
 import { counted } from "../text/words.js";
 import { loadRegistry } from "./load-registry.js";
 import { integer, namespaceName } from "./options.js";
 import { addReportOptions, createReport, type ReportFlags } from "./reporting.js";
 import { print } from "./terminal.js";
+import { addContextOptions, type ContextFlags, usersCluster } from "./users-cluster.js";
 
-const API_TIMEOUT_MS = 60_000;
-
-interface AuditFlags extends ReportFlags {
-  readonly kubeconfig?: string;
-  readonly context?: string;
+interface AuditFlags extends ReportFlags, ContextFlags {
   readonly namespace?: string;
   readonly chunkSize: number;
-}
-
-/** As kubectl chooses, except that it never falls back to localhost:8080. */
-function kubeconfigFiles({ kubeconfig }: AuditFlags): string[] {
-  if (kubeconfig !== undefined) return [kubeconfig];
-  const { KUBECONFIG, KUBERNETES_SERVICE_HOST } = process.env;
-  const candidates = KUBECONFIG ? KUBECONFIG.split(delimiter) : [join(homedir(), ".kube", "config")];
-  const files = candidates.filter((file) => existsSync(file));
-  if (files.length === 0 && (KUBECONFIG || !KUBERNETES_SERVICE_HOST)) {
-    throw new InputError(`no kubeconfig at ${candidates.join(" or ")}; give --kubeconfig`);
-  }
-  return files;
 }
 
 /** Rewrites one line of the terminal; an empty text clears it. */
@@ -37,14 +18,9 @@ function showProgress(text: string): void {
 
 async function run(flags: AuditFlags): Promise<void> {
   const registry = await loadRegistry(flags);
-  const files = kubeconfigFiles(flags);
-  const { loadKubeConfig } = await import("../cluster/kubeconfig.js");
-  const { ApiClient } = await import("../cluster/api-client.js");
+  const api = await usersCluster(flags);
   const { audit } = await import("../audit/audit.js");
 
-  const api = new ApiClient(loadKubeConfig({ files, context: flags.context }), API_TIMEOUT_MS, {
-    isPatient: true,
-  });
   const report = await createReport(flags, registry, (text) => {
     showProgress("");
     print(text);
@@ -57,14 +33,8 @@ async function run(flags: AuditFlags): Promise<void> {
 }
 
 export function addAudit(program: Command): void {
-  const command = program
-    .command("audit")
+  const command = addContextOptions(program.command("audit"))
     .description("judge the objects that a cluster has stored")
-    .option(
-      "--kubeconfig <file>",
-      "the kubeconfig (default: $KUBECONFIG, ~/.kube/config or the pod's credentials)",
-    )
-    .option("--context <name>", "the kubeconfig's context (default: its current one)")
     .option("-n, --namespace <name>", "only this namespace (default: all)", namespaceName)
     .option("--chunk-size <objects>", "how many objects to list at a time", integer(1, 10_000), 100);
   addReportOptions(command).action(run);

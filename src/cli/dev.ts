@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Command } from "commander";
+import { shellWord } from "../text/words.js";
 import { addServerOptions, runServer, type ServerFlags } from "./run-server.js";
 import { tell } from "./terminal.js";
 import { PACKAGE_ROOT } from "./version.js";
@@ -9,29 +10,34 @@ const HOST = "127.0.0.1";
 const CERT_DIR = ".fieldgate";
 const EXAMPLE = "examples/reviews/tenantcontrolplane-denied.json";
 
-function shellWord(text: string): string {
-  return /^[\w@./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
-}
-
 async function dev(flags: ServerFlags): Promise<void> {
   const { ensureDevelopmentCertificate } = await import("../certs/development.js");
   const { directorySource } = await import("../certs/directory.js");
+  const { FollowedModules } = await import("../modules/follow.js");
   const caFile = await ensureDevelopmentCertificate(CERT_DIR);
-  const { port } = await runServer(flags, {
+  const followed = new FollowedModules(flags.validators);
+  const choices = { builtIn: flags.builtIn, mode: flags.mode };
+  const { port, reload, ended } = await runServer(flags, {
+    rules: { ...choices, modules: (await followed.compile()) ?? [] },
     host: HOST,
     clientCa: undefined,
     shutdownDelayMs: 0,
     mayLackCluster: true,
-    certificates: async (log) => directorySource(CERT_DIR, log),
+    certificates: async ({ log }) => directorySource(CERT_DIR, log),
   });
   const example = fileURLToPath(new URL(EXAMPLE, PACKAGE_ROOT));
   tell("fieldgate is serving on loopback. Try, from any folder:");
   tell(
     `curl -sS --cacert ${shellWord(resolve(caFile))} -H 'Content-Type: application/json' --data-binary ${shellWord(`@${example}`)} https://${HOST}:${port}/validate`,
   );
+  void followed.follow(
+    (modules) => reload({ ...choices, modules }).then(() => tell("reloaded the rules")),
+    (fault) => tell(`keeping the last good rules: ${fault}`),
+  );
+  await ended;
 }
 
 export function addDev(program: Command): void {
-  const description = `run the webhook on loopback, with a certificate made in ./${CERT_DIR}`;
+  const description = `run the webhook on loopback, with a certificate made in ./${CERT_DIR}, and reload changed rules`;
   addServerOptions(program.command("dev").description(description)).action(dev);
 }

@@ -1,12 +1,9 @@
-import { existsSync } from "node:fs";
-import { pathToFileURL } from "node:url";
 import { Registry } from "../engine/registry.js";
-import { isObject } from "../formats/json.js";
 import { builtIn } from "../kinds/built-in.js";
+import { loadModule, locateModule, type RuleModule } from "../modules/load.js";
 import { InputError } from "../text/input-error.js";
-import { messageOf } from "../text/printing.js";
 import { listed } from "../text/words.js";
-import { type Exception, isException } from "../validator/exception.js";
+import type { Exception } from "../validator/exception.js";
 import { isValidator, type Validator } from "../validator/validator.js";
 import { tell } from "./terminal.js";
 
@@ -16,61 +13,25 @@ export interface RegistryFlags {
   readonly mode?: readonly string[];
 }
 
-const PACKS: readonly string[] = [
-  "pod-security/baseline",
-  "pod-security/restricted",
-  "cloudstack",
-  "kamaji",
-  "net-operator",
-].map((name) => `fieldgate/${name}`);
-
-/** A file, one of our packs, or a package that is installed in or above the working folder. */
-async function urlOf(specifier: string): Promise<string> {
-  if (existsSync(specifier)) return pathToFileURL(specifier).href;
-  const isOurs = specifier.startsWith("fieldgate/");
-  // Node's own `import.meta.resolve` cannot start from another folder.
-  const { resolve } = await import("import-meta-resolve");
-  try {
-    const url = resolve(specifier, isOurs ? import.meta.url : pathToFileURL("package.json").href);
-    if (existsSync(new URL(url))) return url;
-  } catch (error) {
-    if (isOurs) throw new InputError(`--validators ${specifier}: no such pack; use ${listed(PACKS, "or")}`);
-    const isInstalled = (error as NodeJS.ErrnoException).code === "ERR_PACKAGE_PATH_NOT_EXPORTED";
-    if (isInstalled) throw new InputError(`--validators ${specifier}: ${messageOf(error)}`);
-  }
-  throw new InputError(`--validators ${specifier}: no such file or package`);
+/** The same, with the modules found and compiled. */
+export interface RuleSet extends Omit<RegistryFlags, "validators"> {
+  readonly modules: readonly RuleModule[];
 }
 
-async function loadModule(specifier: string, say: typeof tell): Promise<(Validator | Exception)[]> {
-  const url = await urlOf(specifier);
-  let exports: Record<string, unknown>;
-  try {
-    exports = await import(url);
-  } catch (error) {
-    throw new InputError(`--validators ${specifier}: ${messageOf(error)}`);
-  }
-  // A CommonJS module's exports arrive as members of `default`.
-  const nested = isObject(exports.default) ? Object.values(exports.default) : [];
-  const values = [...Object.values(exports), ...nested].flat();
-  const [validators, exceptions] = [values.filter(isValidator), values.filter(isException)];
-  if (validators.length + exceptions.length === 0)
-    throw new InputError(
-      `--validators ${specifier}: the module exports no validator; export what defineValidator() or except() returns`,
-    );
-  if (validators.some(({ root }) => root === undefined))
-    throw new InputError(
-      `--validators ${specifier}: the module imports an older fieldgate than this command; install the same release for both`,
-    );
-  for (const notice of new Set(validators.flatMap(({ notices }) => notices))) say(`note: ${notice}`);
-  return [...validators, ...exceptions];
+export async function ruleSetOf({ validators, builtIn, mode }: RegistryFlags): Promise<RuleSet> {
+  const modules: RuleModule[] = [];
+  for (const specifier of validators) modules.push(await locateModule(specifier));
+  return { modules, builtIn, mode };
 }
 
-export async function loadRegistry(flags: RegistryFlags, say: typeof tell = tell): Promise<Registry> {
-  if (!flags.builtIn && flags.validators.length === 0)
+export async function registryOf(rules: RuleSet, say: typeof tell = tell): Promise<Registry> {
+  if (!rules.builtIn && rules.modules.length === 0)
     throw new InputError("--no-built-in leaves no rules: give --validators too");
-  const loaded: (Validator | Exception)[] = flags.builtIn ? Object.values(builtIn) : [];
-  for (const specifier of flags.validators) loaded.push(...(await loadModule(specifier, say)));
-  const registry = new Registry(loaded, flags.mode);
+  const own: (Validator | Exception)[] = [];
+  for (const module of rules.modules) own.push(...(await loadModule(module)));
+  for (const notice of new Set(own.filter(isValidator).flatMap(({ notices }) => notices)))
+    say(`note: ${notice}`);
+  const registry = new Registry([...(rules.builtIn ? Object.values(builtIn) : []), ...own], rules.mode);
   const blocking = registry.blockingKubeSystem.map(({ kind }) => kind);
   if (blocking.length > 0) {
     say(
@@ -78,4 +39,8 @@ export async function loadRegistry(flags: RegistryFlags, say: typeof tell = tell
     );
   }
   return registry;
+}
+
+export async function loadRegistry(flags: RegistryFlags): Promise<Registry> {
+  return registryOf(await ruleSetOf(flags));
 }

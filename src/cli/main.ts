@@ -2,7 +2,7 @@
 import { CommanderError } from "commander";
 import { InputError } from "../text/input-error.js";
 import { createProgram } from "./program.js";
-import { tell, tellOfRejection } from "./terminal.js";
+import { drained, tell, tellOfRejection } from "./terminal.js";
 
 const EXIT_BAD_INPUT = 2;
 
@@ -29,3 +29,7 @@ try {
   // Never 1, which means a violation.
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : EXIT_BAD_INPUT;
 }
+
+// A user's module may hold timers or sockets that would keep the process alive.
+await Promise.all([process.stdout, process.stderr].map(drained));
+process.exit();

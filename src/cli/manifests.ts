@@ -1,18 +1,12 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { OLDEST_KUBERNETES } from "../cel/version.js";
-import type { Registry } from "../engine/registry.js";
 import type { DenyCode } from "../field/status.js";
-import type { Exemptions } from "../registration/matching.js";
 import { readCaFile } from "./ca-file.js";
 import { loadRegistry, type RegistryFlags } from "./load-registry.js";
-import { addRuleOptions, denyCodeOption, integer, namespaceName, objectName, repeatable } from "./options.js";
+import { addInstall } from "./manifests-install.js";
+import { addMatchOptions, exemptionsOf, loadAndTellGaps, type MatchFlags } from "./matching.js";
+import { addRuleOptions, denyCodeOption, integer, namespaceName, objectName } from "./options.js";
 import { print, tell } from "./terminal.js";
-
-interface MatchFlags extends RegistryFlags {
-  readonly exemptUser: readonly string[];
-  readonly exemptGroup: readonly string[];
-  readonly exemptNamespace: readonly string[];
-}
 
 interface WebhookFlags extends MatchFlags {
   readonly name: string;
@@ -29,32 +23,6 @@ function serverUrl(text: string): string {
     return url.origin + url.pathname.replace(/\/(validate)?$/, "");
   }
   throw new InvalidArgumentError("Give https://HOST:PORT, with no user, query or fragment.");
-}
-
-function exemptionsOf({ exemptUser, exemptGroup, exemptNamespace }: MatchFlags): Exemptions {
-  return { users: exemptUser, groups: exemptGroup, namespaces: exemptNamespace };
-}
-
-function addMatchOptions(command: Command): Command {
-  command
-    .addOption(repeatable("--exempt-user <name>", "let this user's writes through unjudged"))
-    .addOption(repeatable("--exempt-group <name>", "let this group's writes through unjudged"))
-    .addOption(
-      repeatable("--exempt-namespace <name>", "let writes in this namespace through unjudged", (text) => [
-        namespaceName(text),
-      ]),
-    );
-  return addRuleOptions(command);
-}
-
-/** For a registration or a policy, whose reader should know what it cannot cover. */
-async function loadAndTellGaps(flags: RegistryFlags): Promise<Registry> {
-  const registry = await loadRegistry(flags);
-  for (const { kind, validators } of registry.kinds) {
-    for (const [id, gaps] of validators.flatMap((enforced) => [...enforced.gaps]))
-      for (const gap of gaps) tell(`not covered: ${kind}/${id} is not judged on ${gap}`);
-  }
-  return registry;
 }
 
 async function printAll(manifests: readonly object[]): Promise<void> {
@@ -101,6 +69,8 @@ export function addManifests(program: Command): void {
   const manifests = program
     .command("manifests")
     .description("print Kubernetes objects derived from the validators");
+  addInstall(manifests);
+
   const webhookCommand = manifests
     .command("webhook")
     .description("the ValidatingWebhookConfiguration")

@@ -1,12 +1,15 @@
 import { Command } from "commander";
 import { addAudit } from "./audit.js";
+import { addBundle } from "./bundle.js";
 import { addCheck } from "./check.js";
 import { addCrdDecorate } from "./crd-decorate.js";
 import { addCrdMerge } from "./crd-merge.js";
 import { addDev } from "./dev.js";
+import { addInit } from "./init.js";
 import { addManifests } from "./manifests.js";
 import { addMigrate } from "./migrate.js";
 import { addRules } from "./rules.js";
+import { addSchema } from "./schema.js";
 import { addServe } from "./serve.js";
 import { tell } from "./terminal.js";
 import { VERSION } from "./version.js";
@@ -21,7 +24,18 @@ export function createProgram(): Command {
     .exitOverride()
     .configureOutput({ outputError: (text) => tell(text.trim().replace("\n(", " (")) });
 
-  for (const add of [addServe, addDev, addCheck, addAudit, addRules, addManifests]) add(program);
+  for (const add of [
+    addInit,
+    addSchema,
+    addServe,
+    addDev,
+    addCheck,
+    addAudit,
+    addRules,
+    addManifests,
+    addBundle,
+  ])
+    add(program);
   const crd = program.command("crd").description("keep validation in CustomResourceDefinitions");
   addCrdMerge(crd);
   addCrdDecorate(crd);

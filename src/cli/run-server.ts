@@ -2,13 +2,14 @@ import { type Command, Option } from "commander";
 import type { Logger } from "pino";
 import type { CertificateSource } from "../certs/key-pair.js";
 import type { Registry } from "../engine/registry.js";
+import { DEFAULT_BUDGET_MS } from "../expression/budget.js";
 import type { DenyCode } from "../field/status.js";
 import type { LiveCluster } from "../live/live-cluster.js";
 import { resourceName } from "../others/need.js";
-import type { RunningServer } from "../server/server.js";
+import type { LoadedRules } from "../server/enforcement.js";
 import { listed } from "../text/words.js";
 import { type AccessFlags, accessCluster } from "./cluster-access.js";
-import { loadRegistry, type RegistryFlags } from "./load-registry.js";
+import { type RegistryFlags, type RuleSet, registryOf } from "./load-registry.js";
 import {
   builtInOption,
   denyCodeOption,
@@ -34,13 +35,26 @@ export interface ServerFlags extends RegistryFlags, AccessFlags {
   readonly logLevel: (typeof LOG_LEVELS)[number];
 }
 
+export interface Observers {
+  readonly log: Logger;
+  onRegistration(webhooks: readonly unknown[]): void;
+}
+
 export interface ServerSetup {
+  readonly rules: RuleSet;
   readonly host: string | undefined;
   readonly clientCa: string | undefined;
   readonly shutdownDelayMs: number;
   /** Without `--kubeconfig`, it leaves out the rules that read other objects, and says so. */
   readonly mayLackCluster: boolean;
-  certificates(log: Logger): Promise<CertificateSource>;
+  certificates(observers: Observers): Promise<CertificateSource>;
+}
+
+export interface Served {
+  readonly port: number;
+  /** If it rejects, the rules stay as they were. */
+  reload(rules: RuleSet): Promise<void>;
+  readonly ended: Promise<void>;
 }
 
 /** The flags that `serve` and `dev` share. */
@@ -57,7 +71,7 @@ export function addServerOptions(command: Command): Command {
       .default(30_000, "30s"),
     new Option("--review-budget <duration>", "how long the rules may take over one review")
       .argParser(duration("0.01s", "30s"))
-      .default(1000, "1s"),
+      .default(DEFAULT_BUDGET_MS, "1s"),
     new Option(
       "--kubeconfig <file>",
       "for --cert-secret, and for rules that read other objects (default: the pod's credentials)",
@@ -95,25 +109,30 @@ async function clusterFor(
   return new LiveCluster({ ...access, needs, log });
 }
 
-/** Starts the server, and ends the process after SIGTERM or SIGINT. */
-export async function runServer(flags: ServerFlags, setup: ServerSetup): Promise<RunningServer> {
-  const [{ createLog }, { startServer }] = await Promise.all([
+/** Starts the server, and stops it at SIGTERM or SIGINT. */
+export async function runServer(flags: ServerFlags, setup: ServerSetup): Promise<Served> {
+  const [{ createLog }, { startServer }, { RegistrationCheck }] = await Promise.all([
     import("../server/log.js"),
     import("../server/server.js"),
+    import("../server/registration-check.js"),
   ]);
-  const registry = await loadRegistry(flags);
   const { log, output } = createLog(flags.logLevel);
-  const server = await startServer({
+  async function load(rules: RuleSet): Promise<LoadedRules> {
+    const registry = await registryOf(rules);
+    return { rules, registry, cluster: await clusterFor(registry, flags, setup, log) };
+  }
+
+  const loaded = await load(setup.rules);
+  const registration = new RegistrationCheck(loaded.registry, log);
+  const server = await startServer(loaded, {
     ...flags,
     ...setup,
-    registry,
     log,
     output,
+    registration,
     entry: new URL("dist/cli/thread.js", PACKAGE_ROOT),
-    rules: { validators: flags.validators, builtIn: flags.builtIn, mode: flags.mode },
     budgetMs: flags.reviewBudget,
-    cluster: await clusterFor(registry, flags, setup, log),
-    certificates: await setup.certificates(log),
+    certificates: await setup.certificates({ log, onRegistration: (webhooks) => registration.see(webhooks) }),
     bodyLimit: flags.bodyLimit * 1024 * 1024,
     requestTimeoutMs: flags.requestTimeout,
   });
@@ -121,16 +140,13 @@ export async function runServer(flags: ServerFlags, setup: ServerSetup): Promise
   // From here on, the server logs them.
   process.off("unhandledRejection", tellOfRejection);
 
-  let isStopping = false;
-  async function stop(delayMs: number): Promise<void> {
-    if (isStopping) return;
-    isStopping = true;
-    await server.stop(delayMs);
-    await output.close();
-    // A user's module may hold timers or sockets that would keep the process alive.
-    process.exit(0);
-  }
-  process.on("SIGTERM", () => stop(setup.shutdownDelayMs));
-  process.on("SIGINT", () => stop(0));
-  return server;
+  const signalled = new Promise<number>((resolve) => {
+    process.on("SIGTERM", () => resolve(setup.shutdownDelayMs));
+    process.on("SIGINT", () => resolve(0));
+  });
+  return {
+    port: server.port,
+    reload: async (rules) => server.replaceRules(await load(rules)),
+    ended: signalled.then(server.stop).then(() => output.close()),
+  };
 }

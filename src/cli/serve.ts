@@ -1,11 +1,11 @@
 import { type Command, Option } from "commander";
-import type { Logger } from "pino";
 import type { CertificateSource } from "../certs/key-pair.js";
 import { InputError } from "../text/input-error.js";
 import { readCaFile } from "./ca-file.js";
 import { accessCluster } from "./cluster-access.js";
+import { ruleSetOf } from "./load-registry.js";
 import { duration, namespaceName, objectName, withVariable } from "./options.js";
-import { addServerOptions, runServer, type ServerFlags } from "./run-server.js";
+import { addServerOptions, type Observers, runServer, type ServerFlags } from "./run-server.js";
 
 /** Renewal starts with a third of the lifetime left, which must hold the settle time twice. */
 const MIN_LIFETIME_IN_SETTLES = 6;
@@ -22,7 +22,11 @@ interface ServeFlags extends ServerFlags {
   readonly shutdownDelay: number;
 }
 
-async function selfManaged(secret: string, flags: ServeFlags, log: Logger): Promise<CertificateSource> {
+async function selfManaged(
+  secret: string,
+  flags: ServeFlags,
+  observers: Observers,
+): Promise<CertificateSource> {
   if (flags.certLifetime < MIN_LIFETIME_IN_SETTLES * flags.certSettle) {
     throw new InputError(`--cert-lifetime must be at least ${MIN_LIFETIME_IN_SETTLES} times --cert-settle`);
   }
@@ -34,19 +38,19 @@ async function selfManaged(secret: string, flags: ServeFlags, log: Logger): Prom
     serviceName: `${flags.service}.${namespace}.svc`,
     lifetimeMs: flags.certLifetime,
     settleMs: flags.certSettle,
-    log,
+    ...observers,
   });
 }
 
-async function certificatesFor(flags: ServeFlags, log: Logger): Promise<CertificateSource> {
-  if (flags.certSecret !== undefined) return selfManaged(flags.certSecret, flags, log);
+async function certificatesFor(flags: ServeFlags, observers: Observers): Promise<CertificateSource> {
+  if (flags.certSecret !== undefined) return selfManaged(flags.certSecret, flags, observers);
   if (flags.certDir === undefined) {
     throw new InputError(
       "give --cert-dir or --cert-secret; `fieldgate dev` makes a certificate for loopback",
     );
   }
   const { directorySource } = await import("../certs/directory.js");
-  return directorySource(flags.certDir, log);
+  return directorySource(flags.certDir, observers.log);
 }
 
 export function addServe(program: Command): void {
@@ -80,12 +84,14 @@ export function addServe(program: Command): void {
   for (const option of options) command.addOption(withVariable(option));
 
   addServerOptions(command).action(async (flags: ServeFlags) => {
-    await runServer(flags, {
+    const { ended } = await runServer(flags, {
+      rules: await ruleSetOf(flags),
       host: flags.host,
       clientCa: await readCaFile("--client-ca", flags.clientCa),
       shutdownDelayMs: flags.shutdownDelay,
       mayLackCluster: false,
-      certificates: (log) => certificatesFor(flags, log),
+      certificates: (observers) => certificatesFor(flags, observers),
     });
+    await ended;
   });
 }

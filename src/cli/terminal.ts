@@ -13,3 +13,10 @@ export function tell(line: string): void {
 export function tellOfRejection(thrown: unknown): void {
   tell(`warning: a promise that nothing waited for was rejected: ${messageOf(thrown)}`);
 }
+
+/** Resolves once all that was written has left the process, or cannot. */
+export function drained(stream: NodeJS.WriteStream): Promise<unknown> {
+  return new Promise((resolve) =>
+    stream.writableLength > 0 ? stream.write("", resolve) : setImmediate(resolve),
+  );
+}

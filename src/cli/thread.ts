@@ -2,8 +2,8 @@
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import { serveJobs } from "../threads/inside.js";
 import type { ThreadData } from "../threads/protocol.js";
-import { loadRegistry, type RegistryFlags } from "./load-registry.js";
+import { type RuleSet, registryOf } from "./load-registry.js";
 
 const data = workerData as ThreadData;
 // The server has said all that there is to say of these rules.
-serveJobs(parentPort as MessagePort, await loadRegistry(data.rules as RegistryFlags, () => {}), data);
+serveJobs(parentPort as MessagePort, await registryOf(data.rules as RuleSet, () => {}), data);

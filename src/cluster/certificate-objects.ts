@@ -14,9 +14,9 @@ export interface Secret {
   readonly data?: Readonly<Record<string, string>>;
 }
 
-export interface WebhookBundles {
+export interface Registration {
   readonly resourceVersion: string;
-  readonly webhookNames: readonly string[];
+  readonly webhooks: readonly unknown[];
   /** Each webhook's `caBundle`, as PEM. */
   readonly bundles: readonly string[];
 }
@@ -62,24 +62,27 @@ export class CertificateObjects {
   }
 
   /** A configuration that does not exist reads as one with no webhooks. */
-  async readRegistration(): Promise<WebhookBundles> {
+  async readRegistration(): Promise<Registration> {
     const object = await this.#api.find(`${REGISTRATIONS}/${this.#names.registration}`);
     const webhooks = listAt(object, ["webhooks"]);
     return {
       resourceVersion: textAt(object, ["metadata", "resourceVersion"]),
-      webhookNames: webhooks.map((webhook) => textAt(webhook, ["name"])),
+      webhooks,
       bundles: webhooks.map((webhook) =>
         Buffer.from(textAt(webhook, ["clientConfig", "caBundle"]), "base64").toString(),
       ),
     };
   }
 
-  async writeBundle({ resourceVersion, webhookNames }: WebhookBundles, bundle: string): Promise<void> {
+  async writeBundle({ resourceVersion, webhooks }: Registration, bundle: string): Promise<void> {
     const clientConfig = { caBundle: Buffer.from(bundle).toString("base64") };
     await this.#api.call(`${REGISTRATIONS}/${this.#names.registration}`, {
       method: "PATCH",
       contentType: "application/strategic-merge-patch+json",
-      body: { metadata: { resourceVersion }, webhooks: webhookNames.map((name) => ({ name, clientConfig })) },
+      body: {
+        metadata: { resourceVersion },
+        webhooks: webhooks.map((one) => ({ name: textAt(one, ["name"]), clientConfig })),
+      },
     });
   }
 

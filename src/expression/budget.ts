@@ -1,3 +1,5 @@
+export const DEFAULT_BUDGET_MS = 1000;
+
 /** An ordinary object takes fewer steps than this, and so never looks at the clock. */
 const FREE_STEPS = 1024;
 const STEPS_BETWEEN_LOOKS = 32;

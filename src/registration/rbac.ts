@@ -3,7 +3,6 @@ import type { KindName } from "../scope/kubernetes-kinds.js";
 import { LABELS } from "./matching.js";
 
 export const RBAC_GROUP = "rbac.authorization.k8s.io";
-const NAME = "fieldgate-rules";
 
 export interface ServiceAccount {
   readonly name: string;
@@ -25,15 +24,16 @@ export function readingRules(
   });
 }
 
-/** In one namespace, or in the cluster. */
-function boundRole(
-  namespace: string | undefined,
+/** A role and its binding, in one namespace or in the cluster. With no rules, there is neither. */
+export function boundRole(
+  { name, namespace }: { readonly name: string; readonly namespace: string | undefined },
   rules: readonly object[],
   account: ServiceAccount,
 ): object[] {
+  if (rules.length === 0) return [];
   const kind = namespace === undefined ? "ClusterRole" : "Role";
-  const head = { apiVersion: `${RBAC_GROUP}/v1`, kind, metadata: { name: NAME, namespace, labels: LABELS } };
-  const roleRef = { apiGroup: RBAC_GROUP, kind, name: NAME };
+  const head = { apiVersion: `${RBAC_GROUP}/v1`, kind, metadata: { name, namespace, labels: LABELS } };
+  const roleRef = { apiGroup: RBAC_GROUP, kind, name };
   const subjects = [{ kind: "ServiceAccount", name: account.name, namespace: account.namespace }];
   return [
     { ...head, rules },
@@ -41,23 +41,23 @@ function boundRole(
   ];
 }
 
-/** The rights that the server needs for the rules in force, and no others. */
+const LEASES = {
+  apiGroups: ["coordination.k8s.io"],
+  resources: ["leases"],
+  verbs: ["get", "list", "create", "patch", "delete"],
+};
+
+/** The rights that the server needs for the rules in force, and no others. They are named after the account. */
 export function rulesRbac({ needs }: Registry, account: ServiceAccount): object[] {
   const all = needs.flatMap(({ selected }) => selected);
-  const claims = needs.some(({ isClaimed }) => isClaimed);
-  const namespaces = new Set([undefined, ...all.map(({ namespace }) => namespace), account.namespace]);
-  return [...namespaces].flatMap((namespace) => {
+  const reading = [...new Set([undefined, ...all.map(({ namespace }) => namespace)])].flatMap((namespace) => {
     // One object is read as a list of one, so `get` is never needed.
     const rules = readingRules(
       all.filter((one) => one.namespace === namespace),
       ["list", "watch"],
     );
-    if (claims && namespace === account.namespace)
-      rules.push({
-        apiGroups: ["coordination.k8s.io"],
-        resources: ["leases"],
-        verbs: ["get", "list", "create", "patch", "delete"],
-      });
-    return rules.length === 0 ? [] : boundRole(namespace, rules, account);
+    return boundRole({ name: `${account.name}-rules`, namespace }, rules, account);
   });
+  const claiming = needs.some(({ isClaimed }) => isClaimed) ? [LEASES] : [];
+  return [...reading, ...boundRole({ ...account, name: `${account.name}-claims` }, claiming, account)];
 }

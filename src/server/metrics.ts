@@ -1,12 +1,13 @@
 import type { Registry } from "prom-client";
 import type { DecisionRecord } from "../admission/record.js";
-import type { Kind } from "../engine/registry.js";
 import type { LiveCluster } from "../live/live-cluster.js";
 import { FIELD_TYPE } from "../rules/rule.js";
 import { clusterMetrics } from "./cluster-metrics.js";
 import { KindCounts } from "./counts.js";
+import type { LoadedRules } from "./enforcement.js";
 import { exposition, type Metric } from "./exposition.js";
 import type { LogOutput } from "./log-output.js";
+import type { RegistrationCheck } from "./registration-check.js";
 
 const PREFIX = "fieldgate_";
 const OTHER_KIND = "other";
@@ -19,14 +20,20 @@ const REFUSAL_CODES: readonly number[] = [400, 404, 405, 413, 415, 429, 500];
 export class Metrics {
   readonly #kinds = new Map([[OTHER_KIND, new KindCounts(OTHER_KIND, [])]]);
   readonly #refusals = new Map(REFUSAL_CODES.map((code) => [code, 0]));
-  readonly #cluster: LiveCluster | undefined;
   readonly #logOutput: LogOutput;
+  readonly #registration: RegistrationCheck;
+  #cluster: LiveCluster | undefined;
   #expiry = 0;
   #processFigures: Registry | undefined;
 
-  constructor(kinds: readonly Kind[], cluster: LiveCluster | undefined, logOutput: LogOutput) {
-    this.#cluster = cluster;
+  constructor(logOutput: LogOutput, registration: RegistrationCheck) {
     this.#logOutput = logOutput;
+    this.#registration = registration;
+  }
+
+  /** The counts of their kinds start at 0. */
+  follow({ registry: { kinds }, cluster }: LoadedRules): void {
+    this.#cluster = cluster;
     for (const { kind } of kinds) {
       // Kinds of two groups may share a name, and then share its series.
       const validators = kinds.filter((one) => one.kind === kind).flatMap((one) => one.validators);
@@ -107,6 +114,7 @@ export class Metrics {
         help: "When the certificate being served expires.",
         series: [{ labels: {}, value: this.#expiry }],
       },
+      this.#registration.metric(),
       ...clusterMetrics(this.#cluster),
     ];
   }

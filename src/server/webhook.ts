@@ -15,7 +15,7 @@ const KEEP_ALIVE_MS = 120_000;
 const NO_BODY = Buffer.alloc(0);
 
 export interface WebhookOptions {
-  readonly judges: Judges;
+  readonly judges: Pick<Judges, "answer">;
   readonly log: Logger;
   readonly metrics: Metrics;
   readonly bodyLimit: number;

@@ -2,13 +2,13 @@ import { X509Certificate } from "node:crypto";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse, parseAllDocuments } from "yaml";
-import { GENERATED_FILES } from "../../scripts/generated-files.js";
+import { generatedFiles } from "../../scripts/generated-files.js";
 import { folderWith, ROOT, readText, validatorsModule } from "../support/files.js";
 import { fieldgate } from "../support/processes.js";
 import { issue } from "../support/server.js";
 
-test.each(Object.entries(GENERATED_FILES))("%s is current (npm run generate)", (path, content) => {
-  expect(readText(ROOT, path)).toBe(content());
+test.each(Object.entries(generatedFiles()))("%s is current (npm run generate)", (path, content) => {
+  expect(readText(ROOT, path)).toBe(content);
 });
 
 async function webhooks(...args) {

@@ -1,4 +1,4 @@
-# A long-lived CA signs the serving certificate, so that a renewal never has to race the caBundle.
+# A part of the output of `fieldgate manifests install`. Update it with `npm run generate`.
 apiVersion: cert-manager.io/v1
 kind: Issuer
 metadata:
@@ -19,7 +19,6 @@ spec:
   duration: 87600h
   privateKey:
     algorithm: ECDSA
-    # A renewed CA with the same key still vouches for the certificate being served.
     rotationPolicy: Never
   issuerRef:
     name: fieldgate-self-signed
@@ -40,8 +39,11 @@ metadata:
   namespace: fieldgate-system
 spec:
   secretName: fieldgate-serving
-  dnsNames: [fieldgate.fieldgate-system.svc]
-  usages: [digital signature, server auth]
+  dnsNames:
+    - fieldgate.fieldgate-system.svc
+  usages:
+    - digital signature
+    - server auth
   privateKey:
     algorithm: ECDSA
     rotationPolicy: Always

@@ -3,7 +3,6 @@ import {
   each,
   entry,
   imageReference,
-  immutable,
   keyedList,
   must,
   not,
@@ -22,24 +21,16 @@ export const deployment = defineValidator({
   resource: "deployments",
   // The cluster's own Deployments must not depend on a webhook.
   exemptNamespaces: ["kube-system"],
+  // Only the fields that the rules read. `fieldgate schema Deployment` prints them all.
   schema: z.object({
-    spec: z.object({
-      replicas: z.int(),
-      template: z.object({ spec: z.object({ containers: keyedList(container, "name") }) }),
-    }),
+    spec: z.object({ template: z.object({ spec: z.object({ containers: keyedList(container, "name") }) }) }),
   }),
-  rules: ({ metadata, spec }, { user }) => {
-    const team = entry(metadata.labels, "team");
+  rules: ({ metadata, spec }) => {
     const { tag, digest } = imageReference(each(spec.template.spec.containers).image);
     return {
-      "team-required": required(team),
-      "team-fixed": immutable(team, { once: team }),
+      "team-required": required(entry(metadata.labels, "team")),
       // An image with no tag is latest too, unless a digest pins it.
       "image-not-latest": when(not(present(digest)), must(tag.notEq("latest"), "use a version or a digest")),
-      "large-scale-up": when(
-        spec.replicas.above(20),
-        must(user.groups.includes("platform"), "only the group platform may set it above 20"),
-      ),
     };
   },
 });

@@ -24,18 +24,6 @@ test("a Deployment older than the rule can still be scaled", () => {
   assert.deepEqual(errorsOf({ old, object: web({ image: "nginx:latest", replicas: 3 }) }), []);
 });
 
-test("the team stays", () => {
-  assert.deepEqual(errorsOf({ old: web(), object: web({ team: "other" }) }), [
-    "team-fixed metadata.labels[team]",
-  ]);
-});
-
-test("only the platform group scales far", () => {
-  const by = (group) => ({
-    old: web(),
-    object: web({ replicas: 50 }),
-    user: { username: "ci", groups: [group] },
-  });
-  assert.deepEqual(errorsOf(by("shop")), ["large-scale-up spec.replicas"]);
-  assert.deepEqual(errorsOf(by("platform")), []);
+test("a Deployment names its team", () => {
+  assert.deepEqual(errorsOf({ object: web({ team: null }) }), ["team-required metadata.labels[team]"]);
 });

@@ -2,8 +2,6 @@ apiVersion: apps/v1
 kind: Deployment
 metadata:
   name: web
-  labels:
-    team: shop
 spec:
   selector:
     matchLabels:

@@ -1,0 +1,6 @@
+# Written by `fieldgate manifests install --chart`.
+apiVersion: v2
+name: fieldgate
+description: A validating admission webhook, with its rules and its registration.
+version: 0.1.0+50a63a0f6d
+appVersion: 0.1.0

@@ -1,0 +1,17 @@
+{{- if .Values.serviceMonitor.enabled }}
+---
+apiVersion: monitoring.coreos.com/v1
+kind: ServiceMonitor
+metadata:
+  name: {{ .Release.Name | toJson }}
+  namespace: {{ .Release.Namespace | toJson }}
+  {{- if .Values.serviceMonitor.labels }}
+  labels: {{ .Values.serviceMonitor.labels | toJson }}
+  {{- end }}
+spec:
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: {{ .Release.Name | toJson }}
+  endpoints:
+    - port: metrics
+{{- end }}

@@ -1,0 +1,50 @@
+# Writing the chart again replaces this file, so keep your own values in another.
+
+# The image that you built and pushed. A whole reference will do too.
+image:
+  repository: ""
+  tag: 0.1.0
+  digest: ""
+
+# Empty for Kubernetes' default.
+imagePullPolicy: ""
+
+# Such as [{ name: registry }].
+imagePullSecrets: []
+
+# With fewer than two, a node's failure or drain blocks writes.
+replicaCount: 2
+
+# The pod's port, to which the API server connects. A firewall may allow only 10250.
+port: 9443
+
+# More flags of `fieldgate serve`, such as --deny-code=403.
+extraArgs: []
+
+# The memory limit holds the largest reviews. A CPU limit would slow every write.
+resources:
+  requests:
+    cpu: 100m
+    memory: 192Mi
+  limits:
+    memory: 1Gi
+
+# This and the next three are those of the pod.
+nodeSelector: {}
+tolerations: []
+affinity: {}
+priorityClassName: ""
+
+# Without it, nothing is judged. In a cluster that is in use, enable it once the pods are ready.
+registration:
+  enabled: true
+  timeoutSeconds: 5
+
+# Take certificates from cert-manager. Otherwise the server issues its own.
+certManager:
+  enabled: false
+
+# For the Prometheus Operator, which may select monitors by their labels.
+serviceMonitor:
+  enabled: false
+  labels: {}

@@ -1,0 +1,48 @@
+import { fileURLToPath, pathToFileURL } from "node:url";
+import type { Command } from "commander";
+import type { Registry } from "../engine/registry.js";
+import { BUNDLE_PATH } from "../install/shipped-rules.js";
+import { isPack, urlOf } from "../modules/specifiers.js";
+import { InputError } from "../text/input-error.js";
+import { messageOf } from "../text/printing.js";
+import { loadRegistry, type RegistryFlags, registryOf } from "./load-registry.js";
+import { builtInOption, validatorsOption } from "./options.js";
+import { print, tell } from "./terminal.js";
+
+export interface BundledRules {
+  readonly code: string;
+  /** From the bundle itself, so that what is registered is what a pod will run. */
+  readonly registry: Registry;
+}
+
+/** The modules are first loaded as they are, for errors that name them. */
+export async function bundleRules(flags: RegistryFlags, load = loadRegistry): Promise<BundledRules> {
+  const { bundle, inMemory } = await import("../modules/compile.js");
+  await load(flags);
+  const entries = flags.validators.map(async (one) => (isPack(one) ? one : fileURLToPath(await urlOf(one))));
+  try {
+    const { code, nodeModules } = await bundle(await Promise.all(entries));
+    if (nodeModules.some((name) => /^fs(\/|$)/.test(name)))
+      tell(
+        "note: the rules import node:fs, and a pod has none of your files; import data as JSON or as a module",
+      );
+    const modules = [{ specifier: BUNDLE_PATH, url: inMemory(code, pathToFileURL(BUNDLE_PATH).href) }];
+    return { code, registry: await registryOf({ ...flags, modules }, () => {}) };
+  } catch (error) {
+    throw new InputError(`the rules do not work as a bundle: ${messageOf(error)}`);
+  }
+}
+
+async function run(flags: RegistryFlags): Promise<void> {
+  if (flags.validators.length === 0) throw new InputError("give --validators");
+  print((await bundleRules(flags)).code);
+}
+
+export function addBundle(program: Command): void {
+  program
+    .command("bundle")
+    .description("print your modules and their dependencies as one module, for an image of your own")
+    .addOption(validatorsOption())
+    .addOption(builtInOption())
+    .action(run);
+}

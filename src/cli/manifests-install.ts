@@ -1,0 +1,158 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { DenyCode } from "../field/status.js";
+import { isDnsLabel } from "../formats/dns-name.js";
+import { BUNDLE_PATH, refuseTooLarge, type ShippedRules } from "../install/shipped-rules.js";
+import { DEFAULT_PLACE, DEFAULT_VALUES, type Place, type Values } from "../install/values.js";
+import { isPack } from "../modules/specifiers.js";
+import { InputError } from "../text/input-error.js";
+import { bundleRules } from "./bundle.js";
+import { addMatchOptions, exemptionsOf, loadAndTellGaps, type MatchFlags } from "./matching.js";
+import { denyCodeOption, integer, namespaceName, objectName, repeatable, withVariable } from "./options.js";
+import { print, tell } from "./terminal.js";
+import { VERSION } from "./version.js";
+
+/** kubectl's client-side apply copies an object into an annotation, which holds this much. */
+const MAX_ANNOTATION_BYTES = 256 * 1024;
+
+interface InstallFlags extends MatchFlags, Place {
+  readonly image?: string;
+  readonly chart?: string;
+  readonly rulesInImage?: boolean;
+  readonly imagePullSecret: readonly string[];
+  readonly replicas: number;
+  readonly port: number;
+  readonly timeout: number;
+  readonly denyCode: DenyCode;
+  readonly serverArg: readonly string[];
+  readonly registration: boolean;
+  readonly certManager?: boolean;
+  readonly serviceMonitor?: boolean;
+}
+
+function imageReference(text: string): string {
+  if (/^[a-z0-9[][\w.:/@[\]+-]*$/i.test(text)) return text;
+  throw new InvalidArgumentError("Give an image, such as registry.example.com/fieldgate:0.1.0.");
+}
+
+/** It names a Service too, and leaves room for the suffixes of the other objects. */
+function installName(text: string): string {
+  if (isDnsLabel(text) && /^[a-z].{0,52}$/.test(text)) return text;
+  throw new InvalidArgumentError(
+    'Give a name of at most 53 of a-z, 0-9 and "-", which starts with a letter.',
+  );
+}
+
+/** A flag that changes the rules must reach the registration too. */
+function serverArg(text: string): string[] {
+  if (!/^--(validators|no-built-in|mode|port|namespace)(=|$)/.test(text)) return [text];
+  throw new InvalidArgumentError(
+    "Give that flag to this command itself, since more than the server depends on it.",
+  );
+}
+
+async function shippedRules(flags: InstallFlags): Promise<ShippedRules> {
+  const bundled = flags.validators.every(isPack) ? undefined : await bundleRules(flags, loadAndTellGaps);
+  const bundle = flags.rulesInImage ? undefined : bundled?.code;
+  if (bundle !== undefined) refuseTooLarge(bundle);
+  const args = [
+    ...(bundled ? [BUNDLE_PATH] : flags.validators).map((one) => `--validators=${one}`),
+    ...(flags.builtIn ? [] : ["--no-built-in"]),
+    ...(flags.mode ?? []).map((one) => `--mode=${one}`),
+    ...(flags.denyCode === 422 ? [] : [`--deny-code=${flags.denyCode}`]),
+  ];
+  return {
+    registry: bundled?.registry ?? (await loadAndTellGaps(flags)),
+    exemptions: exemptionsOf(flags),
+    args,
+    bundle,
+  };
+}
+
+function valuesOf(flags: InstallFlags): Values {
+  return {
+    ...DEFAULT_VALUES,
+    image: flags.image ?? "",
+    imagePullSecrets: flags.imagePullSecret.map((name) => ({ name })),
+    replicaCount: flags.replicas,
+    port: flags.port,
+    extraArgs: flags.serverArg,
+    registration: { enabled: flags.registration, timeoutSeconds: flags.timeout },
+    certManager: { enabled: flags.certManager === true },
+    serviceMonitor: { enabled: flags.serviceMonitor === true, labels: {} },
+  };
+}
+
+async function printInstall({ name, namespace }: Place, rules: ShippedRules, values: Values): Promise<void> {
+  const { installObjects } = await import("../install/install.js");
+  const { printManifests } = await import("../manifests/print.js");
+  const objects = installObjects({ name, namespace }, rules, values);
+  // Go's JSON takes six bytes for each of these characters, and kubectl adds a few hundred of its own.
+  const sizes = objects.map(
+    (one) => Buffer.byteLength(JSON.stringify(one).replace(/[<>&]/g, "......")) + 512,
+  );
+  if (Math.max(...sizes) > MAX_ANNOTATION_BYTES)
+    tell("note: the output is too large for a plain apply; use kubectl apply --server-side");
+  if (namespace !== DEFAULT_PLACE.namespace)
+    tell(`note: the namespace ${namespace} must exist, and no write in it is judged`);
+  print(printManifests(objects));
+}
+
+async function run(flags: InstallFlags): Promise<void> {
+  if (flags.chart === undefined && flags.image === undefined)
+    throw new InputError(
+      "give --image, or set FIELDGATE_IMAGE, to the fieldgate image that you built and pushed",
+    );
+  const [rules, values] = [await shippedRules(flags), valuesOf(flags)];
+  if (flags.chart === undefined) return printInstall(flags, rules, values);
+  const { chartFiles, writeChart } = await import("../install/chart.js");
+  writeChart(flags.chart, chartFiles(rules, values, VERSION));
+  tell(`wrote the chart to ${flags.chart}`);
+}
+
+export function addInstall(manifests: Command): void {
+  const chart = new Option(
+    "--chart <dir>",
+    "write a Helm chart, whose release gives the name and the namespace",
+  );
+  const command = manifests
+    .command("install")
+    .description("the whole install: the server, its rules, its rights and the registration")
+    .addOption(
+      withVariable(
+        new Option("--image <image>", "the fieldgate image, of this release").argParser(imageReference),
+      ),
+    )
+    .addOption(chart.conflicts(["name", "namespace"]))
+    .option("--name <name>", "what every object is named after", installName, DEFAULT_PLACE.name)
+    .option(
+      "--namespace <name>",
+      "the server's namespace, which is always exempt",
+      namespaceName,
+      DEFAULT_PLACE.namespace,
+    )
+    .option("--no-registration", "leave the registration out, to apply it once the pods are ready")
+    .option("--rules-in-image", `the image has the output of \`fieldgate bundle\` at ${BUNDLE_PATH}`)
+    .addOption(
+      repeatable("--image-pull-secret <name>", "a Secret in the server's namespace", (text) => [
+        objectName(text),
+      ]),
+    )
+    .option("--replicas <count>", "how many pods", integer(1, 100), DEFAULT_VALUES.replicaCount)
+    .option(
+      "--port <port>",
+      "the pod's port, to which the API server connects",
+      integer(1, 65535),
+      DEFAULT_VALUES.port,
+    )
+    .option(
+      "--timeout <seconds>",
+      "how long the API server waits for an answer",
+      integer(1, 30),
+      DEFAULT_VALUES.registration.timeoutSeconds,
+    )
+    .option("--cert-manager", "take certificates from cert-manager")
+    .option("--service-monitor", "add a ServiceMonitor, for the Prometheus Operator")
+    .addOption(repeatable("--server-arg <flag>", "another flag of `fieldgate serve`", serverArg))
+    .addOption(denyCodeOption());
+  addMatchOptions(command).action(run);
+}

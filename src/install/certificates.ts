@@ -1,0 +1,58 @@
+// The objects behind the server's certificate, for each of the two ways to get one.
+import { boundRole } from "../registration/rbac.js";
+import type { Place } from "./values.js";
+
+export function selfManagedObjects(place: Place): object[] {
+  const { name, namespace } = place;
+  const secret = `${name}-tls`;
+  // With a name, `create` allows no POST: only the server-side apply that brings a deleted Secret back.
+  const ownSecret = {
+    apiGroups: [""],
+    resources: ["secrets"],
+    resourceNames: [secret],
+    verbs: ["get", "watch", "update", "patch", "create"],
+  };
+  const ownRegistration = {
+    apiGroups: ["admissionregistration.k8s.io"],
+    resources: ["validatingwebhookconfigurations"],
+    resourceNames: [name],
+    verbs: ["get", "watch", "patch"],
+  };
+  return [
+    ...boundRole({ name, namespace }, [ownSecret], place),
+    ...boundRole({ name, namespace: undefined }, [ownRegistration], place),
+    // The server fills it. With no `data` here, applying again keeps the certificates.
+    { apiVersion: "v1", kind: "Secret", metadata: { name: secret, namespace }, type: "Opaque" },
+  ];
+}
+
+/** A long-lived CA signs the serving certificate, so that a renewal never has to race the caBundle. */
+export function certManagerObjects({ name, namespace }: Place): object[] {
+  const [selfSigned, ca, serving] = ["self-signed", "ca", "serving"].map((suffix) => `${name}-${suffix}`);
+  const objectOf = (kind: string, own: string | undefined, spec: object): object => ({
+    apiVersion: "cert-manager.io/v1",
+    kind,
+    metadata: { name: own, namespace },
+    spec,
+  });
+  return [
+    objectOf("Issuer", selfSigned, { selfSigned: {} }),
+    objectOf("Certificate", ca, {
+      isCA: true,
+      commonName: ca,
+      secretName: ca,
+      duration: "87600h",
+      // A renewed CA with the same key still vouches for the certificate being served.
+      privateKey: { algorithm: "ECDSA", rotationPolicy: "Never" },
+      issuerRef: { name: selfSigned },
+    }),
+    objectOf("Issuer", ca, { ca: { secretName: ca } }),
+    objectOf("Certificate", serving, {
+      secretName: serving,
+      dnsNames: [`${name}.${namespace}.svc`],
+      usages: ["digital signature", "server auth"],
+      privateKey: { algorithm: "ECDSA", rotationPolicy: "Always" },
+      issuerRef: { name: ca },
+    }),
+  ];
+}

@@ -1,0 +1,126 @@
+import { configMapName, RULES_FOLDER, type ShippedRules } from "./shipped-rules.js";
+import { DEFAULT_PLACE, DEFAULT_VALUES, type Place, type Values } from "./values.js";
+import { each, items, unless, when } from "./variables.js";
+
+export const PROBE_PORT = 8081;
+
+export const labelsOf = ({ name }: Place): object => ({ "app.kubernetes.io/name": name });
+
+/** A default is left unsaid, so that a patch can still set the flag's variable. */
+function flag<T>(name: string, value: T, unsaid: T): string | undefined {
+  return value === unsaid ? undefined : `--${name}=${value}`;
+}
+
+function probe(
+  path: string,
+  periodSeconds: number,
+  timeoutSeconds: number,
+  failureThreshold: number,
+): object {
+  return { httpGet: { path, port: "probes" }, periodSeconds, timeoutSeconds, failureThreshold };
+}
+
+/** For `volumes` and for `volumeMounts`. */
+function volumeList(
+  { bundle }: ShippedRules,
+  hasCertManager: boolean,
+  rules: object,
+  certs: object,
+): unknown {
+  const ofCerts = { name: "certs", ...certs };
+  return bundle === undefined
+    ? when(hasCertManager, [ofCerts])
+    : items({ name: "rules", ...rules }, when(hasCertManager, ofCerts));
+}
+
+function container({ name, namespace }: Place, rules: ShippedRules, values: Values): object {
+  const hasCertManager = values.certManager.enabled;
+  return {
+    name: "fieldgate",
+    image: values.image,
+    imagePullPolicy: when(values.imagePullPolicy),
+    args: items(
+      "serve",
+      when(hasCertManager, "--cert-dir=/certs"),
+      unless(hasCertManager, `--cert-secret=${name}-tls`),
+      flag("namespace", namespace, DEFAULT_PLACE.namespace),
+      flag("service", name, DEFAULT_PLACE.name),
+      flag("webhook-config", name, DEFAULT_PLACE.name),
+      flag("port", values.port, DEFAULT_VALUES.port),
+      rules.args,
+      each(values.extraArgs),
+    ),
+    // The rest of the memory limit is for bodies in flight and the JSON parser's own stack.
+    env: [{ name: "NODE_OPTIONS", value: "--max-old-space-size=640" }],
+    ports: [
+      { name: "https", containerPort: values.port },
+      { name: "probes", containerPort: PROBE_PORT },
+    ],
+    startupProbe: probe("/healthz", 1, 5, 60),
+    readinessProbe: probe("/readyz", 2, 10, 2),
+    livenessProbe: probe("/healthz", 10, 10, 6),
+    resources: when(values.resources),
+    securityContext: {
+      allowPrivilegeEscalation: false,
+      readOnlyRootFilesystem: true,
+      capabilities: { drop: ["ALL"] },
+    },
+    volumeMounts: volumeList(
+      rules,
+      hasCertManager,
+      { mountPath: RULES_FOLDER, readOnly: true },
+      { mountPath: "/certs", readOnly: true },
+    ),
+  };
+}
+
+function podSpec(place: Place, rules: ShippedRules, values: Values): object {
+  const hasCertManager = values.certManager.enabled;
+  return {
+    serviceAccountName: place.name,
+    automountServiceAccountToken: rules.registry.needs.length > 0 ? undefined : when(hasCertManager, false),
+    // The Service's own variables would start with FIELDGATE_ too.
+    enableServiceLinks: false,
+    // The shutdown delay, then the request timeout, with room to spare.
+    terminationGracePeriodSeconds: 45,
+    securityContext: { runAsNonRoot: true, seccompProfile: { type: "RuntimeDefault" } },
+    imagePullSecrets: when(values.imagePullSecrets),
+    nodeSelector: when(values.nodeSelector),
+    tolerations: when(values.tolerations),
+    affinity: when(values.affinity),
+    priorityClassName: when(values.priorityClassName),
+    topologySpreadConstraints: [
+      {
+        topologyKey: "kubernetes.io/hostname",
+        maxSkew: 1,
+        whenUnsatisfiable: "ScheduleAnyway",
+        matchLabelKeys: ["pod-template-hash"],
+        labelSelector: { matchLabels: labelsOf(place) },
+      },
+    ],
+    containers: [container(place, rules, values)],
+    volumes: volumeList(
+      rules,
+      hasCertManager,
+      { configMap: { name: configMapName(place, rules.bundle ?? "") } },
+      { secret: { secretName: `${place.name}-serving` } },
+    ),
+  };
+}
+
+export function deployment(place: Place, rules: ShippedRules, values: Values): object {
+  const labels = labelsOf(place);
+  return {
+    apiVersion: "apps/v1",
+    kind: "Deployment",
+    metadata: { ...place, labels },
+    spec: {
+      replicas: values.replicaCount,
+      // Every node has heard of a new pod before an old one goes.
+      minReadySeconds: 5,
+      strategy: { type: "RollingUpdate", rollingUpdate: { maxUnavailable: 0, maxSurge: 1 } },
+      selector: { matchLabels: labels },
+      template: { metadata: { labels }, spec: podSpec(place, rules, values) },
+    },
+  };
+}

@@ -1,0 +1,102 @@
+// The one source of an install: `manifests install`, the chart and the files in deploy/ all come from here.
+import { LABELS } from "../registration/matching.js";
+import { rulesRbac } from "../registration/rbac.js";
+import { webhookConfiguration } from "../registration/webhook-configuration.js";
+import { certManagerObjects, selfManagedObjects } from "./certificates.js";
+import { deployment, labelsOf, PROBE_PORT } from "./deployment.js";
+import { rulesConfigMap, type ShippedRules } from "./shipped-rules.js";
+import { DEFAULT_PLACE, type Place, type Values } from "./values.js";
+import { items, unless, when } from "./variables.js";
+
+function service(place: Place): object {
+  const labels = labelsOf(place);
+  const ports = [
+    { name: "https", port: 443, targetPort: "https" },
+    { name: "metrics", port: PROBE_PORT, targetPort: "probes" },
+  ];
+  return {
+    apiVersion: "v1",
+    kind: "Service",
+    metadata: { ...place, labels },
+    spec: { selector: labels, ports },
+  };
+}
+
+function disruptionBudget(place: Place): object {
+  return {
+    apiVersion: "policy/v1",
+    kind: "PodDisruptionBudget",
+    metadata: place,
+    // Not `minAvailable`, with which a single replica would keep its node from being drained.
+    spec: {
+      maxUnavailable: 1,
+      unhealthyPodEvictionPolicy: "AlwaysAllow",
+      selector: { matchLabels: labelsOf(place) },
+    },
+  };
+}
+
+function serviceMonitor(place: Place, labels: object): object {
+  return {
+    apiVersion: "monitoring.coreos.com/v1",
+    kind: "ServiceMonitor",
+    metadata: { ...place, labels: when(labels) },
+    spec: { selector: { matchLabels: labelsOf(place) }, endpoints: [{ port: "metrics" }] },
+  };
+}
+
+function registration(place: Place, { registry, exemptions }: ShippedRules, values: Values): object {
+  const { name, namespace } = place;
+  const { timeoutSeconds } = values.registration;
+  const target = { ...place, service: name, url: undefined, ca: undefined, timeoutSeconds };
+  const annotations = when(values.certManager.enabled, {
+    "cert-manager.io/inject-ca-from": `${namespace}/${name}-ca`,
+  });
+  return {
+    ...webhookConfiguration(registry, target, exemptions),
+    metadata: { name, labels: LABELS, annotations },
+  };
+}
+
+/** In the order in which to apply them, after the ConfigMap of the rules. Each part is one template of a chart. */
+export function installParts(place: Place, rules: ShippedRules, values: Values): Record<string, unknown[]> {
+  const hasCertManager = values.certManager.enabled;
+  return {
+    rbac: [
+      { apiVersion: "v1", kind: "ServiceAccount", metadata: place },
+      ...rulesRbac(rules.registry, place),
+    ],
+    certificates: items(
+      selfManagedObjects(place).map((object) => unless(hasCertManager, object)),
+      certManagerObjects(place).map((object) => when(hasCertManager, object)),
+    ),
+    service: [service(place)],
+    deployment: [deployment(place, rules, values)],
+    "disruption-budget": [disruptionBudget(place)],
+    "service-monitor": items(
+      when(values.serviceMonitor.enabled, serviceMonitor(place, values.serviceMonitor.labels)),
+    ),
+    registration: items(when(values.registration.enabled, registration(place, rules, values))),
+  };
+}
+
+/** Any other namespace may be shared, so it is not ours to label or to delete. */
+function ownNamespace({ namespace }: Place): object[] {
+  const labels = {
+    ...LABELS,
+    "pod-security.kubernetes.io/enforce": "restricted",
+    "pod-security.kubernetes.io/warn": "restricted",
+  };
+  return namespace === DEFAULT_PLACE.namespace
+    ? [{ apiVersion: "v1", kind: "Namespace", metadata: { name: namespace, labels } }]
+    : [];
+}
+
+export function installObjects(place: Place, rules: ShippedRules, values: Values): object[] {
+  const configMaps = rules.bundle === undefined ? [] : [rulesConfigMap(place, rules.bundle)];
+  return [
+    ...ownNamespace(place),
+    ...configMaps,
+    ...(Object.values(installParts(place, rules, values)).flat() as object[]),
+  ];
+}

@@ -1,0 +1,43 @@
+/** What can differ between two installs of the same rules. These are a chart's values. */
+export interface Values {
+  readonly image: string;
+  readonly imagePullPolicy: string;
+  readonly imagePullSecrets: readonly { readonly name: string }[];
+  readonly replicaCount: number;
+  readonly port: number;
+  readonly extraArgs: readonly string[];
+  readonly resources: object;
+  readonly nodeSelector: object;
+  readonly tolerations: readonly object[];
+  readonly affinity: object;
+  readonly priorityClassName: string;
+  readonly registration: { readonly enabled: boolean; readonly timeoutSeconds: number };
+  readonly certManager: { readonly enabled: boolean };
+  readonly serviceMonitor: { readonly enabled: boolean; readonly labels: object };
+}
+
+/** Every object of an install is named after `name`. */
+export interface Place {
+  readonly name: string;
+  readonly namespace: string;
+}
+
+export const DEFAULT_PLACE: Place = { name: "fieldgate", namespace: "fieldgate-system" };
+
+export const DEFAULT_VALUES: Values = {
+  image: "",
+  imagePullPolicy: "",
+  imagePullSecrets: [],
+  replicaCount: 2,
+  port: 9443,
+  extraArgs: [],
+  // No CPU limit: throttling would show in the latency of every write.
+  resources: { requests: { cpu: "100m", memory: "192Mi" }, limits: { memory: "1Gi" } },
+  nodeSelector: {},
+  tolerations: [],
+  affinity: {},
+  priorityClassName: "",
+  registration: { enabled: true, timeoutSeconds: 5 },
+  certManager: { enabled: false },
+  serviceMonitor: { enabled: false, labels: {} },
+};

@@ -1,0 +1,114 @@
+// An OpenAPI schema as the source of a zod schema: types and list keys, and no constraints.
+import { propertyNames } from "../crd/definitions.js";
+import { isObject, type JsonObject, listAt, textAt, valueAt } from "../formats/json.js";
+import { printable, shorten } from "../text/printing.js";
+import { type Declarations, literal } from "./declarations.js";
+import { emptyCountsAsSet } from "./empty-objects.js";
+
+const SCALARS: ReadonlyMap<unknown, string> = new Map([
+  ["string", "z.string()"],
+  ["integer", "z.int()"],
+  ["number", "z.number()"],
+  ["boolean", "z.boolean()"],
+]);
+const NO_FIELDS = "z.object({})";
+const UNTYPED =
+  "It may hold any JSON value. A rule that reads it accepts only the type given here, so correct that first.";
+const MAX_COMMENT_LENGTH = 200;
+
+export interface Source {
+  readonly declarations: Declarations;
+  readonly components: unknown;
+  readonly hasComments: boolean;
+  /** The names of the kind and of the fields that lead here. */
+  readonly names: readonly string[];
+  readonly enclosing: readonly JsonObject[];
+}
+
+const objectAt = (value: unknown, ...path: string[]): JsonObject => {
+  const found = valueAt(value, path);
+  return isObject(found) ? found : {};
+};
+
+function resolve(schema: JsonObject, { components }: Source): JsonObject {
+  const reference = textAt(schema, ["$ref"]) || textAt(schema, ["allOf", 0, "$ref"]);
+  return reference ? objectAt(components, reference.replace(/.*\//, "")) : schema;
+}
+
+function scalarsOf(schema: JsonObject): string[] {
+  if (schema["x-kubernetes-int-or-string"]) return ["z.string()", "z.int()"];
+  const choices = schema.type ? [schema] : [...listAt(schema, ["oneOf"]), ...listAt(schema, ["anyOf"])];
+  return [...new Set(choices.flatMap((one) => SCALARS.get(valueAt(one, ["type"])) ?? []))];
+}
+
+const isUntyped = (schema: JsonObject): boolean =>
+  !schema.type && !schema.properties && scalarsOf(schema).length === 0;
+
+/** The schema of a list's items or of a map's values. */
+function memberOf(schema: JsonObject): JsonObject | undefined {
+  if (schema.type === "array") return objectAt(schema, "items");
+  return isObject(schema.additionalProperties) && !schema.properties
+    ? schema.additionalProperties
+    : undefined;
+}
+
+function holdsUntyped(schema: JsonObject, source: Source): boolean {
+  const member = memberOf(schema);
+  return member ? holdsUntyped(resolve(member, source), source) : isUntyped(schema);
+}
+
+/** The first sentence of its description, which an editor shows. */
+function commentOn(written: JsonObject, resolved: JsonObject, source: Source): string {
+  const description = (textAt(written, ["description"]) || textAt(resolved, ["description"]))
+    .replace(/\s+/g, " ")
+    .trim();
+  const sentence = shorten(description.split(/(?<=\.) (?=[A-Z])/)[0] ?? "", MAX_COMMENT_LENGTH);
+  const text = [sentence, holdsUntyped(resolved, source) && UNTYPED].filter(Boolean).join(" ");
+  return text && source.hasComments ? `  /** ${printable(text).replaceAll("*/", "*\\/")} */\n` : "";
+}
+
+function keyOf(name: string): string {
+  if (name === "__proto__") return '["__proto__"]';
+  return /^[A-Za-z_$][\w$]*$/.test(name) ? name : literal(name);
+}
+
+function fieldSource(parent: JsonObject, name: string, source: Source): string {
+  const written = objectAt(parent, "properties", name);
+  const resolved = resolve(written, source);
+  const value = zodSource(written, { ...source, names: [...source.names, name] });
+  const isChoice =
+    resolved.type === "object" &&
+    !memberOf(resolved) &&
+    emptyCountsAsSet({ name, parent, written, resolved });
+  return `${commentOn(written, resolved, source)}  ${keyOf(name)}: ${isChoice ? `emptyIsSet(${value})` : value},\n`;
+}
+
+/** Gives the name of a constant, unless it has no fields. */
+export function objectSource(schema: JsonObject, source: Source, names = propertyNames(schema)): string {
+  // Rules cannot follow a schema that contains itself, so it ends where it would repeat.
+  if (names.length === 0 || source.enclosing.includes(schema)) return NO_FIELDS;
+  const inner = { ...source, enclosing: [...source.enclosing, schema] };
+  const fields = names.toSorted().map((name) => fieldSource(schema, name, inner));
+  return source.declarations.declare(source.names, "Schema", `z.object({\n${fields.join("")}})`);
+}
+
+function listSource(schema: JsonObject, item: JsonObject, source: Source): string {
+  const mapKeys = listAt(schema, ["x-kubernetes-list-map-keys"]);
+  const keys = mapKeys.length > 0 ? mapKeys : [schema["x-kubernetes-patch-merge-key"] ?? []].flat();
+  const isPlain = (key: unknown): boolean =>
+    scalarsOf(resolve(objectAt(resolve(item, source), "properties", `${key}`), source)).length > 0;
+  const items = zodSource(item, source);
+  return keys.length > 0 && keys.every(isPlain) && items !== NO_FIELDS
+    ? `keyedList(${items}, ${keys.length === 1 ? literal(keys[0]) : `[${keys.map(literal).join(", ")}]`})`
+    : `z.array(${items})`;
+}
+
+function zodSource(written: JsonObject, source: Source): string {
+  const schema = resolve(written, source);
+  const [scalars, member] = [scalarsOf(schema), memberOf(schema)];
+  if (scalars.length > 0) return scalars.length === 1 ? `${scalars[0]}` : `z.union([${scalars.join(", ")}])`;
+  if (member === undefined) return objectSource(schema, source);
+  return schema.type === "array"
+    ? listSource(schema, member, source)
+    : `z.record(z.string(), ${zodSource(member, source)})`;
+}
