@@ -40,11 +40,11 @@ buildah bud --quiet --pull-never --volume "$(npm config get cache):/npm-cache" \
   --build-arg BUILD_IMAGE=stand-in --build-arg RUNTIME_IMAGE=stand-in --tag fieldgate "$root"
 
 cp -r "$root/examples/own-validators" "$work/example"
-mkdir -p "$work/example/node_modules"
-ln -s "$root" "$work/example/node_modules/fieldgate"
-ln -s "$root/node_modules/@types" "$work/example/node_modules/@types"
-"$root/node_modules/.bin/tsc" -p "$work/example"
-rm -r "$work/example/node_modules"
+# The project gets a dependency, which the image has only through the bundle.
+mkdir -p "$work/example/node_modules/rule-names"
+echo 'exports.name = "from-a-dependency";' >"$work/example/node_modules/rule-names/index.js"
+sed -i -e '1i import { name } from "rule-names";' -e 's/"team-required":/[name]:/' "$work/example/src/validators.ts"
+node "$root/dist/cli/main.js" bundle --validators "$work/example/src/validators.ts" >"$work/example/validators.mjs"
 buildah bud --quiet --pull-never --tag own-validators "$work/example"
 
 mkdir -m 755 "$work/certs"
@@ -56,7 +56,7 @@ container=$(buildah from --pull-never own-validators)
 [ ! -e "$(buildah mount "$container")/app/node_modules/typescript" ]
 [ "$(buildah run "$container" -- node -p 'process.getuid()')" = 65532 ]
 entrypoint=$(buildah inspect --format '{{range .OCIv1.Config.Entrypoint}}{{.}} {{end}}' "$container")
-buildah run "$container" -- $entrypoint rules | grep -c image-not-latest >/dev/null
+buildah run "$container" -- $entrypoint rules | grep -c from-a-dependency >/dev/null
 
 # buildah cannot run a container with a read-only root, so its files are mounted that way in a namespace of their own.
 files=$(buildah mount "$container")

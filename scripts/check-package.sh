@@ -17,18 +17,22 @@ expect() {
   exit 1
 }
 
+# SOURCE is installed in a folder of its own, and `init` makes a project that needs it no more.
 try() {
   local name=$1 source=$2 fieldgate=node_modules/.bin/fieldgate
-  cp -r "$root/examples/own-validators" "$work/$name"
-  cd "$work/$name"
-  npm install --loglevel=error "$source"
-  expect 0 "pass 4" npm test
+  mkdir "$work/tool" && cd "$work/tool"
+  npm install --loglevel=error --prefix . "$source"
+  expect 0 "npm install" $fieldgate init "$work/$name"
+  cd "$work/$name" && rm -r "$work/tool"
+  npm install --loglevel=error
+  expect 0 "pass 3" npm test
+  expect 1 "[image-not-latest]" npm run check -- test/denied.yaml
   expect 1 "[source-range-cidr]" $fieldgate check node_modules/fieldgate/examples/manifests
-  expect 1 "[image-not-latest]" $fieldgate check --validators dist/validators.js deployment.yaml
-  expect 1 "[run-as-non-root]" $fieldgate check --validators fieldgate/pod-security/restricted deployment.yaml
+  expect 1 "[run-as-non-root]" $fieldgate check --validators fieldgate/pod-security/restricted manifests
   expect 0 "rule_image_not_latest" $fieldgate manifests policy --validators dist/validators.js
+  expect 0 "kind: ConfigMap" npm run manifests -- --image example.com/fieldgate:1
 
-  $fieldgate dev --port 0 --probe-port 0 --validators dist/validators.js >server.log 2>&1 &
+  $fieldgate dev --port 0 --probe-port 0 --validators src/validators.ts >server.log 2>&1 &
   server=$!
   for _ in $(seq 100); do grep -q '^curl' server.log && break || sleep 0.1; done
   expect 0 '"allowed":false' sh -c "$(grep '^curl' server.log)"

@@ -56,6 +56,12 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "The rule {{ $labels.kind }}/{{ $labels.rule }} throws or runs out of time. Fix it, or turn it off with --mode."
+      - alert: FieldgateKindUnregistered
+        expr: max by (kind) (fieldgate_kind_unregistered) > 0
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: "The registration lacks {{ $labels.kind }}, so its rules are not enforced. Apply the whole install again."
       - alert: FieldgateCacheStale
         expr: fieldgate_cache_age_seconds > 60
         for: 5m

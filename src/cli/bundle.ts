@@ -1,7 +1,7 @@
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { fileURLToPath } from "node:url";
 import type { Command } from "commander";
 import type { Registry } from "../engine/registry.js";
-import { BUNDLE_PATH } from "../install/shipped-rules.js";
+import { BUNDLE_FILE } from "../install/shipped-rules.js";
 import { isPack, urlOf } from "../modules/specifiers.js";
 import { InputError } from "../text/input-error.js";
 import { messageOf } from "../text/printing.js";
@@ -17,7 +17,8 @@ export interface BundledRules {
 
 /** The modules are first loaded as they are, for errors that name them. */
 export async function bundleRules(flags: RegistryFlags, load = loadRegistry): Promise<BundledRules> {
-  const { bundle, inMemory } = await import("../modules/compile.js");
+  const { bundle } = await import("../modules/compile.js");
+  const { scratchModule } = await import("../modules/scratch.js");
   await load(flags);
   const entries = flags.validators.map(async (one) => (isPack(one) ? one : fileURLToPath(await urlOf(one))));
   try {
@@ -26,7 +27,7 @@ export async function bundleRules(flags: RegistryFlags, load = loadRegistry): Pr
       tell(
         "note: the rules import node:fs, and a pod has none of your files; import data as JSON or as a module",
       );
-    const modules = [{ specifier: BUNDLE_PATH, url: inMemory(code, pathToFileURL(BUNDLE_PATH).href) }];
+    const modules = [{ specifier: BUNDLE_FILE, url: scratchModule(code) }];
     return { code, registry: await registryOf({ ...flags, modules }, () => {}) };
   } catch (error) {
     throw new InputError(`the rules do not work as a bundle: ${messageOf(error)}`);

@@ -6,6 +6,7 @@ import { DEFAULT_PLACE, DEFAULT_VALUES, type Place, type Values } from "../insta
 import { isPack } from "../modules/specifiers.js";
 import { InputError } from "../text/input-error.js";
 import { bundleRules } from "./bundle.js";
+import { readCaFile } from "./ca-file.js";
 import { addMatchOptions, exemptionsOf, loadAndTellGaps, type MatchFlags } from "./matching.js";
 import { denyCodeOption, integer, namespaceName, objectName, repeatable, withVariable } from "./options.js";
 import { print, tell } from "./terminal.js";
@@ -17,6 +18,7 @@ const MAX_ANNOTATION_BYTES = 256 * 1024;
 interface InstallFlags extends MatchFlags, Place {
   readonly image?: string;
   readonly chart?: string;
+  readonly caFile?: string;
   readonly rulesInImage?: boolean;
   readonly imagePullSecret: readonly string[];
   readonly replicas: number;
@@ -63,6 +65,7 @@ async function shippedRules(flags: InstallFlags): Promise<ShippedRules> {
   return {
     registry: bundled?.registry ?? (await loadAndTellGaps(flags)),
     exemptions: exemptionsOf(flags),
+    ca: await readCaFile("--ca-file", flags.caFile),
     args,
     bundle,
   };
@@ -122,7 +125,7 @@ export function addInstall(manifests: Command): void {
         new Option("--image <image>", "the fieldgate image, of this release").argParser(imageReference),
       ),
     )
-    .addOption(chart.conflicts(["name", "namespace"]))
+    .addOption(chart.conflicts(["name", "namespace", "caFile"]))
     .option("--name <name>", "what every object is named after", installName, DEFAULT_PLACE.name)
     .option(
       "--namespace <name>",
@@ -131,6 +134,7 @@ export function addInstall(manifests: Command): void {
       DEFAULT_PLACE.namespace,
     )
     .option("--no-registration", "leave the registration out, to apply it once the pods are ready")
+    .option("--ca-file <file>", "the running server's CA, so that a new webhook has it from the start")
     .option("--rules-in-image", `the image has the output of \`fieldgate bundle\` at ${BUNDLE_PATH}`)
     .addOption(
       repeatable("--image-pull-secret <name>", "a Secret in the server's namespace", (text) => [

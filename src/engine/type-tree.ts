@@ -50,9 +50,10 @@ export function typeTree(
     // An item with a mistyped key would pair with none, and so pass as a new one.
     const keys = loops.slice(0, pairedLoops).flatMap(keysOf);
     const all = [...expressions, ...loops.flatMap(({ collection, item }) => [collection, item]), ...keys];
-    for (const part of all.flatMap((one) => [...partsOf(one)])) {
-      nodeOf(part.binds?.item ?? part);
-      const whole = nodeOf(part.fieldIfSet);
+    const parts = all.flatMap((one) => [...partsOf(one)]);
+    for (const part of parts) nodeOf(part.binds?.item ?? part);
+    for (const used of [...all, ...parts.flatMap((part) => (part.isPresenceTest ? [] : part.operands))]) {
+      const whole = nodeOf(used.fieldIfSet);
       if (whole !== undefined) includeAll(whole);
     }
   }

@@ -64,6 +64,8 @@ export interface Expression {
   readonly field?: Selector | undefined;
   /** The field that this is, unless that is not set. */
   readonly fieldIfSet?: Selector | undefined;
+  /** It asks whether its operand is there, and reads nothing inside that. */
+  readonly isPresenceTest?: boolean;
   /** The collection that this is, unless that is absent. */
   readonly collection?: Expression;
   /** The loop that it runs itself, as `some` does. */

@@ -45,10 +45,10 @@ function serviceMonitor(place: Place, labels: object): object {
   };
 }
 
-function registration(place: Place, { registry, exemptions }: ShippedRules, values: Values): object {
+function registration(place: Place, { registry, exemptions, ca }: ShippedRules, values: Values): object {
   const { name, namespace } = place;
   const { timeoutSeconds } = values.registration;
-  const target = { ...place, service: name, url: undefined, ca: undefined, timeoutSeconds };
+  const target = { ...place, service: name, url: undefined, ca, timeoutSeconds };
   const annotations = when(values.certManager.enabled, {
     "cert-manager.io/inject-ca-from": `${namespace}/${name}-ca`,
   });

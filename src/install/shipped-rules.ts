@@ -14,6 +14,8 @@ const MAX_CONFIG_MAP_BYTES = 1024 * 1024;
 export interface ShippedRules {
   readonly registry: Registry;
   readonly exemptions: Exemptions;
+  /** PEM, for the registration. Without it, that is filled in a moment after it is applied. */
+  readonly ca: string | undefined;
   /** The flags that make the server load the same registry. */
   readonly args: readonly string[];
   /** For a ConfigMap. There is none if the image holds all the rules. */

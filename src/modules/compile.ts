@@ -1,4 +1,4 @@
-// Turns users' modules into one piece of JavaScript, which can be imported from memory or put into a ConfigMap.
+// Turns users' modules into one piece of JavaScript, to import here or to put into a ConfigMap.
 import { isBuiltin } from "node:module";
 import { dirname, relative } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
@@ -7,6 +7,7 @@ import { type OutputOptions, type Plugin, type RolldownError, rolldown } from "r
 import { transform } from "rolldown/utils";
 import { InputError } from "../text/input-error.js";
 import { messageOf } from "../text/printing.js";
+import { scratchModule } from "./scratch.js";
 import { BUNDLE_EXPORT, isOwnModule, OWN_REQUIRE, ownModuleUrl } from "./specifiers.js";
 
 const ENTRY = "\0entry";
@@ -58,12 +59,6 @@ async function build(input: string, plugin: Plugin, options: OutputOptions): Pro
   }
 }
 
-/** A URL that imports `code` as if it were the file at `url`. */
-export function inMemory(code: string, url: string): string {
-  const located = `import.meta.url = ${JSON.stringify(url)};${code}\n//# sourceURL=${url}`;
-  return `data:text/javascript;base64,${Buffer.from(located).toString("base64")}`;
-}
-
 /** Each file goes on finding what lies beside it. */
 async function withOwnPlace(code: string, file: string): Promise<{ code: string } | null> {
   if (!/import\.meta\.|__dirname|__filename/.test(code) || !/\.[cm]?[jt]s$/.test(file)) return null;
@@ -81,7 +76,7 @@ async function withOwnPlace(code: string, file: string): Promise<{ code: string 
   return result.errors.length > 0 ? null : result;
 }
 
-/** For this machine: joins a project's own files, and leaves installed packages where they are. */
+/** For this machine: joins a project's own files, and leaves installed packages where they are. Gives a URL. */
 export async function compile(url: string, onFile: (file: string) => void): Promise<string> {
   const plugin: Plugin = {
     name: "this-machine",
@@ -106,8 +101,7 @@ export async function compile(url: string, onFile: (file: string) => void): Prom
     sourcemapExcludeSources: true,
     sourcemapPathTransform: (path) => new URL(path, url).href,
   });
-  process.setSourceMapsEnabled(true);
-  return inMemory(code, url);
+  return scratchModule(code);
 }
 
 /** For a pod: joins the modules with all their dependencies. fieldgate itself stays out, and is the server's own copy. */

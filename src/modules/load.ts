@@ -12,6 +12,7 @@ export interface RuleModule {
   /** As the user wrote it. */
   readonly specifier: string;
   readonly url: string;
+  readonly isCompiled?: boolean;
 }
 
 type Exports = Record<string, unknown>;
@@ -30,7 +31,7 @@ export function locateModule(specifier: string, onFile?: (file: string) => void)
     const url = await urlOf(specifier);
     if (!isTypeScript(url) && !(onFile && isFile(specifier))) return { specifier, url };
     const { compile } = await import("./compile.js");
-    return { specifier, url: await compile(url, (file) => onFile?.(file)) };
+    return { specifier, url: await compile(url, (file) => onFile?.(file)), isCompiled: true };
   });
 }
 
@@ -48,8 +49,10 @@ function rulesIn(exports: Exports): (Validator | Exception)[] {
   return [...validators, ...exceptions];
 }
 
-export function loadModule({ specifier, url }: RuleModule): Promise<(Validator | Exception)[]> {
+export function loadModule({ specifier, url, isCompiled }: RuleModule): Promise<(Validator | Exception)[]> {
   Object.assign(globalThis, { [OWN_REQUIRE]: createRequire(import.meta.url) });
+  // So that a stack names the lines of the files that were compiled.
+  if (isCompiled) process.setSourceMapsEnabled(true);
   return blaming(specifier, async () => {
     const exports: Exports = await (isPack(specifier) ? import(url) : importInTime(url, specifier));
     const bundled = exports[BUNDLE_EXPORT] as Exports[] | undefined;

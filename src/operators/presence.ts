@@ -16,6 +16,7 @@ function presenceTest(name: string, shown: Expression, value: Expression): Expre
     type: BOOLEAN,
     source: `${name}(${shown.source})`,
     operands: [value],
+    isPresenceTest: true,
     reasons: isField ? { ifFalse: "FieldValueRequired", ifTrue: "FieldValueForbidden" } : {},
     evaluate: coded(({ of }) => `${of(value)} !== undefined`),
     cel: (scope) => alwaysPresent(value.cel(scope).isPresent),

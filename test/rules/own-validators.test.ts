@@ -17,7 +17,7 @@ const withCheck = (check, more, make = f.rule) =>
 
 test("the exported surface is this, and stays", () => {
   expect(Object.keys(f).sort().join(" ")).toBe(
-    "LegacyFieldError allOf and appendOnly atLeastOneOf atMostOneOf builtIn celString changed cidr defineValidator defineWorkloadValidator " +
+    "LegacyFieldError admissionHandler allOf and appendOnly atLeastOneOf atMostOneOf builtIn celString changed cidr defineValidator defineWorkloadValidator " +
       "dnsLabel dnsSubdomain duration each eachEntry emptyIsSet entry exactlyOneOf except fieldError frozen ifSet " +
       "imageReference immutable ipAddress ipRange isSet judge keyedList legacyField must noCoveredRange noHostBits " +
       "noOverlap not old onConnect onDelete oneOf onlyWhen or present quantity requesterRule required restoreLegacyFields " +

@@ -31,7 +31,10 @@ export async function clientCertificate() {
 
 /** Runs the built command, and waits until it listens. */
 export async function startProcess(args, { env, cwd } = {}) {
-  const child = spawn(process.execPath, [CLI, ...args], { cwd, env: { ...CLEAN_ENV, ...env } });
+  const child = spawn(process.execPath, [CLI, ...args], {
+    cwd,
+    env: { ...CLEAN_ENV, TMPDIR: folderWith(), ...env },
+  });
   children.push(child);
   const exited = once(child, "close").then(([code, signal]) => code ?? signal);
   const output = { logs: [], stderr: "" };

@@ -1,0 +1,100 @@
+// A new user's way, outside the checkout: from `init` to a changed rule in a cluster. `npm install` needs a registry.
+import { writeFileSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { parse } from "yaml";
+import { folderWith, readText } from "../support/files.js";
+import { fieldgate, run, until } from "../support/processes.js";
+import { binary } from "./support/api-server.js";
+import { startCluster, succeeded } from "./support/cluster.js";
+import { startKubelet, whileWriting } from "./support/kubelet.js";
+
+const project = join(folderWith(), "my rules");
+const sample = (path) => parse(readText(project, path));
+
+let cluster;
+let kubelet;
+beforeAll(async () => {
+  cluster = await startCluster();
+});
+afterAll(async () => {
+  await kubelet?.stop();
+  await cluster?.stop();
+});
+
+function npm(...args) {
+  const env = {
+    ...process.env,
+    PATH: dirname(binary("kubectl")) + delimiter + process.env.PATH,
+    KUBECONFIG: cluster.config,
+    KUBECACHEDIR: join(cluster.folder, "cache"),
+    FIELDGATE_IMAGE: "example.com/fieldgate:1",
+  };
+  return run("npm", args, { cwd: project, env });
+}
+const passed = { code: 0 };
+
+test("init makes a project that installs, and passes its test and its check", async () => {
+  expect(await fieldgate(["init", project], { env: process.env })).toMatchObject(passed);
+  for (const args of [["install"], ["test"], ["run", "check"]])
+    expect(await npm(...args)).toMatchObject(passed);
+});
+
+test("one command deploys it, and the API server denies", async () => {
+  expect(await npm("run", "deploy")).toMatchObject({ code: 0, stderr: "" });
+  kubelet = await startKubelet(cluster, "fieldgate", "fieldgate-system");
+  await kubelet.sync();
+  await cluster.untilRefused(sample("test/denied.yaml"), "image-not-latest");
+});
+
+const ofTeam = (team) => ({ ...sample("manifests/web.yaml"), metadata: { name: "web", labels: { team } } });
+
+test("a changed rule is the same command, a rollback brings the old one back, and no write fails", async () => {
+  const first = readText(project, "install.yaml");
+  const changed = readText(project, "src/validators.ts").replace(
+    '"team-required":',
+    '"team-known": must(entry(metadata.labels, "team").in(["shop"]), "is no team"),\n$&',
+  );
+  writeFileSync(join(project, "src/validators.ts"), changed);
+  await whileWriting(cluster, ofTeam("shop"), async () => {
+    expect(await npm("run", "deploy")).toMatchObject(passed);
+    expect((await cluster.create(ofTeam("other"), { dryRun: true })).status).toBe(201);
+    await kubelet.sync();
+    await cluster.untilRefused(ofTeam("other"), "team-known");
+
+    await cluster.must(["apply", "-f", "-"], first);
+    await kubelet.sync();
+    await cluster.untilAnswers(ofTeam("other"), ({ status }) => status === 201);
+  });
+});
+
+test("with the CA given, no write of a newly registered kind fails", async () => {
+  const secret = succeeded(await cluster.api("/api/v1/namespaces/fieldgate-system/secrets/fieldgate-tls"));
+  writeFileSync(join(project, "ca.crt"), atob(secret.data["ca.crt"]));
+  const flags = ["--ca-file=ca.crt", "--validators=fieldgate/pod-security/baseline"];
+  const { stdout } = await npm("run", "--silent", "manifests", "--", ...flags);
+  await whileWriting(cluster, { ...ofTeam("shop"), kind: "DaemonSet" }, async () => {
+    await cluster.must(["apply", "-f", "-"], stdout);
+    await until("a review", () =>
+      kubelet.pods.some(({ output }) => output.logs.some(({ kind }) => kind === "DaemonSet")),
+    );
+  });
+});
+
+test("a registration that lacks the project's kind is noticed, and so is its repair", async () => {
+  const [pod] = kubelet.pods;
+  const untilMetric = (value) =>
+    until("the metric", async () => {
+      const text = await (await pod.probe("/metrics")).text();
+      return text.includes(`fieldgate_kind_unregistered{kind="Deployment"} ${value}`) && text;
+    });
+  await untilMetric(0);
+  await cluster.must(["apply", "-k", join(project, "node_modules/fieldgate/deploy/registration")]);
+  expect(await untilMetric(1)).toContain('fieldgate_kind_unregistered{kind="Service"} 0');
+  expect(await pod.logged(({ level }) => level === "warn")).toMatchObject({
+    kind: "Deployment",
+    requests: expect.arrayContaining(["CREATE deployments", "UPDATE deployments"]),
+  });
+  await npm("run", "deploy");
+  await untilMetric(0);
+});
