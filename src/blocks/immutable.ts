@@ -96,7 +96,7 @@ function wereUnset(fields: readonly Selector[]): Expression {
 }
 
 function holdsObject(shape: Shape): boolean {
-  return shape.kind === "object" || (shape.kind !== "scalar" && holdsObject(shape.item));
+  return shape.kind === "object" ? !shape.isAny : shape.kind !== "scalar" && holdsObject(shape.item);
 }
 
 function noticeOn({ type, source }: Selector): string | undefined {

@@ -12,8 +12,6 @@ const SCALARS: ReadonlyMap<unknown, string> = new Map([
   ["boolean", "z.boolean()"],
 ]);
 const NO_FIELDS = "z.object({})";
-const UNTYPED =
-  "It may hold any JSON value. A rule that reads it accepts only the type given here, so correct that first.";
 const MAX_COMMENT_LENGTH = 200;
 
 export interface Source {
@@ -41,9 +39,6 @@ function scalarsOf(schema: JsonObject): string[] {
   return [...new Set(choices.flatMap((one) => SCALARS.get(valueAt(one, ["type"])) ?? []))];
 }
 
-const isUntyped = (schema: JsonObject): boolean =>
-  !schema.type && !schema.properties && scalarsOf(schema).length === 0;
-
 /** The schema of a list's items or of a map's values. */
 function memberOf(schema: JsonObject): JsonObject | undefined {
   if (schema.type === "array") return objectAt(schema, "items");
@@ -52,19 +47,13 @@ function memberOf(schema: JsonObject): JsonObject | undefined {
     : undefined;
 }
 
-function holdsUntyped(schema: JsonObject, source: Source): boolean {
-  const member = memberOf(schema);
-  return member ? holdsUntyped(resolve(member, source), source) : isUntyped(schema);
-}
-
 /** The first sentence of its description, which an editor shows. */
 function commentOn(written: JsonObject, resolved: JsonObject, source: Source): string {
   const description = (textAt(written, ["description"]) || textAt(resolved, ["description"]))
     .replace(/\s+/g, " ")
     .trim();
   const sentence = shorten(description.split(/(?<=\.) (?=[A-Z])/)[0] ?? "", MAX_COMMENT_LENGTH);
-  const text = [sentence, holdsUntyped(resolved, source) && UNTYPED].filter(Boolean).join(" ");
-  return text && source.hasComments ? `  /** ${printable(text).replaceAll("*/", "*\\/")} */\n` : "";
+  return sentence && source.hasComments ? `  /** ${printable(sentence).replaceAll("*/", "*\\/")} */\n` : "";
 }
 
 function keyOf(name: string): string {
@@ -107,6 +96,7 @@ function zodSource(written: JsonObject, source: Source): string {
   const schema = resolve(written, source);
   const [scalars, member] = [scalarsOf(schema), memberOf(schema)];
   if (scalars.length > 0) return scalars.length === 1 ? `${scalars[0]}` : `z.union([${scalars.join(", ")}])`;
+  if (!schema.type && !schema.properties && !member) return "z.unknown()";
   if (member === undefined) return objectSource(schema, source);
   return schema.type === "array"
     ? listSource(schema, member, source)

@@ -4,6 +4,7 @@ import { collectionType, eachLoop } from "../expression/loop.js";
 import { isSelector, partsOf, propertyOf } from "../expression/selector.js";
 import { ifSet, isSet, present } from "../operators/presence.js";
 import { emptyIsUnset } from "../schema/classify.js";
+import { isAny } from "../schema/shape.js";
 
 /** `exact` tells whether anything changed. `loose` is for forgiving: lists may be in any order, and empty equals absent. */
 export type Likeness = "exact" | "loose";
@@ -62,6 +63,7 @@ export function keysOf(loop: Loop): Expression[] {
 export function declared(field: Selector): Behind[] {
   const { type, slot } = field;
   if (type.kind === "scalar") return [valueBehind(ifSet(field))];
+  if (isAny(type)) return [valueBehind(field)];
   const presence: Behind[] = [];
   if (type.emptyIsSet) presence.push(valueBehind(isSet(field)));
   else if (type.kind !== "list" && slot !== "item") presence.push({ exact: isSet(field), loose: undefined });

@@ -1,5 +1,5 @@
 import { isObject } from "../formats/json.js";
-import { isStringShape, type ScalarType, type Shape } from "./shape.js";
+import { isAny, isStringShape, type ScalarType, type Shape } from "./shape.js";
 
 /** Where a value sits decides what "not set" means: `""` is set as a list item or a map's value. */
 export type Slot = "property" | "key" | "item";
@@ -20,7 +20,7 @@ function isScalar(value: unknown, type: ScalarType): boolean {
 
 function fits(value: unknown, shape: Shape): boolean {
   if (shape.kind === "list") return Array.isArray(value);
-  if (shape.kind !== "scalar") return isObject(value);
+  if (shape.kind !== "scalar") return isObject(value) || isAny(shape);
   for (const type of shape.types) if (isScalar(value, type)) return true;
   return false;
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { Path } from "../field/path.js";
-import type { ListShape, Shape } from "./shape.js";
+import { ANY, type ListShape, type Shape } from "./shape.js";
 
 const LIST_KEY = "x-fieldgate-list-key";
 const KEY_IS_REQUIRED = "x-fieldgate-key-is-required";
@@ -39,7 +39,7 @@ function metaOf(schema: z.core.$ZodType, name: string): unknown {
 type Definition = z.core.$ZodTypes["_zod"]["def"];
 
 const ALLOWED =
-  "use z.object, z.array, keyedList, z.record, z.string, z.number, z.int, z.boolean or a union of the last four";
+  "use z.object, z.array, keyedList, z.record, z.unknown, z.string, z.number, z.int, z.boolean or a union of the last four";
 
 function unsupported(path: Path, what: string, advice: string = ALLOWED): never {
   throw new Error(`rules cannot follow ${what} at ${path.toString() || "the schema's root"}: ${advice}`);
@@ -83,6 +83,8 @@ function plainShapeOf(schema: z.core.$ZodType, path: Path, enclosing: readonly z
     case "nullable":
     case "readonly":
       return inner(definition.innerType, path);
+    case "unknown":
+      return ANY;
     case "string":
     case "boolean":
       return { kind: "scalar", types: [definition.type] };

@@ -1,6 +1,6 @@
 import { type JsonObject, own } from "../formats/json.js";
 import { classify, MISTYPED, type Slot, setValue } from "./classify.js";
-import type { Shape } from "./shape.js";
+import { isAny, type Shape } from "./shape.js";
 
 /** The members of a container that its shape knows, each with its own shape and slot. */
 function* membersOf(
@@ -19,7 +19,7 @@ function* membersOf(
 
 /** A copy of a classified value with only the known fields that are set; `MISTYPED` if any part is. */
 export function normalize(value: unknown, shape: Shape): unknown {
-  if (shape.kind === "scalar" || value === undefined || value === MISTYPED) return value;
+  if (shape.kind === "scalar" || isAny(shape) || value === undefined || value === MISTYPED) return value;
   // No prototype, so that `labels[key]` finds labels and nothing else.
   const copy: Record<string | number, unknown> = shape.kind === "list" ? [] : Object.create(null);
   for (const [name, raw, memberShape, slot] of membersOf(value, shape)) {

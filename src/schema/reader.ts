@@ -1,7 +1,7 @@
 // These functions are generated, as zod's are: V8 is several times faster at properties and calls that are
 // written out than at one shared loop over them. Their text comes from validators, never from a request.
 import { classify, classifyOrphan, type Slot } from "./classify.js";
-import type { Shape } from "./shape.js";
+import { isAny, type Shape } from "./shape.js";
 
 export type Read = (base: unknown) => unknown;
 
@@ -25,6 +25,7 @@ export function objectTestSource(name: string): string {
 /** Source that tells whether the variable `name` has the type of `shape`. It does not look inside. */
 export function typeTestSource(name: string, shape: Shape): string {
   if (shape.kind === "list") return `Array.isArray(${name})`;
+  if (isAny(shape)) return `(${name} !== undefined && ${name} !== null)`;
   if (shape.kind !== "scalar") return objectTestSource(name);
   const tests = shape.types.map((type) =>
     type === "integer" ? `Number.isInteger(${name})` : `typeof ${name} === "${type}"`,

@@ -18,6 +18,8 @@ export interface ScalarShape extends AnyShape {
 export interface ObjectShape extends AnyShape {
   readonly kind: "object";
   readonly fields: ReadonlyMap<string, Shape>;
+  /** Any JSON value fits. Rules treat it as an object with no known fields, which they can compare only whole. */
+  readonly isAny?: boolean;
   /** Fields that a rule can name, but that are no part of the object when a rule reads it whole. */
   readonly namedOnly?: ReadonlyMap<string, Shape>;
 }
@@ -42,6 +44,12 @@ export const NUMBER: ScalarShape = { kind: "scalar", types: ["number"] };
 export const BOOLEAN: ScalarShape = { kind: "scalar", types: ["boolean"] };
 export const ANY_SCALAR: ScalarShape = { kind: "scalar", types: ["string", "number", "boolean"] };
 export const TEXT_LIST: ListShape = { kind: "list", item: TEXT, keys: [] };
+
+export const ANY: ObjectShape = { kind: "object", fields: new Map(), isAny: true, emptyIsSet: true };
+
+export function isAny(shape: Shape): boolean {
+  return shape.kind === "object" && shape.isAny === true;
+}
 
 export function objectShape(fields: Readonly<Record<string, Shape>>): ObjectShape {
   return { kind: "object", fields: new Map(Object.entries(fields)) };

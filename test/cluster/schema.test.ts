@@ -1,13 +1,26 @@
+import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { crdOf } from "../support/crds.js";
+import { folderWith } from "../support/files.js";
 import { fieldgate, until } from "../support/processes.js";
+import { thing } from "../support/things.js";
 import { typeChecked } from "../support/typed-modules.js";
-import { startCluster } from "./support/cluster.js";
+import { startCluster, succeeded } from "./support/cluster.js";
+import { ENFORCERS, refusedBy } from "./support/enforcers.js";
 
 const integer = { type: "integer" };
 const scaled = crdOf("Thing", {
   type: "object",
-  properties: { spec: { type: "object", properties: { size: integer, off: { type: "object" } } } },
+  properties: {
+    spec: {
+      type: "object",
+      properties: {
+        size: integer,
+        off: { type: "object" },
+        any: { "x-kubernetes-preserve-unknown-fields": true },
+      },
+    },
+  },
 });
 scaled.spec.versions[0].subresources = {
   scale: { specReplicasPath: ".spec.size", statusReplicasPath: ".status.size" },
@@ -38,11 +51,11 @@ test("every kind of the cluster gives a module that compiles and loads", async (
         small: f.must(f.quantity(f.entry(f.each(spec.template.spec.containers).resources.limits, "cpu")).atMost("2"), "m"),
       }) });
       const sent = Object.values(kinds).filter(({ group }) => group !== "admissionregistration.k8s.io");
-      export default sent.map((kind) => f.defineValidator({ ...kind, schema: kind.schema as f.z.ZodObject, rules: ({ metadata }) => ({ named: f.required(metadata.name) }) }));`,
+      export default sent.map((kind, at) => f.defineValidator({ ...kind, schema: kind.schema as f.z.ZodObject, rules: ({ metadata }) => ({ ["named-" + at]: f.required(metadata.name) }) }));`,
   });
   expect([stderr, errors]).toEqual(["", ""]);
   const listed = await fieldgate(["rules", "--validators=rules.ts"], { cwd });
-  expect(listed).toMatchObject({ code: 0 });
+  expect(listed.code, listed.stderr).toBe(0);
   expect(listed.stdout.match(/\bnamed\b/g).length).toBeGreaterThan(45);
 });
 
@@ -73,4 +86,24 @@ test("a name means the core kind if there is one, and must otherwise be clear", 
   expect((await schema("service")).stdout).toContain('group: ""');
   expect((await schema("Thing")).stderr).toMatch(/it may be Thing.\w+.example or Thing.\w+.example/);
   expect((await schema("Thang")).stderr).toContain("it has no such kind");
+});
+
+test.each(Object.keys(ENFORCERS))("with the %s, a field of any type is compared whole", async (name) => {
+  const rules = `import * as f from "fieldgate";
+    import { thing } from "./kind.js";
+    export default f.defineValidator({ ...thing, rules: ({ spec }) => ({ set: f.required(spec.any), fixed: f.immutable(spec.any) }) });`;
+  const folder = folderWith({ "kind.ts": (await schema("things.test.example")).stdout, "rules.ts": rules });
+  await cluster.must(["delete", "validatingwebhookconfigurations", "--all"]);
+  await cluster.untilAnswers(thing({}, { name }), ({ status }) => status === 201);
+  await ENFORCERS[name](cluster, ["--no-built-in", `--validators=${join(folder, "rules.ts")}`]);
+  await cluster.untilRefused(thing({}, { name }), "set");
+
+  const values = ["a", "", 0, false, ["a"], ["b"], {}, { a: 1 }, { a: 2 }];
+  for (const [at, any] of values.entries()) {
+    const stored = succeeded(await cluster.create(thing({ any }, { name: `${name}-${at}` })));
+    for (const next of values) {
+      const answer = await cluster.update(stored, thing({ any: next, size: 1 }), { dryRun: true });
+      expect([any, next, refusedBy(answer)]).toEqual([any, next, next === any ? [] : ["fixed"]]);
+    }
+  }
 });

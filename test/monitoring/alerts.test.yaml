@@ -26,7 +26,8 @@ tests:
         alertname: FieldgateRuleThrows
         exp_alerts:
           - exp_labels: { severity: warning, kind: Pod, rule: r }
-            exp_annotations: { summary: "The rule Pod/r throws or runs out of time. Fix it, or turn it off with --mode." }
+            exp_annotations:
+              { summary: "The rule Pod/r throws or runs out of time. Fix it, or turn it off with --mode." }
       - { eval_time: 25m, alertname: FieldgateCallsFailing }
       - { eval_time: 25m, alertname: FieldgateFailingOpen }
       - { eval_time: 25m, alertname: FieldgateRuleThrows }
@@ -55,17 +56,29 @@ tests:
       - { series: 'fieldgate_cache_age_seconds{instance="due", resource="secrets"}', values: 0+60x20 }
       - { series: 'fieldgate_cache_age_seconds{instance="fine", resource="secrets"}', values: 20x20 }
       - { series: 'fieldgate_refused_requests_total{code="429"}', values: 0+1x20 }
+      - { series: 'fieldgate_kind_unregistered{kind="Pod"}', values: 1x20 }
+      - { series: 'fieldgate_kind_unregistered{kind="Service"}', values: 0x20 }
       - { series: 'fieldgate_refused_requests_total{code="404"}', values: 0+1x20 }
       - { series: 'fieldgate_log_lines_dropped_total{instance="due"}', values: 0+1x20 }
-      - { series: 'apiserver_admission_webhook_admission_duration_seconds_bucket{name="a.fieldgate", le="1"}', values: 0+90x20 }
-      - { series: 'apiserver_admission_webhook_admission_duration_seconds_bucket{name="a.fieldgate", le="2.5"}', values: 0+100x20 }
-      - { series: 'apiserver_admission_webhook_admission_duration_seconds_bucket{name="a.fieldgate", le="+Inf"}', values: 0+100x20 }
+      - {
+          series: 'apiserver_admission_webhook_admission_duration_seconds_bucket{name="a.fieldgate", le="1"}',
+          values: 0+90x20,
+        }
+      - {
+          series: 'apiserver_admission_webhook_admission_duration_seconds_bucket{name="a.fieldgate", le="2.5"}',
+          values: 0+100x20,
+        }
+      - {
+          series: 'apiserver_admission_webhook_admission_duration_seconds_bucket{name="a.fieldgate", le="+Inf"}',
+          values: 0+100x20,
+        }
     promql_expr_test:
       - expr: count by (alertname) (ALERTS{alertstate="firing"})
         eval_time: 18m
         exp_samples:
           - { labels: '{alertname="FieldgateCertificateExpiring"}', value: 1 }
           - { labels: '{alertname="FieldgateCacheStale"}', value: 1 }
+          - { labels: '{alertname="FieldgateKindUnregistered"}', value: 1 }
           - { labels: '{alertname="FieldgateRefusingRequests"}', value: 1 }
           - { labels: '{alertname="FieldgateDroppingLogLines"}', value: 1 }
           - { labels: '{alertname="FieldgateSlow"}', value: 1 }

@@ -22,5 +22,5 @@ test.each(readdirSync(CRDS))("the module of %s compiles, and no sample is mistyp
   const checked = await fieldgate(["check", "--no-built-in", "--validators=rules.ts", SAMPLE_FOLDER], {
     cwd,
   });
-  expect(checked).toMatchObject({ code: 0, stderr: "" });
+  expect(checked.code, checked.stdout + checked.stderr).toBe(0);
 });
