@@ -35,9 +35,9 @@ tolerations: []
 affinity: {}
 priorityClassName: ""
 
-# Without it, nothing is judged. In a cluster that is in use, enable it once the pods are ready.
+# With failOpen, a write goes through when the webhook cannot be called. Set it until the first pods are ready.
 registration:
-  enabled: true
+  failOpen: false
   timeoutSeconds: 5
 
 # Take certificates from cert-manager. Otherwise the server issues its own.

@@ -5,7 +5,7 @@ metadata:
   name: fieldgate
   namespace: fieldgate-system
 spec:
-  maxUnavailable: 1
+  minAvailable: 1
   unhealthyPodEvictionPolicy: AlwaysAllow
   selector:
     matchLabels:

@@ -5,13 +5,16 @@ import { needsOutsideAdmission } from "../engine/outside-admission.js";
 import type { Kind, Registry } from "../engine/registry.js";
 import { apiVersionOf, type GroupVersionKind, identityOf } from "../formats/identity.js";
 import { isObject, type JsonObject } from "../formats/json.js";
+import type { IsExcluded } from "../manifests/exclusions.js";
 import { GivenObjects } from "../others/known-objects.js";
 import { sourcesOf } from "../others/source.js";
 import { judgeObject } from "../report/judge-object.js";
 import type { Report } from "../report/report.js";
+import { isKubernetesGroup } from "../scope/kubernetes-kinds.js";
 import { InputError } from "../text/input-error.js";
 import { quote } from "../text/printing.js";
-import { type Manifest, readManifests } from "./manifest-stream.js";
+import { afterApply, isLive } from "./applied.js";
+import { type Manifest, ManifestReader, type ReaderOptions } from "./manifest-stream.js";
 import { OldObjects } from "./old-objects.js";
 
 export interface CheckOptions {
@@ -22,6 +25,7 @@ export interface CheckOptions {
   readonly withPaths: readonly string[];
   /** The namespace of objects that name none. */
   readonly namespace: string;
+  readonly isExcluded: IsExcluded;
   readonly stdin: Readable;
 }
 
@@ -93,9 +97,15 @@ function checkManifest(manifest: Manifest, run: Run): void {
       report.summary.skipped.add(
         `${kind.kind}/${id} was not run on ${apiVersionOf(identity)}: it is for another version`,
       );
-  const old = oldObjects.find(kind, manifest);
+  const old = oldObjects.of(manifest)?.object;
+  // A manifest that was saved from a cluster is as whole as the old one.
+  const isApplied = old !== undefined && isLive(old) && !isLive(object);
   const write = {
-    object: inNamespace(object, kind, namespace),
+    object: inNamespace(
+      isApplied ? afterApply(old, object, isKubernetesGroup(kind.group)) : object,
+      kind,
+      namespace,
+    ),
     old: old && inNamespace(old, kind, namespace),
     name: nameOf(manifest),
     others,
@@ -113,31 +123,57 @@ function addOther(manifest: Manifest, { others, namespace, report }: Run): void 
     );
 }
 
-/** A manifest may refer to one that comes later, so all are read before any is judged. */
-async function gathered(inputs: AsyncIterable<Manifest>, run: Run): Promise<Manifest[]> {
+async function gathered(
+  inputs: AsyncIterable<Manifest>,
+  isWanted: (manifest: Manifest) => boolean = () => true,
+): Promise<Manifest[]> {
   const manifests: Manifest[] = [];
-  for await (const manifest of inputs) {
-    addOther(manifest, run);
-    manifests.push(manifest);
-  }
+  for await (const manifest of inputs) if (isWanted(manifest)) manifests.push(manifest);
   return manifests;
 }
 
-export async function check(options: CheckOptions, report: Report): Promise<void> {
-  const { registry, paths, oldPaths, withPaths, namespace, stdin } = options;
-  const { problems } = report.summary;
-  const oldObjects = new OldObjects(namespace);
-  for await (const manifest of readManifests(oldPaths, stdin, { problems, ignored: 0 })) {
-    const kind = registry.find(manifest.identity);
-    if (kind !== undefined) oldObjects.add(kind, manifest);
-  }
+/** The change may be what repairs an old file, so a fault in its text fails nothing. */
+function readerOfOld(reading: ReaderOptions, report: Report): ManifestReader {
+  return new ManifestReader({
+    ...reading,
+    onWarning: (warning) => warning.location ?? report.caution(warning),
+    onProblem(problem, file) {
+      const message = `what it held counts as new, since it cannot be read: ${problem.message}`;
+      if (problem.location === undefined) reading.onProblem(problem, file);
+      else if (file.wasFound) report.summary.skipped.add(`${problem.subject}: ${message}`);
+      else report.caution({ ...problem, message });
+    },
+  });
+}
 
+function countWhatWasLeft({ ignored, excluded, passedOver }: ManifestReader, { summary }: Report): void {
+  const { patch, template } = passedOver.owners;
+  Object.assign(summary, { ignored, excluded, patches: patch.length, templates: template.length });
+  for (const line of passedOver.advice()) summary.skipped.add(line);
+}
+
+export async function check(options: CheckOptions, report: Report): Promise<void> {
+  const { registry, paths, oldPaths, withPaths, namespace } = options;
+  const { problems } = report.summary;
+  const reading: ReaderOptions = {
+    ...options,
+    onProblem: (problem) => problems.push(problem),
+    onWarning: (warning) => report.caution(warning),
+  };
+  const old = await gathered(
+    readerOfOld(reading, report).read(oldPaths),
+    ({ identity }) => registry.find(identity) !== undefined,
+  );
+  const given = await gathered(new ManifestReader(reading).read(withPaths));
   const needs = needsOutsideAdmission(registry);
+
+  const reader = new ManifestReader(reading);
+  // A later manifest may be what one refers to, or the better successor of an old object. Otherwise none is held.
+  const held = needs.length + old.length > 0 ? await gathered(reader.read(paths)) : undefined;
+  const oldObjects = new OldObjects(old, held ?? [], registry, namespace);
   const run: Run = { ...options, report, oldObjects, others: new GivenObjects(sourcesOf(needs)) };
-  for await (const manifest of readManifests(withPaths, stdin, { problems, ignored: 0 }))
-    addOther(manifest, run);
-  const inputs = readManifests(paths, stdin, report.summary);
-  for await (const manifest of needs.length > 0 ? await gathered(inputs, run) : inputs) {
+  for (const manifest of needs.length > 0 ? [...given, ...(held ?? [])] : given) addOther(manifest, run);
+  for await (const manifest of held ?? reader.read(paths)) {
     try {
       checkManifest(manifest, run);
     } catch (error) {
@@ -145,4 +181,5 @@ export async function check(options: CheckOptions, report: Report): Promise<void
       problems.push({ subject: manifest.file.name, location: manifest.locate([]), message: error.message });
     }
   }
+  countWhatWasLeft(reader, report);
 }

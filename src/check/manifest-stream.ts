@@ -1,14 +1,17 @@
 import type { Readable } from "node:stream";
 import type { ObjectIdentity } from "../formats/identity.js";
-import type { JsonObject, JsonPath } from "../formats/json.js";
+import { type JsonObject, type JsonPath, textAt } from "../formats/json.js";
 import type { Document } from "../manifests/document.js";
-import { findFiles, type ManifestFile, readSource } from "../manifests/files.js";
+import type { IsExcluded } from "../manifests/exclusions.js";
+import { findFiles, isPiped, type ManifestFile, readSource } from "../manifests/files.js";
 import { ManifestError } from "../manifests/manifest-error.js";
-import { objectsIn } from "../manifests/objects.js";
+import { type Found, isList, objectsIn } from "../manifests/objects.js";
 import { readDocument } from "../manifests/read-document.js";
 import type { Source } from "../manifests/source.js";
 import { documentSpans } from "../manifests/spans.js";
-import type { Location, Summary } from "../report/report.js";
+import type { Location, Problem } from "../report/report.js";
+import { PassedOver } from "../repository/passed-over.js";
+import { looksLikeManifest, type Role, Roles } from "../repository/roles.js";
 import { InputError } from "../text/input-error.js";
 
 export interface Manifest {
@@ -18,52 +21,113 @@ export interface Manifest {
   locate(path: JsonPath): Location;
 }
 
-type Outcomes = Pick<Summary, "problems" | "ignored">;
-
-function* manifestsOf(
-  file: ManifestFile,
-  source: Source,
-  document: Document,
-  outcomes: Outcomes,
-): Generator<Manifest> {
-  for (const found of objectsIn(document.value)) {
-    const locate = (path: JsonPath): Location => ({
-      source,
-      offset: document.offsetOf([...found.path, ...path]),
-    });
-    if (found.is === "object") yield { file, object: found.object, identity: found.identity, locate };
-    else if (found.is === "foreign" && file.wasFound) outcomes.ignored++;
-    else outcomes.problems.push({ subject: file.name, location: locate([]), message: found.why });
-  }
+export interface ReaderOptions {
+  readonly stdin: Readable;
+  readonly isExcluded: IsExcluded;
+  /** A problem with a location is in a file's text. Any other is with the file itself. */
+  onProblem(problem: Problem, file: ManifestFile): void;
+  onWarning(warning: Problem): void;
 }
 
-function* manifestsIn(file: ManifestFile, source: Source, outcomes: Outcomes): Generator<Manifest> {
-  for (const span of documentSpans(source.text)) {
-    try {
-      yield* manifestsOf(file, source, readDocument(source.text, span), outcomes);
-    } catch (error) {
-      if (!(error instanceof ManifestError)) throw error;
-      outcomes.problems.push({
-        subject: file.name,
-        location: { source, offset: error.offset },
-        message: error.message,
-      });
+interface Opened {
+  readonly file: ManifestFile;
+  readonly source: Source;
+  readonly role: Role["is"];
+}
+
+/** What kubectl reads otherwise than its author will have meant. */
+function surpriseIn({
+  value,
+  hiddenKindAt,
+  offsetOf,
+}: Document): [offset: number, message: string] | undefined {
+  if (hiddenKindAt !== undefined)
+    return [
+      hiddenKindAt,
+      "a later `kind` in this document hides this object from kubectl; a --- may be missing",
+    ];
+  const kind = textAt(value, ["kind"]);
+  if (!isList(value) || kind === "" || kind.endsWith("List")) return undefined;
+  return [offsetOf(["items"]), "kubectl takes an object with `items` for a list, and applies only those"];
+}
+
+/** Reads the objects below some paths. What cannot be read is reported, and the rest still comes. */
+export class ManifestReader {
+  readonly passedOver: PassedOver = new PassedOver();
+  /** Other tools' documents and files. */
+  ignored = 0;
+  excluded = 0;
+  readonly #options: ReaderOptions;
+
+  constructor(options: ReaderOptions) {
+    this.#options = options;
+  }
+
+  async *read(paths: readonly string[]): AsyncGenerator<Manifest> {
+    const files = findFiles(
+      paths,
+      (path, root) => this.#options.isExcluded(path, root) && ++this.excluded > 0,
+    );
+    const roles = new Roles(files.filter(({ wasFound }) => wasFound));
+    for (const file of files) {
+      const role: Role = file.wasFound ? roles.of(file) : { is: "resource" };
+      if (role.is === "patch" || role.is === "template") this.passedOver.add(role);
+      else if (role.is === "data") this.ignored++;
+      else yield* await this.#open(file, role.is);
     }
   }
-}
 
-/** Every object below `paths`. What cannot be read is noted in `outcomes`, and the rest still comes. */
-export async function* readManifests(
-  paths: readonly string[],
-  stdin: Readable,
-  outcomes: Outcomes,
-): AsyncGenerator<Manifest> {
-  for (const file of findFiles(paths)) {
+  async #open(file: ManifestFile, role: Role["is"]): Promise<Iterable<Manifest>> {
     try {
-      yield* manifestsIn(file, await readSource(file, stdin), outcomes);
+      return this.#manifestsIn({ file, role, source: await readSource(file, this.#options.stdin) });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      outcomes.problems.push({ subject: file.name, message: error.message });
+      this.#options.onProblem({ subject: file.name, message: error.message }, file);
+      return [];
+    }
+  }
+
+  *#manifestsIn(opened: Opened): Generator<Manifest> {
+    const { file, source, role } = opened;
+    let isEmpty = true;
+    for (const span of documentSpans(source.text)) {
+      try {
+        const document = readDocument(source.text, span);
+        isEmpty &&= document.value === null;
+        yield* this.#manifestsOf(document, opened);
+      } catch (error) {
+        if (!(error instanceof ManifestError)) throw error;
+        isEmpty = false;
+        const isOurs = role === "resource" || (role === "unknown" && looksLikeManifest(source.text));
+        if (isOurs)
+          this.#options.onProblem(
+            { subject: file.name, location: { source, offset: error.offset }, message: error.message },
+            file,
+          );
+        else this.ignored++;
+      }
+    }
+    if (isEmpty && isPiped(file))
+      this.#options.onWarning({
+        subject: file.name,
+        message: "it is empty; the command that writes it may have failed",
+      });
+  }
+
+  *#manifestsOf(document: Document, { file, source, role }: Opened): Generator<Manifest> {
+    const isForeign = ({ is }: Found): boolean =>
+      role === "settings" || (role === "unknown" && is === "foreign");
+    const [offset, message] = surpriseIn(document) ?? [];
+    if (offset !== undefined && message && textAt(document.value, ["apiVersion"]))
+      this.#options.onWarning({ subject: file.name, location: { source, offset }, message });
+    for (const found of objectsIn(document.value)) {
+      const locate = (path: JsonPath): Location => ({
+        source,
+        offset: document.offsetOf([...found.path, ...path]),
+      });
+      if (found.is === "object") yield { file, object: found.object, identity: found.identity, locate };
+      else if (isForeign(found)) this.ignored++;
+      else this.#options.onProblem({ subject: file.name, location: locate([]), message: found.why }, file);
     }
   }
 }

@@ -29,7 +29,7 @@ async function run(flags: AuditFlags): Promise<void> {
     showProgress(`${kind}: ${counted(objects, "object")}`);
   await audit({ registry, api, namespace: flags.namespace, pageSize: flags.chunkSize, onProgress }, report);
   showProgress("");
-  process.exitCode = report.end(flags.failOnWarnings === true);
+  process.exitCode = report.end(flags);
 }
 
 export function addAudit(program: Command): void {

@@ -22,11 +22,8 @@ export async function bundleRules(flags: RegistryFlags, load = loadRegistry): Pr
   await load(flags);
   const entries = flags.validators.map(async (one) => (isPack(one) ? one : fileURLToPath(await urlOf(one))));
   try {
-    const { code, nodeModules } = await bundle(await Promise.all(entries));
-    if (nodeModules.some((name) => /^fs(\/|$)/.test(name)))
-      tell(
-        "note: the rules import node:fs, and a pod has none of your files; import data as JSON or as a module",
-      );
+    const { code, notes } = await bundle(await Promise.all(entries));
+    for (const note of notes) tell(`note: ${note}`);
     const modules = [{ specifier: BUNDLE_FILE, url: scratchModule(code) }];
     return { code, registry: await registryOf({ ...flags, modules }, () => {}) };
   } catch (error) {

@@ -1,13 +1,14 @@
 import type { Command } from "commander";
 import { InputError } from "../text/input-error.js";
 import { loadRegistry } from "./load-registry.js";
-import { namespaceName, repeatable } from "./options.js";
+import { excludeOption, namespaceName, repeatable } from "./options.js";
 import { addReportOptions, createReport, type ReportFlags } from "./reporting.js";
 import { print } from "./terminal.js";
 
 interface CheckFlags extends ReportFlags {
   readonly old: readonly string[];
   readonly with: readonly string[];
+  readonly exclude: readonly string[];
   readonly namespace: string;
 }
 
@@ -17,6 +18,7 @@ async function run(paths: readonly string[], flags: CheckFlags): Promise<void> {
   if (flags.with.includes("-") && [...paths, ...flags.old].includes("-"))
     throw new InputError("standard input can be read only once, so --with cannot share it");
   const { check } = await import("../check/check.js");
+  const { exclusionsOf } = await import("../manifests/exclusions.js");
   const registry = await loadRegistry(flags);
   const report = await createReport(flags, registry, print);
   // The yaml parser reads a variable for every token, and from the real process.env that is a third of the run.
@@ -28,11 +30,12 @@ async function run(paths: readonly string[], flags: CheckFlags): Promise<void> {
       oldPaths: flags.old,
       withPaths: flags.with,
       namespace: flags.namespace,
+      isExcluded: exclusionsOf(flags.exclude),
       stdin: process.stdin,
     },
     report,
   );
-  process.exitCode = report.end(flags.failOnWarnings === true);
+  process.exitCode = report.end(flags);
 }
 
 export function addCheck(program: Command): void {
@@ -47,6 +50,7 @@ export function addCheck(program: Command): void {
       ),
     )
     .addOption(repeatable("--with <path>", "other objects that rules may read, and that are not judged"))
+    .addOption(excludeOption())
     .option("-n, --namespace <name>", "the namespace of objects that name none", namespaceName, "default");
   addReportOptions(command).action(run);
 }

@@ -6,13 +6,29 @@ export function refuseWritingStdin(paths: readonly string[], write: boolean | un
   if (write && paths.includes("-")) throw new InputError("--write needs a file, not standard input");
 }
 
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/** A signal asks `work` to stop, and ends the process only once that has cleaned up. */
+async function holdingSignals(work: (signal: AbortSignal) => Promise<void>): Promise<void> {
+  const interruption = new AbortController();
+  const hold = (name: NodeJS.Signals): void => interruption.abort(name);
+  for (const name of SIGNALS) process.on(name, hold);
+  try {
+    await work(interruption.signal);
+  } finally {
+    for (const name of SIGNALS) process.off(name, hold);
+    if (interruption.signal.aborted) process.kill(process.pid, interruption.signal.reason);
+  }
+}
+
 /** Rewrites the files that changed, or prints all as one stream. */
 export async function deliver(files: readonly EditedFile[], write: boolean | undefined): Promise<void> {
   if (write) {
     const { replaceFiles } = await import("../editing/write-files.js");
-    await replaceFiles(
-      files.filter(({ isChanged }) => isChanged).map(({ file, text }) => ({ path: file.path, text })),
-    );
+    const changed = files
+      .filter(({ isChanged }) => isChanged)
+      .map(({ file, text }) => ({ path: file.path, text }));
+    await holdingSignals((signal) => replaceFiles(changed, signal));
     return;
   }
   for (const [at, { text }] of files.entries()) {

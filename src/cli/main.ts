@@ -2,7 +2,7 @@
 import { CommanderError } from "commander";
 import { InputError } from "../text/input-error.js";
 import { createProgram } from "./program.js";
-import { drained, tell, tellOfRejection } from "./terminal.js";
+import { finishOutput, tell, tellOfRejection } from "./terminal.js";
 
 const EXIT_BAD_INPUT = 2;
 
@@ -11,13 +11,6 @@ for (const [name, value] of Object.entries(process.env)) {
   const isServiceLink = name === "FIELDGATE_PORT" && value?.startsWith("tcp://");
   if (name.startsWith("FIELDGATE_") && (value === "" || isServiceLink)) delete process.env[name];
 }
-
-// `fieldgate check | head` closes the pipe early. The run goes on, so that its exit code is the verdict.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code === "EPIPE") return;
-  tell(`error: cannot write the output: ${error.message}`);
-  process.exit(EXIT_BAD_INPUT);
-});
 
 process.on("unhandledRejection", tellOfRejection);
 
@@ -31,5 +24,4 @@ try {
 }
 
 // A user's module may hold timers or sockets that would keep the process alive.
-await Promise.all([process.stdout, process.stderr].map(drained));
-process.exit();
+process.exit((await finishOutput()) ? process.exitCode : EXIT_BAD_INPUT);

@@ -5,20 +5,16 @@ import { BUNDLE_PATH, refuseTooLarge, type ShippedRules } from "../install/shipp
 import { DEFAULT_PLACE, DEFAULT_VALUES, type Place, type Values } from "../install/values.js";
 import { isPack } from "../modules/specifiers.js";
 import { InputError } from "../text/input-error.js";
+import { quote } from "../text/printing.js";
 import { bundleRules } from "./bundle.js";
-import { readCaFile } from "./ca-file.js";
 import { addMatchOptions, exemptionsOf, loadAndTellGaps, type MatchFlags } from "./matching.js";
 import { denyCodeOption, integer, namespaceName, objectName, repeatable, withVariable } from "./options.js";
 import { print, tell } from "./terminal.js";
 import { VERSION } from "./version.js";
 
-/** kubectl's client-side apply copies an object into an annotation, which holds this much. */
-const MAX_ANNOTATION_BYTES = 256 * 1024;
-
 interface InstallFlags extends MatchFlags, Place {
   readonly image?: string;
   readonly chart?: string;
-  readonly caFile?: string;
   readonly rulesInImage?: boolean;
   readonly imagePullSecret: readonly string[];
   readonly replicas: number;
@@ -26,7 +22,7 @@ interface InstallFlags extends MatchFlags, Place {
   readonly timeout: number;
   readonly denyCode: DenyCode;
   readonly serverArg: readonly string[];
-  readonly registration: boolean;
+  readonly failOpen?: boolean;
   readonly certManager?: boolean;
   readonly serviceMonitor?: boolean;
 }
@@ -55,7 +51,7 @@ function serverArg(text: string): string[] {
 async function shippedRules(flags: InstallFlags): Promise<ShippedRules> {
   const bundled = flags.validators.every(isPack) ? undefined : await bundleRules(flags, loadAndTellGaps);
   const bundle = flags.rulesInImage ? undefined : bundled?.code;
-  if (bundle !== undefined) refuseTooLarge(bundle);
+  if (bundle !== undefined) refuseTooLarge(bundle, flags.chart !== undefined);
   const args = [
     ...(bundled ? [BUNDLE_PATH] : flags.validators).map((one) => `--validators=${one}`),
     ...(flags.builtIn ? [] : ["--no-built-in"]),
@@ -65,7 +61,6 @@ async function shippedRules(flags: InstallFlags): Promise<ShippedRules> {
   return {
     registry: bundled?.registry ?? (await loadAndTellGaps(flags)),
     exemptions: exemptionsOf(flags),
-    ca: await readCaFile("--ca-file", flags.caFile),
     args,
     bundle,
   };
@@ -79,7 +74,7 @@ function valuesOf(flags: InstallFlags): Values {
     replicaCount: flags.replicas,
     port: flags.port,
     extraArgs: flags.serverArg,
-    registration: { enabled: flags.registration, timeoutSeconds: flags.timeout },
+    registration: { failOpen: flags.failOpen === true, timeoutSeconds: flags.timeout },
     certManager: { enabled: flags.certManager === true },
     serviceMonitor: { enabled: flags.serviceMonitor === true, labels: {} },
   };
@@ -89,18 +84,22 @@ async function printInstall({ name, namespace }: Place, rules: ShippedRules, val
   const { installObjects } = await import("../install/install.js");
   const { printManifests } = await import("../manifests/print.js");
   const objects = installObjects({ name, namespace }, rules, values);
-  // Go's JSON takes six bytes for each of these characters, and kubectl adds a few hundred of its own.
-  const sizes = objects.map(
-    (one) => Buffer.byteLength(JSON.stringify(one).replace(/[<>&]/g, "......")) + 512,
-  );
-  if (Math.max(...sizes) > MAX_ANNOTATION_BYTES)
-    tell("note: the output is too large for a plain apply; use kubectl apply --server-side");
   if (namespace !== DEFAULT_PLACE.namespace)
     tell(`note: the namespace ${namespace} must exist, and no write in it is judged`);
   print(printManifests(objects));
 }
 
-async function run(flags: InstallFlags): Promise<void> {
+/** A pod would refuse them too, but only after the registration has been applied. */
+function verifyServerArgs(args: readonly string[], install: Command): void {
+  const serve = install.parent?.parent?.commands.find((one) => one.name() === "serve") as Command;
+  const { operands, unknown } = serve.parseOptions([...args]);
+  const [stray] = [...operands, ...unknown];
+  if (stray !== undefined)
+    throw new InputError(`--server-arg: \`fieldgate serve\` has no flag ${quote(stray)}`);
+}
+
+async function run(flags: InstallFlags, command: Command): Promise<void> {
+  verifyServerArgs(flags.serverArg, command);
   if (flags.chart === undefined && flags.image === undefined)
     throw new InputError(
       "give --image, or set FIELDGATE_IMAGE, to the fieldgate image that you built and pushed",
@@ -125,7 +124,7 @@ export function addInstall(manifests: Command): void {
         new Option("--image <image>", "the fieldgate image, of this release").argParser(imageReference),
       ),
     )
-    .addOption(chart.conflicts(["name", "namespace", "caFile"]))
+    .addOption(chart.conflicts(["name", "namespace"]))
     .option("--name <name>", "what every object is named after", installName, DEFAULT_PLACE.name)
     .option(
       "--namespace <name>",
@@ -133,8 +132,10 @@ export function addInstall(manifests: Command): void {
       namespaceName,
       DEFAULT_PLACE.namespace,
     )
-    .option("--no-registration", "leave the registration out, to apply it once the pods are ready")
-    .option("--ca-file <file>", "the running server's CA, so that a new webhook has it from the start")
+    .option(
+      "--fail-open",
+      "let a write through when the webhook cannot be called, as before the first pods are ready",
+    )
     .option("--rules-in-image", `the image has the output of \`fieldgate bundle\` at ${BUNDLE_PATH}`)
     .addOption(
       repeatable("--image-pull-secret <name>", "a Secret in the server's namespace", (text) => [

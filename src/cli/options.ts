@@ -71,6 +71,13 @@ export function validatorsOption(): Option {
   );
 }
 
+export function excludeOption(): Option {
+  return repeatable("--exclude <glob>", "leave out these files or folders", (text) => {
+    if (text === "") throw new InvalidArgumentError("Give a glob, such as 'charts/**'.");
+    return [text];
+  });
+}
+
 export function modeOption(): Option {
   return withVariable(
     repeatable(

@@ -11,7 +11,7 @@ import { addMigrate } from "./migrate.js";
 import { addRules } from "./rules.js";
 import { addSchema } from "./schema.js";
 import { addServe } from "./serve.js";
-import { tell } from "./terminal.js";
+import { print, tell } from "./terminal.js";
 import { VERSION } from "./version.js";
 
 /** Each command imports what it runs only when it runs, so that the server loads nothing it does not use. */
@@ -22,7 +22,7 @@ export function createProgram(): Command {
     )
     .version(VERSION)
     .exitOverride()
-    .configureOutput({ outputError: (text) => tell(text.trim().replace("\n(", " (")) });
+    .configureOutput({ writeOut: print, outputError: (text) => tell(text.trim().replace("\n(", " (")) });
 
   for (const add of [
     addInit,

@@ -3,11 +3,13 @@ import type { Registry } from "../engine/registry.js";
 import type { OutputFormat, Report } from "../report/report.js";
 import type { RegistryFlags } from "./load-registry.js";
 import { builtInOption, modeOption, validatorsOption } from "./options.js";
+import { printError } from "./terminal.js";
 import { VERSION } from "./version.js";
 
 export interface ReportFlags extends RegistryFlags {
   readonly output: "text" | "json" | "sarif";
   readonly failOnWarnings?: boolean;
+  readonly failOnEmpty?: boolean;
 }
 
 /** The flags that `check` and `audit` share. */
@@ -17,6 +19,7 @@ export function addReportOptions(command: Command): Command {
       new Option("-o, --output <format>", "the format").choices(["text", "json", "sarif"]).default("text"),
     )
     .option("--fail-on-warnings", "exit 1 on a warning too")
+    .option("--fail-on-empty", "exit 2 if no object was checked")
     .addOption(modeOption())
     .addOption(validatorsOption())
     .addOption(builtInOption())
@@ -27,13 +30,15 @@ async function formatFor(
   { output }: ReportFlags,
   registry: Registry,
   write: (text: string) => void,
+  schemaRules: Readonly<Record<string, string>>,
 ): Promise<OutputFormat> {
   if (output === "json") return (await import("../report/json.js")).jsonFormat(write);
-  if (output === "sarif") return (await import("../report/sarif.js")).sarifFormat(write, registry, VERSION);
+  if (output === "sarif")
+    return (await import("../report/sarif.js")).sarifFormat(write, registry, VERSION, schemaRules);
   const isTerminal = process.stdout.isTTY === true;
   return (await import("../report/text.js")).textFormat({
     write,
-    writeProblem: (text) => process.stderr.write(text),
+    writeProblem: printError,
     showsExcerpts: isTerminal,
     hasColors: isTerminal && process.stdout.hasColors(),
   });
@@ -43,7 +48,8 @@ export async function createReport(
   flags: ReportFlags,
   registry: Registry,
   write: (text: string) => void,
+  schemaRules: Readonly<Record<string, string>> = {},
 ): Promise<Report> {
   const { Report } = await import("../report/report.js");
-  return new Report(await formatFor(flags, registry, write));
+  return new Report(await formatFor(flags, registry, write, schemaRules));
 }

@@ -8,8 +8,8 @@ export interface NewContent {
   readonly text: string;
 }
 
-/** Writes every file beside its target before it replaces any, so that a full disk changes nothing. */
-export async function replaceFiles(files: readonly NewContent[]): Promise<void> {
+/** Writes every file beside its target before it replaces any, so that a full disk or an interruption changes nothing. */
+export async function replaceFiles(files: readonly NewContent[], signal?: AbortSignal): Promise<void> {
   const staged: { path: string; target: string; temporary: string }[] = [];
   let current = "";
   try {
@@ -24,6 +24,7 @@ export async function replaceFiles(files: readonly NewContent[]): Promise<void> 
       // Only root may give a file away, as in a container over a mounted checkout.
       if (process.getuid?.() === 0) await chown(temporary, uid, gid);
       await chmod(temporary, mode);
+      signal?.throwIfAborted();
     }
     for (const { path, target, temporary } of staged) {
       current = path;

@@ -33,9 +33,9 @@ const DESCRIBED = {
   affinity: anyObject,
   priorityClassName: z.string(),
   registration: z
-    .strictObject({ enabled, timeoutSeconds: z.int().min(1).max(30) })
+    .strictObject({ failOpen: z.boolean(), timeoutSeconds: z.int().min(1).max(30) })
     .describe(
-      "Without it, nothing is judged. In a cluster that is in use, enable it once the pods are ready.",
+      "With failOpen, a write goes through when the webhook cannot be called. Set it until the first pods are ready.",
     ),
   certManager: z
     .strictObject({ enabled })
@@ -56,11 +56,11 @@ export const IMAGE_HELPER = `{{- define "fieldgate.image" }}
 {{- end }}
 `;
 
-/** A group of settings, such as `certManager`, has a variable for each. */
+/** A group of settings, such as `certManager`, has a switch, and a variable for each setting. */
 export function valueVariables(): Values {
   const variables = Object.entries(DEFAULT_VALUES).map(([name, value]) => [
     name,
-    isObject(value) && "enabled" in value
+    isObject(value) && Object.values(value).some((one) => typeof one === "boolean")
       ? Object.fromEntries(Object.keys(value).map((key) => [key, variable(`.Values.${name}.${key}`)]))
       : variable(`.Values.${name}`),
   ]);

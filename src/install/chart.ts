@@ -15,8 +15,8 @@ const BUNDLE = `files/${BUNDLE_FILE}`;
 const BUNDLE_TEMPLATE = "templates/rules.yaml";
 
 const NOTES = `No write in the namespace {{ .Release.Namespace }} is judged, so keep nothing else in it.
-{{- if not .Values.registration.enabled }}
-No rule is enforced yet. Once the pods are ready, upgrade with --set registration.enabled=true.
+{{- if .Values.registration.failOpen }}
+Every rule fails open for now. Once the pods are ready, upgrade with --set registration.failOpen=false.
 {{- end }}
 `;
 

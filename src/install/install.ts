@@ -6,7 +6,7 @@ import { certManagerObjects, selfManagedObjects } from "./certificates.js";
 import { deployment, labelsOf, PROBE_PORT } from "./deployment.js";
 import { rulesConfigMap, type ShippedRules } from "./shipped-rules.js";
 import { DEFAULT_PLACE, type Place, type Values } from "./values.js";
-import { items, unless, when } from "./variables.js";
+import { choose, isAbove, items, unless, when } from "./variables.js";
 
 function service(place: Place): object {
   const labels = labelsOf(place);
@@ -23,17 +23,12 @@ function service(place: Place): object {
 }
 
 function disruptionBudget(place: Place): object {
-  return {
-    apiVersion: "policy/v1",
-    kind: "PodDisruptionBudget",
-    metadata: place,
-    // Not `minAvailable`, with which a single replica would keep its node from being drained.
-    spec: {
-      maxUnavailable: 1,
-      unhealthyPodEvictionPolicy: "AlwaysAllow",
-      selector: { matchLabels: labelsOf(place) },
-    },
+  const spec = {
+    minAvailable: 1,
+    unhealthyPodEvictionPolicy: "AlwaysAllow",
+    selector: { matchLabels: labelsOf(place) },
   };
+  return { apiVersion: "policy/v1", kind: "PodDisruptionBudget", metadata: place, spec };
 }
 
 function serviceMonitor(place: Place, labels: object): object {
@@ -45,17 +40,18 @@ function serviceMonitor(place: Place, labels: object): object {
   };
 }
 
-function registration(place: Place, { registry, exemptions, ca }: ShippedRules, values: Values): object {
+function registration(place: Place, { registry, exemptions }: ShippedRules, values: Values): object {
   const { name, namespace } = place;
-  const { timeoutSeconds } = values.registration;
-  const target = { ...place, service: name, url: undefined, ca, timeoutSeconds };
+  const { timeoutSeconds, failOpen } = values.registration;
+  const target = { ...place, service: name, url: undefined, ca: undefined, timeoutSeconds };
   const annotations = when(values.certManager.enabled, {
     "cert-manager.io/inject-ca-from": `${namespace}/${name}-ca`,
   });
-  return {
-    ...webhookConfiguration(registry, target, exemptions),
-    metadata: { name, labels: LABELS, annotations },
-  };
+  const configuration = webhookConfiguration(registry, target, exemptions);
+  const webhooks = configuration.webhooks.map((one) =>
+    one.failurePolicy === "Fail" ? { ...one, failurePolicy: choose(failOpen, "Ignore", "Fail") } : one,
+  );
+  return { ...configuration, metadata: { name, labels: LABELS, annotations }, webhooks };
 }
 
 /** In the order in which to apply them, after the ConfigMap of the rules. Each part is one template of a chart. */
@@ -72,11 +68,12 @@ export function installParts(place: Place, rules: ShippedRules, values: Values):
     ),
     service: [service(place)],
     deployment: [deployment(place, rules, values)],
-    "disruption-budget": [disruptionBudget(place)],
+    // With a single replica, it would keep that node from being drained.
+    "disruption-budget": items(when(isAbove(values.replicaCount, 1), disruptionBudget(place))),
     "service-monitor": items(
       when(values.serviceMonitor.enabled, serviceMonitor(place, values.serviceMonitor.labels)),
     ),
-    registration: items(when(values.registration.enabled, registration(place, rules, values))),
+    registration: [registration(place, rules, values)],
   };
 }
 

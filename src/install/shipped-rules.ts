@@ -1,5 +1,6 @@
 // How the rules get into the pod.
 import { createHash } from "node:crypto";
+import { gzipSync } from "node:zlib";
 import type { Registry } from "../engine/registry.js";
 import type { Exemptions } from "../registration/matching.js";
 import { InputError } from "../text/input-error.js";
@@ -9,13 +10,11 @@ export const RULES_FOLDER = "/app/rules";
 export const BUNDLE_FILE = "validators.mjs";
 export const BUNDLE_PATH: string = `${RULES_FOLDER}/${BUNDLE_FILE}`;
 
-const MAX_CONFIG_MAP_BYTES = 1024 * 1024;
+const MAX_OBJECT_BYTES = 1024 * 1024;
 
 export interface ShippedRules {
   readonly registry: Registry;
   readonly exemptions: Exemptions;
-  /** PEM, for the registration. Without it, that is filled in a moment after it is applied. */
-  readonly ca: string | undefined;
   /** The flags that make the server load the same registry. */
   readonly args: readonly string[];
   /** For a ConfigMap. There is none if the image holds all the rules. */
@@ -28,12 +27,22 @@ export const digestOf = (text: string): string =>
 /** Named after its content, so that a change restarts the pods, and an old pod never sees new rules. */
 export const configMapName = ({ name }: Place, bundle: string): string => `${name}-rules-${digestOf(bundle)}`;
 
-export function refuseTooLarge(bundle: string): void {
-  const size = Buffer.byteLength(bundle);
-  if (size <= MAX_CONFIG_MAP_BYTES) return;
-  throw new InputError(
-    `the bundle of the rules is ${Math.ceil(size / 1024)} KiB, and a ConfigMap holds 1024. Extend the image with the output of \`fieldgate bundle\`, and give --rules-in-image; see "Rules in the image" in docs/install.md`,
-  );
+/** Helm keeps a release in a Secret, zipped and in base64. That holds the bundle twice, and about this much else. */
+const OTHER_RELEASE_BYTES = 32 * 1024;
+
+export function refuseTooLarge(bundle: string, isForHelm: boolean): void {
+  const bytes = Buffer.from(bundle);
+  const zipped = isForHelm ? gzipSync(bytes).length + gzipSync(bytes.toString("base64")).length : 0;
+  const sizes = {
+    "a ConfigMap": bytes.length,
+    "Helm's record of a release": (zipped * 4) / 3 + OTHER_RELEASE_BYTES,
+  };
+  for (const [holder, size] of Object.entries(sizes)) {
+    if (size > MAX_OBJECT_BYTES)
+      throw new InputError(
+        `the bundle of the rules takes ${Math.ceil(size / 1024)} KiB in ${holder}, which holds 1024. Extend the image with the output of \`fieldgate bundle\`, and give --rules-in-image; see "Rules in the image" in docs/install.md`,
+      );
+  }
 }
 
 /** A chart gives `content`, which then reads the bundle from a file. */

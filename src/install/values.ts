@@ -11,7 +11,7 @@ export interface Values {
   readonly tolerations: readonly object[];
   readonly affinity: object;
   readonly priorityClassName: string;
-  readonly registration: { readonly enabled: boolean; readonly timeoutSeconds: number };
+  readonly registration: { readonly failOpen: boolean; readonly timeoutSeconds: number };
   readonly certManager: { readonly enabled: boolean };
   readonly serviceMonitor: { readonly enabled: boolean; readonly labels: object };
 }
@@ -37,7 +37,7 @@ export const DEFAULT_VALUES: Values = {
   tolerations: [],
   affinity: {},
   priorityClassName: "",
-  registration: { enabled: true, timeoutSeconds: 5 },
+  registration: { failOpen: false, timeoutSeconds: 5 },
   certManager: { enabled: false },
   serviceMonitor: { enabled: false, labels: {} },
 };

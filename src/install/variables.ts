@@ -39,6 +39,20 @@ export function unless(condition: boolean, value: unknown): unknown {
   return expression === undefined ? when(!condition, value) : new Block(`if not ${expression}`, value);
 }
 
+export function choose(condition: boolean, ifTrue: string, ifFalse: string): string {
+  const expression = expressionOf(condition);
+  return expression === undefined
+    ? condition
+      ? ifTrue
+      : ifFalse
+    : variable(`(ternary "${ifTrue}" "${ifFalse}" ${expression})`);
+}
+
+export function isAbove(number: number, limit: number): boolean {
+  const expression = expressionOf(number);
+  return expression === undefined ? number > limit : variable(`gt (int ${expression}) ${limit}`);
+}
+
 /** The items of a list, for `items`. */
 export function each(list: readonly unknown[]): unknown {
   const expression = expressionOf(list);

@@ -3,6 +3,8 @@ import type { JsonPath } from "../formats/json.js";
 export interface Document {
   /** `null` for an empty document. */
   readonly value: unknown;
+  /** Where it has a `kind` that a later one replaces, as when the `---` between two objects is missing. */
+  readonly hiddenKindAt?: number | undefined;
   /** Where the value at a path starts or, if it is missing, its nearest parent. */
   offsetOf(path: JsonPath): number;
 }

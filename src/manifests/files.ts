@@ -1,10 +1,11 @@
-import { createReadStream, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { createReadStream, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
 import type { Readable } from "node:stream";
 import { getSystemErrorMap } from "node:util";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { InputError } from "../text/input-error.js";
 import { messageOf } from "../text/printing.js";
+import type { IsExcluded } from "./exclusions.js";
 import { Source } from "./source.js";
 
 export const STANDARD_INPUT = "-";
@@ -32,31 +33,47 @@ export function namedFile(path: string): ManifestFile {
   };
 }
 
+/** Standard input, or `<(command)`. */
+export function isPiped({ path }: ManifestFile): boolean {
+  return path === STANDARD_INPUT || /^\/(dev\/(fd\/|stdin$)|proc\/self\/fd\/)/.test(path);
+}
+
+interface Walk {
+  readonly root: string;
+  readonly seen: Set<string>;
+  readonly isExcluded: IsExcluded;
+}
+
+/** A named pipe in a folder would be waited for without end. */
+const isToRead = (stats: Stats, hasRightName: boolean, isNamed: boolean): boolean =>
+  isNamed || stats.isDirectory() || (hasRightName && stats.isFile());
+
 /** What cannot be listed is given too, so that reading it says why. */
-function* filesAt(path: string, isNamed: boolean, seen: Set<string>): Generator<string> {
+function* filesAt(path: string, walk: Walk): Generator<string> {
+  const isNamed = path === walk.root;
   let isWanted = isNamed || MANIFEST_NAME.test(path);
   try {
-    const isFolder = statSync(path).isDirectory();
-    isWanted ||= isFolder;
+    const stats = statSync(path);
+    isWanted = isToRead(stats, isWanted, isNamed);
     // A pipe such as <(git show ...) has no real path.
-    const real = isNamed && !isFolder ? resolve(path) : realpathSync.native(path);
-    if (!isWanted || seen.has(real)) return;
-    seen.add(real);
-    if (!isFolder) yield path;
-    else for (const name of childrenOf(path)) yield* filesAt(join(path, name), false, seen);
+    const real = isNamed && !stats.isDirectory() ? resolve(path) : realpathSync.native(path);
+    if (!isWanted || walk.seen.has(real) || walk.isExcluded(path, walk.root)) return;
+    walk.seen.add(real);
+    if (!stats.isDirectory()) yield path;
+    else for (const name of childrenOf(path)) yield* filesAt(join(path, name), walk);
   } catch {
-    if (isWanted) yield path;
+    if (isWanted && !walk.isExcluded(path, walk.root)) yield path;
   }
 }
 
-/** Gives each file once, in a stable order. */
-export function findFiles(paths: readonly string[]): ManifestFile[] {
-  const seen = new Set<string>();
+/** Gives each file once, in a stable order. A file that is named counts as named, even if a folder holds it too. */
+export function findFiles(paths: readonly string[], isExcluded: IsExcluded = () => false): ManifestFile[] {
+  const [seen, named] = [new Set<string>(), new Set(paths.map((path) => resolve(path)))];
   return [...new Set(paths)].flatMap((root) =>
-    [...(root === STANDARD_INPUT ? [root] : filesAt(root, true, seen))].map((path) =>
+    [...(root === STANDARD_INPUT ? [root] : filesAt(root, { root, seen, isExcluded }))].map((path) =>
       path === root
         ? namedFile(path)
-        : { path, name: path, relativePath: relative(root, path), wasFound: true },
+        : { path, name: path, relativePath: relative(root, path), wasFound: !named.has(resolve(path)) },
     ),
   );
 }

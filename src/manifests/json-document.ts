@@ -1,5 +1,6 @@
 import type { JsonPath } from "../formats/json.js";
 import type { Document } from "./document.js";
+import { hasPlainCharacters } from "./refused-forms.js";
 import type { Span } from "./spans.js";
 
 /** A string, with its colon if it is a key; a bracket; or another scalar. */
@@ -36,6 +37,8 @@ export function readJsonDocument(text: string, { start, end }: Span): Document |
   // A space for the byte-order mark keeps the offsets.
   const json = text.slice(start, end).replace(/^\ufeff/, " ");
   if (!/^\s*\{\s*"/.test(json)) return undefined;
+  // kubectl reads a file as JSON only if it starts so. Otherwise its JSON is YAML, where some characters mean more.
+  if (start > 0 && !/^\s*\{/.test(text) && !hasPlainCharacters(json)) return undefined;
   let value: unknown;
   try {
     value = JSON.parse(json);

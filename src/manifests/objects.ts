@@ -1,6 +1,8 @@
 import { identityOf, type ObjectIdentity } from "../formats/identity.js";
-import { isObject, type JsonObject, type JsonPath, textAt } from "../formats/json.js";
+import { isObject, type JsonObject, type JsonPath, textAt, valueAt } from "../formats/json.js";
 import { showValue } from "../text/printing.js";
+
+const MAX_LIST_DEPTH = 100;
 
 /** What a document, or an item of a List, turned out to be. */
 export type Found = { readonly path: JsonPath } & (
@@ -17,7 +19,8 @@ function whyNotAnObject(value: unknown, path: JsonPath): Found {
     return { is: isInList ? "broken" : "foreign", path, why };
   }
   const missing = ["apiVersion", "kind"].filter((name) => textAt(value, [name]) === "");
-  const looksLikeOne = isInList || (missing.length === 1 && ("metadata" in value || "spec" in value));
+  const isNamed = ["name", "generateName"].some((name) => valueAt(value, ["metadata", name]) !== undefined);
+  const looksLikeOne = isInList || (missing.length === 1 && (isNamed || "spec" in value));
   return {
     is: looksLikeOne ? "broken" : "foreign",
     path,
@@ -25,18 +28,35 @@ function whyNotAnObject(value: unknown, path: JsonPath): Found {
   };
 }
 
-/** The objects of a document, with Lists opened. */
-export function* objectsIn(value: unknown, path: JsonPath = [], implied: JsonObject = {}): Generator<Found> {
-  if (value === null) return;
-  // The items of a typed list, as an API server sends it, do not repeat their type.
-  const identity = identityOf(isObject(value) && value.kind === undefined ? { ...value, ...implied } : value);
-  if (!isObject(value) || identity.kind === "" || identity.version === "") {
-    yield whyNotAnObject(value, path);
-  } else if (identity.kind.endsWith("List") && (Array.isArray(value.items) || value.items === null)) {
-    const itemType = { apiVersion: value.apiVersion, kind: identity.kind.slice(0, -"List".length) };
-    for (const [index, item] of (value.items ?? []).entries())
-      yield* objectsIn(item, [...path, "items", index], itemType);
+/** To kubectl, whatever has `items` is a list, whatever its kind says. */
+export function isList(value: unknown): value is JsonObject {
+  return isObject(value) && Object.hasOwn(value, "items");
+}
+
+function* itemsOf({ apiVersion, kind, items }: JsonObject, path: JsonPath): Generator<Found> {
+  if (path.length > 2 * MAX_LIST_DEPTH) {
+    yield { is: "broken", path, why: `Lists are nested more than ${MAX_LIST_DEPTH} deep` };
+  } else if (items !== null && !Array.isArray(items)) {
+    yield {
+      is: "broken",
+      path,
+      why: "kubectl takes an object with `items` for a list, and these are no list",
+    };
   } else {
-    yield { is: "object", path, object: value, identity };
+    // The items of a typed list, as an API server sends it, do not repeat their type.
+    const implied = { apiVersion, kind: `${kind}`.replace(/List$/, "") };
+    for (const [index, item] of (items ?? []).entries()) {
+      const isUntyped = isObject(item) && !item.kind && !item.apiVersion;
+      yield* objectsIn(isUntyped ? { ...item, ...implied } : item, [...path, "items", index]);
+    }
   }
+}
+
+/** The objects of a document, with Lists opened. */
+export function* objectsIn(value: unknown, path: JsonPath = []): Generator<Found> {
+  if (value === null) return;
+  const identity = identityOf(value);
+  if (!isObject(value) || identity.kind === "" || identity.version === "") yield whyNotAnObject(value, path);
+  else if (isList(value)) yield* itemsOf(value, path);
+  else yield { is: "object", path, object: value, identity };
 }

@@ -1,14 +1,19 @@
 import { Composer, type CST, type Node, Parser, type YAMLError, type YAMLSeq } from "yaml";
 import { printable, shorten } from "../text/printing.js";
-import { KubectlLexer } from "./lexer.js";
+import { lexemesOf } from "./lexer.js";
 import { ManifestError } from "./manifest-error.js";
+import { refuseControlCharacters, whyNotBare, whyNotMarked } from "./refused-forms.js";
 import type { Span } from "./spans.js";
 
 const MAX_DEPTH = 500;
 const BATCH = 64;
 
-/** Takes the nodes of some finished entries of a List's `items`. The rest come with the document. */
-export type OnListItems = (nodes: readonly unknown[]) => void;
+export interface ParseOptions {
+  /** Takes the nodes of some finished entries of a List's `items`. The rest come with the document. */
+  onListItems?(nodes: readonly unknown[]): void;
+  /** kubectl reads it with its JSON parser, which takes every character and escape. */
+  readonly isJson?: boolean;
+}
 
 /** kubectl accepts `"text"#comment`. */
 const isFatal = ({ message }: YAMLError): boolean => !message.startsWith("Comments must be separated");
@@ -62,14 +67,38 @@ function detachItems(list: CST.BlockSequence | CST.FlowCollection, text: string)
   return (compose([{ type: "document", offset: list.offset, start: [], value }], text) as YAMLSeq).items;
 }
 
+/** `isBare` is for a word with no quotes, and for the body of a block of text. */
+function prepareFor(lexeme: string, isBare: boolean, parser: Parser, text: string): void {
+  const next = parser.offset + lexeme.length;
+  const why = isBare
+    ? whyNotBare(lexeme, parser.stack, () => text.slice(next, next + 100))
+    : whyNotMarked(lexeme);
+  if (why !== undefined) throw new ManifestError(parser.offset, why);
+  if (isBare || (lexeme[0] !== "|" && lexeme[0] !== ">")) return;
+  // kubectl lets the `|` of a block of text stand right below its key. `indent` is private to the parser.
+  const [internals, top] = [parser as unknown as { indent: number }, parser.stack.at(-1)];
+  if ((top?.type === "block-map" || top?.type === "block-seq") && top.indent === internals.indent)
+    internals.indent++;
+}
+
+const SCALAR_MARKER = "\x1f";
+
 /** Parses one document. Offsets count from the start of `text`. */
-export function parseSpan(text: string, { start, end }: Span, onListItems?: OnListItems): Node | null {
+export function parseSpan(
+  text: string,
+  { start, end }: Span,
+  { onListItems, isJson }: ParseOptions,
+): Node | null {
   const parser = new Parser();
   parser.offset = start;
   const tokens: CST.Token[] = [];
-  let hasAnchors = false;
-  // A lone CR ends a line for kubectl.
-  for (const lexeme of new KubectlLexer().lex(text.slice(start, end).replace(/\r(?!\n)/g, "\n"))) {
+  let [hasAnchors, isBare] = [false, false];
+  // A lone CR ends a line for kubectl, and so does the end of the file.
+  const own = text.slice(start, end).replace(/\r(?!\n)/g, "\n");
+  if (!isJson) refuseControlCharacters(own, start);
+  for (const lexeme of lexemesOf(own.endsWith(" ") ? `${own}\n` : own)) {
+    if (!isJson) prepareFor(lexeme, isBare, parser, text);
+    isBare = lexeme === SCALAR_MARKER;
     for (const token of parser.next(lexeme)) tokens.push(token);
     if (parser.stack.length > MAX_DEPTH)
       throw new ManifestError(parser.offset, `nested more than ${MAX_DEPTH} deep`);

@@ -10,7 +10,15 @@ const FREE_ALIASED_VALUES = 1000;
 const MAX_ALIASED_PER_WRITTEN = 100;
 
 const TAG = "tag:yaml.org,2002:";
-const RESOLVED_TAGS: readonly string[] = ["int", "float", "bool", "null"].map((name) => TAG + name);
+const TAG_TESTS: ReadonlyMap<string | undefined, (value: unknown, text: string) => boolean> = new Map([
+  [
+    `${TAG}int`,
+    (value, text) => typeof value === "bigint" || (Number.isInteger(value) && !text.includes(".")),
+  ],
+  [`${TAG}float`, (value) => typeof value === "number" || typeof value === "bigint"],
+  [`${TAG}bool`, (value) => typeof value === "boolean"],
+  [`${TAG}null`, (value) => value === null],
+]);
 
 export const startOf = (node: unknown): number => (node as Node | null)?.range?.[0] ?? 0;
 
@@ -19,6 +27,7 @@ export class ValueReader {
   readonly #keepsBigIntegers: boolean;
   readonly #anchors = new Map<string, { value: unknown; size: number }>();
   readonly #offsets = new Map<unknown, Map<string | number, number>>();
+  readonly #replacedKinds = new Map<unknown, number>();
   #written = 0;
   #aliased = 0;
 
@@ -55,6 +64,10 @@ export class ValueReader {
     return found;
   }
 
+  replacedKindOf(object: unknown): number | undefined {
+    return this.#replacedKinds.get(object);
+  }
+
   #offsetsOf(container: object): Map<string | number, number> {
     const offsets = this.#offsets.get(container) ?? new Map();
     this.#offsets.set(container, offsets);
@@ -64,10 +77,12 @@ export class ValueReader {
   #scalar(node: Scalar): unknown {
     const text = node.source ?? "";
     if (node.tag === `${TAG}binary`) return Buffer.from(text, "base64").toString();
-    if (node.tag === undefined ? node.type !== "PLAIN" : !RESOLVED_TAGS.includes(node.tag)) return text;
+    if (node.tag === undefined ? node.type !== "PLAIN" : !TAG_TESTS.has(node.tag)) return text;
     if (NOT_IN_JSON.test(text))
       throw new ManifestError(startOf(node), `JSON has no ${text}; quote it if it is text`);
     const value = resolvePlain(text);
+    if (TAG_TESTS.get(node.tag)?.(value, text) === false)
+      throw new ManifestError(startOf(node), `${quote(text)} is no ${node.tag?.replace(TAG, "!!")}`);
     return typeof value === "bigint" && !this.#keepsBigIntegers ? Number(value) : value;
   }
 
@@ -99,6 +114,8 @@ export class ValueReader {
         this.#merge(object, value ?? key);
       } else {
         const name = this.#key(key, node);
+        if (name === "kind" && offsets.has(name))
+          this.#replacedKinds.set(object, offsets.get(name) as number);
         define(object, name, this.read(value));
         offsets.set(name, startOf(value ?? key));
       }
@@ -108,9 +125,13 @@ export class ValueReader {
 
   #key(key: unknown, map: YAMLMap): string {
     const name = this.read(key);
+    const isFloat =
+      typeof name === "number" && (!Number.isSafeInteger(name) || /[.e]/i.test((key as Scalar).source ?? ""));
+    // kubectl would round it to a few digits, and print it with an exponent.
+    if (isFloat && !/^-?[\d.]{1,6}$/.test(`${name}`))
+      throw new ManifestError(startOf(key), "a key that is a long number must be in quotes");
     if (typeof name !== "object") return String(name);
-    const hint = isMap(key) ? "; render templates before reading them" : "";
-    throw new ManifestError(startOf(key ?? map), `a key must be a string, a number or a boolean${hint}`);
+    throw new ManifestError(startOf(key ?? map), "a key must be a string, a number or a boolean");
   }
 
   #merge(object: JsonObject, node: unknown): void {

@@ -15,8 +15,8 @@ const OWN = "\0own/";
 
 export interface Bundle {
   readonly code: string;
-  /** What it imports of Node's own modules. */
-  readonly nodeModules: readonly string[];
+  /** Where it may behave otherwise in a pod. */
+  readonly notes: readonly string[];
 }
 
 function describe(thrown: unknown): string {
@@ -106,15 +106,19 @@ export async function compile(url: string, onFile: (file: string) => void): Prom
 
 /** For a pod: joins the modules with all their dependencies. fieldgate itself stays out, and is the server's own copy. */
 export async function bundle(specifiers: readonly string[]): Promise<Bundle> {
-  const nodeModules = new Set<string>();
+  const [readsFiles, readsVariables] = [new Set<string>(), new Set<string>()];
   const entry = [
     ...specifiers.map((specifier, at) => `import * as module${at} from ${JSON.stringify(specifier)};`),
     `export const ${BUNDLE_EXPORT} = [${specifiers.map((_, at) => `module${at}`)}];`,
   ];
   const plugin: Plugin = {
     name: "any-machine",
-    resolveId(id) {
-      if (isBuiltin(id)) nodeModules.add(id.replace(/^node:/, ""));
+    transform(code, file) {
+      if (code.includes("process.env") && !file.includes("node_modules"))
+        readsVariables.add(relative("", file));
+    },
+    resolveId(id, importer) {
+      if (/^(node:)?fs(\/|$)/.test(id) && importer) readsFiles.add(relative("", importer));
       return id === ENTRY ? id : isOwnModule(id) ? OWN + id : null;
     },
     load(id) {
@@ -126,5 +130,20 @@ export async function bundle(specifiers: readonly string[]): Promise<Bundle> {
     },
   };
   const code = await build(ENTRY, plugin, { comments: { legal: true, annotation: false, jsdoc: false } });
-  return { code, nodeModules: [...nodeModules] };
+  const noteOn = (files: ReadonlySet<string>, text: string): string[] =>
+    [...files]
+      .sort()
+      .slice(0, 3)
+      .map((file) => `${file} ${text}`);
+  const notes = [
+    ...noteOn(
+      readsFiles,
+      "imports node:fs, and a pod has none of your files; import data as JSON or as a module",
+    ),
+    ...noteOn(
+      readsVariables,
+      "reads process.env, and a pod has none of your variables, so it may judge otherwise",
+    ),
+  ];
+  return { code, notes };
 }

@@ -27,7 +27,10 @@ export function emptyCountsAsSet(field: ObjectField): boolean {
   const fields = propertyNames(resolved);
   // An embedded object's metadata has no fields in a CRD either.
   const isMarker =
-    fields.length === 0 && name !== "metadata" && !resolved["x-kubernetes-preserve-unknown-fields"];
+    fields.length === 0 &&
+    name !== "metadata" &&
+    !resolved["x-kubernetes-preserve-unknown-fields"] &&
+    !resolved.additionalProperties;
   const isLabelSelector = fields.includes("matchLabels") && fields.includes("matchExpressions");
   const isVolumeSource = valueAt(parent, ["properties", "emptyDir"]) !== undefined;
   return isMarker || isLabelSelector || isVolumeSource || isAlternative(field) || isTestedByCel(field);

@@ -35,9 +35,9 @@ function schemaSource(
 /** Gives the names of its exports: one for each set of versions that have the same fields. */
 function declareKind(described: DescribedKind, declarations: Declarations): string[] {
   const { group, kind, resource, scope } = described;
-  if (!kind || !resource || described.versions.length === 0)
+  if (!kind || !resource || !scope || described.versions.length === 0)
     throw new InputError(
-      `the CRD of ${quote(kind || resource)} needs spec.names.kind, spec.names.plural and a served version`,
+      `the CRD of ${quote(kind || resource)} needs spec.names.kind, spec.names.plural, a spec.scope of Namespaced or Cluster, and a served version`,
     );
   // Versions that differ only in their descriptions share an export.
   const typed = described.versions.map((version) => {

@@ -42,9 +42,11 @@ function scalarsOf(schema: JsonObject): string[] {
 /** The schema of a list's items or of a map's values. */
 function memberOf(schema: JsonObject): JsonObject | undefined {
   if (schema.type === "array") return objectAt(schema, "items");
-  return isObject(schema.additionalProperties) && !schema.properties
-    ? schema.additionalProperties
-    : undefined;
+  if (schema.properties) return undefined;
+  const isFreeForm =
+    schema.type === "object" &&
+    (schema.additionalProperties || schema["x-kubernetes-preserve-unknown-fields"]);
+  return isObject(schema.additionalProperties) ? schema.additionalProperties : isFreeForm ? {} : undefined;
 }
 
 /** The first sentence of its description, which an editor shows. */
@@ -67,7 +69,7 @@ function fieldSource(parent: JsonObject, name: string, source: Source): string {
   const value = zodSource(written, { ...source, names: [...source.names, name] });
   const isChoice =
     resolved.type === "object" &&
-    !memberOf(resolved) &&
+    !isObject(resolved.additionalProperties) &&
     emptyCountsAsSet({ name, parent, written, resolved });
   return `${commentOn(written, resolved, source)}  ${keyOf(name)}: ${isChoice ? `emptyIsSet(${value})` : value},\n`;
 }

@@ -71,7 +71,7 @@ async function start(folder: string, packageRoot: string): Promise<Started> {
   const files = new Map<string, string | Buffer>([
     ["package.json", `${JSON.stringify(own, null, 2)}\n`],
     // npm leaves a file of this name out of a package, so the template cannot hold it.
-    [".gitignore", "node_modules/\ndist/\ninstall.yaml\nvalidators.mjs\n"],
+    [".gitignore", "node_modules/\ndist/\nvalidators.mjs\n"],
     [tarball, bytes],
   ]);
   for (const path of COPIED) files.set(path, await template(path));

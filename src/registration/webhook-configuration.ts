@@ -1,4 +1,5 @@
 import type { Kind, Registry } from "../engine/registry.js";
+import type { JsonObject } from "../formats/json.js";
 import { type Exemptions, LABELS, matchingOf, registeredName } from "./matching.js";
 import { webhookPath } from "./webhook-path.js";
 
@@ -13,6 +14,10 @@ export interface WebhookTarget {
   readonly timeoutSeconds: number;
 }
 
+interface Webhook {
+  readonly failurePolicy: "Fail" | "Ignore";
+}
+
 function clientConfig(path: string, { url, service, namespace, ca }: WebhookTarget): object {
   return {
     ...(url === undefined ? { service: { name: service, namespace, path, port: 443 } } : { url: url + path }),
@@ -21,7 +26,7 @@ function clientConfig(path: string, { url, service, namespace, ca }: WebhookTarg
 }
 
 /** One webhook for each scope of a kind. Not one a version: under `matchPolicy: Equivalent`, each version's would be called. */
-function webhooksOf(kind: Kind, target: WebhookTarget, exemptions: Exemptions): object[] {
+function webhooksOf(kind: Kind, target: WebhookTarget, exemptions: Exemptions): Webhook[] {
   const running = kind.validators.filter(({ routes }) => routes.length > 0);
   const scopes = [...new Map(running.map(({ scope }) => [scope.id, scope])).values()];
   // A webhook that guards its own namespace cannot be repaired while it is down.
@@ -50,7 +55,7 @@ export function webhookConfiguration(
   registry: Registry,
   target: WebhookTarget,
   exemptions: Exemptions,
-): object {
+): JsonObject & { readonly webhooks: readonly Webhook[] } {
   return {
     apiVersion: "admissionregistration.k8s.io/v1",
     kind: "ValidatingWebhookConfiguration",

@@ -1,11 +1,17 @@
 import { findingMessage } from "../engine/messages.js";
 import { apiVersionOf } from "../formats/identity.js";
 import { JsonList, jsonText } from "./json-stream.js";
-import { type Location, type OutputFormat, severityOf } from "./report.js";
+import { type Location, type OutputFormat, type Problem, severityOf } from "./report.js";
 
 function placeOf(location: Location | undefined): object {
   return location ? { file: location.source.name, ...location.source.positionOf(location.offset) } : {};
 }
+
+const withPlace = ({ subject, location, message }: Problem): object => ({
+  subject,
+  ...placeOf(location),
+  message,
+});
 
 export function jsonFormat(write: (text: string) => void): OutputFormat {
   const violations = new JsonList(write, '{"violations":');
@@ -27,13 +33,14 @@ export function jsonFormat(write: (text: string) => void): OutputFormat {
         message: findingMessage(finding),
       });
     },
-    end({ problems, skipped, ...summary }) {
-      const unread = problems.map(({ subject, location, message }) => ({
-        subject,
-        ...placeOf(location),
-        message,
-      }));
-      violations.close(`,\n${jsonText({ problems: unread, skipped: [...skipped], summary }).slice(1)}`);
+    end({ problems, cautions, skipped, ...summary }) {
+      const rest = {
+        problems: problems.map(withPlace),
+        cautions: cautions.map(withPlace),
+        skipped: [...skipped],
+        summary,
+      };
+      violations.close(`,\n${jsonText(rest).slice(1)}`);
     },
   };
 }

@@ -7,6 +7,7 @@ import { type Judging, judgingsOf, type Write } from "../engine/write.js";
 import { jsonPathOf } from "../field/path.js";
 import type { ObjectIdentity } from "../formats/identity.js";
 import type { JsonPath } from "../formats/json.js";
+import { withPlaceholderHint } from "./placeholder-hint.js";
 import type { Location, Report } from "./report.js";
 
 export interface Candidate {
@@ -34,10 +35,19 @@ function* unknownsIn({ enforced, route }: Judging, { kind, write }: Candidate): 
   }
 }
 
+export function reportFinding(
+  finding: Finding,
+  { identity, write, locate }: Omit<Candidate, "kind">,
+  report: Report,
+): void {
+  const shown = locate ? withPlaceholderHint(finding, write.object) : finding;
+  report.add({ finding: shown, object: identity, location: locate?.(jsonPathOf(finding.error.path)) });
+}
+
 /** Judges one object outside admission, and reports what it found and what could not be known. */
 export function judgeObject(given: Candidate, report: Report): void {
   const candidate = { ...given, write: withNamespaceLabels(given.write) };
-  const { kind, identity, write, locate, isNews } = candidate;
+  const { kind, identity, write, isNews } = candidate;
   const { summary } = report;
   const judgings = judgingsOf(kind, identity.version, write);
   if (judgings.length === 0) {
@@ -49,7 +59,6 @@ export function judgeObject(given: Candidate, report: Report): void {
   for (const judging of judgings)
     for (const unknown of unknownsIn(judging, candidate)) summary.skipped.add(unknown);
   evaluate(kind, identity.version, write, (finding) => {
-    if (isNews?.(finding) !== false)
-      report.add({ finding, object: identity, location: locate?.(jsonPathOf(finding.error.path)) });
+    if (isNews?.(finding) !== false) reportFinding(finding, candidate, report);
   });
 }

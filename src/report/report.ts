@@ -31,9 +31,16 @@ export interface Summary {
   outOfScope: number;
   /** Documents found in folders that are not Kubernetes objects. */
   ignored: number;
+  /** Files that only kustomize or Helm can make objects of. */
+  patches: number;
+  templates: number;
+  /** Files and folders that `--exclude` names. */
+  excluded: number;
   errors: number;
   warnings: number;
   readonly problems: Problem[];
+  /** Warnings about the input itself. They count among `warnings`. */
+  readonly cautions: Problem[];
   /** Kinds and rules that were left out, each with the reason. */
   readonly skipped: Set<string>;
 }
@@ -56,9 +63,13 @@ export class Report {
     withoutValidator: 0,
     outOfScope: 0,
     ignored: 0,
+    patches: 0,
+    templates: 0,
+    excluded: 0,
     errors: 0,
     warnings: 0,
     problems: [],
+    cautions: [],
     skipped: new Set(),
   };
   readonly #format: OutputFormat;
@@ -72,9 +83,22 @@ export class Report {
     this.#format.violation(violation);
   }
 
+  caution(caution: Problem): void {
+    this.summary.warnings++;
+    this.summary.cautions.push(caution);
+  }
+
   /** Finishes the output, and gives the exit code. */
-  end(failOnWarnings: boolean): 0 | 1 | 2 {
-    const { problems, errors, warnings } = this.summary;
+  end({
+    failOnWarnings,
+    failOnEmpty,
+  }: {
+    readonly failOnWarnings?: boolean;
+    readonly failOnEmpty?: boolean;
+  }): 0 | 1 | 2 {
+    const { problems, checked, errors, warnings } = this.summary;
+    if (failOnEmpty && checked === 0)
+      problems.push({ subject: "--fail-on-empty", message: "there was no object to check" });
     this.#format.end(this.summary);
     if (problems.length > 0) return 2;
     return errors > 0 || (failOnWarnings && warnings > 0) ? 1 : 0;

@@ -7,6 +7,7 @@ import { counted } from "../text/words.js";
 import {
   type Location,
   type OutputFormat,
+  type Problem,
   type ReportedFinding,
   type Summary,
   severityOf,
@@ -48,6 +49,7 @@ function summaryLine({
   withoutValidator,
   outOfScope,
   ignored,
+  excluded,
   errors,
   warnings,
   problems,
@@ -57,6 +59,7 @@ function summaryLine({
     `${withoutValidator} with no validator`,
     ...(outOfScope > 0 ? [`${outOfScope} out of scope`] : []),
     ...(ignored > 0 ? [`${counted(ignored, "other document")} ignored`] : []),
+    ...(excluded > 0 ? [`${counted(excluded, "path")} excluded`] : []),
   ];
   const found = [
     counted(errors, "error"),
@@ -71,6 +74,8 @@ export function textFormat({ write, writeProblem, showsExcerpts, hasColors }: Te
     hasColors ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text;
   const excerptOf = (location: Location | undefined): string =>
     location && showsExcerpts ? `${paint("faint", excerpt(location))}\n` : "";
+  const lineOf = ({ subject, location, message }: Problem, label: string): string =>
+    `${location?.source.describe(location.offset) ?? printable(subject)}: ${label}: ${printable(message)}\n${excerptOf(location)}`;
 
   return {
     violation(violation) {
@@ -80,12 +85,8 @@ export function textFormat({ write, writeProblem, showsExcerpts, hasColors }: Te
       write(`${place}${paint(severity, severity)}: ${violationText(violation)}\n${excerptOf(location)}`);
     },
     end(summary) {
-      for (const { subject, location, message } of summary.problems) {
-        const place = location?.source.describe(location.offset) ?? printable(subject);
-        writeProblem(
-          `${place}: ${paint("error", "cannot read")}: ${printable(message)}\n${excerptOf(location)}`,
-        );
-      }
+      for (const problem of summary.problems) writeProblem(lineOf(problem, paint("error", "cannot read")));
+      for (const caution of summary.cautions) write(lineOf(caution, paint("warning", "warning")));
       for (const reason of summary.skipped) write(`skipped: ${printable(reason)}\n`);
       write(`${summaryLine(summary)}\n`);
     },

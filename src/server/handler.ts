@@ -12,7 +12,7 @@ import { isValidator, type Validator } from "../validator/validator.js";
 
 export interface HandlerOptions {
   /** Settings as `--mode` takes them. */
-  readonly mode?: readonly string[];
+  readonly mode?: string | readonly string[];
   readonly denyCode?: DenyCode;
   /** Called when a rule throws or runs out of time. The answer says so either way. */
   onRuleError?(rule: string, thrown: unknown): void;
@@ -28,12 +28,13 @@ export interface ReviewAnswer extends Omit<Review, "request"> {
  */
 export function admissionHandler(
   validators: Validator | readonly (Validator | Exception)[],
-  { mode, denyCode = 422, onRuleError }: HandlerOptions = {},
+  { mode = [], denyCode = 422, onRuleError }: HandlerOptions = {},
 ): (review: unknown, path?: string) => ReviewAnswer {
   const loaded = [validators].flat();
   if (loaded.length === 0 || !loaded.every((one) => isValidator(one) || isException(one)))
     throw new InputError("admissionHandler takes a validator, or a list of validators and exceptions");
-  const registry = new Registry(loaded, mode);
+  if (denyCode !== 403 && denyCode !== 422) throw new InputError("denyCode must be 422 or 403");
+  const registry = new Registry(loaded, [mode].flat());
   const reading = registry.kinds.find(({ needs }) => needs.length > 0);
   if (reading)
     throw new InputError(

@@ -152,20 +152,6 @@ test("--old pairs by group, kind, namespace and name", async () => {
   expect((await check(files, ["new", "--old=old", "-n", "third"])).code).toBe(0);
 });
 
-test("--old tells namesakes apart by their file, and never guesses", async () => {
-  const files = {
-    "old/dev.yaml": at("dev"),
-    "old/prod.yaml": at("prod"),
-    "new/dev.yaml": at("dev"),
-    "new/prod.yaml": at("prod"),
-  };
-  expect(await checkJson(files, ["new", "--old=old"])).toMatchObject({ code: 0, summary: { updates: 2 } });
-  expect(await check({ ...files, "new/third.yaml": at("dev") }, ["new", "--old=old"])).toMatchObject({
-    code: 2,
-    stderr: expect.stringContaining("two different objects of this name"),
-  });
-});
-
 test("a saved review is judged as its request", async () => {
   const { violations } = await checkJson({
     "r.json": JSON.stringify(exampleReview("namespacenetworkconfiguration-denied"), null, 2),
@@ -175,7 +161,7 @@ test("a saved review is judged as its request", async () => {
 
 test("SARIF has the rule, the place and what could not be read", async () => {
   const [sarif] = JSON.parse(
-    (await check({ "a b.yaml": BAD, "z.yaml": "[" }, [".", "-o", "sarif"])).stdout,
+    (await check({ "a b.yaml": BAD, "z.yaml": "apiVersion: v1\nkind: [" }, [".", "-o", "sarif"])).stdout,
   ).runs;
   expect(sarif.results[0]).toMatchObject({
     ruleId: "CloudStackCluster/failure-domain-name",

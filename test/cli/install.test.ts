@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -88,10 +89,22 @@ const padded = (size) => ({
   "limit.ts": `globalThis.data = "${"x".repeat(size)}";\nexport const limit = 3;`,
 });
 
-test("a large bundle needs a server-side apply, and a larger one an image", async () => {
-  expect((await install(projectWith(padded(300_000)), RULES)).stderr).toContain(
-    "kubectl apply --server-side",
-  );
+test("a bundle that Helm could not store is refused", async () => {
+  const noise = {
+    "limit.ts": `globalThis.data = "${randomBytes(400_000).toString("base64")}";\nexport const limit = 3;`,
+  };
+  expect((await install(projectWith(noise), RULES, "--chart=chart")).stderr).toContain("Helm's record");
+});
+
+test("a rule that reads a variable draws a note", async () => {
+  const cwd = projectWith({ "limit.ts": "export const limit = Number(process.env.LIMIT ?? 3);" });
+  expect(await install(cwd, RULES)).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining("limit.ts reads process.env"),
+  });
+});
+
+test("a bundle too large for a ConfigMap needs an image", async () => {
   const cwd = projectWith(padded(1_050_000));
   expect(await install(cwd, RULES)).toMatchObject({
     code: 2,
@@ -122,6 +135,8 @@ test.each([
   [["--image=a b"], "Give an image"],
   [["--name=1st"], "starts with a letter"],
   [["--server-arg=--mode=warn"], "Give that flag to this command itself"],
+  [["--server-arg=--reveiw-budget=2s"], "has no flag"],
+  [["--server-arg=--review-budget=99s"], "Give a duration"],
   [["--chart=a", "--namespace=b"], "cannot be used with"],
   [["--chart=."], "it holds other files"],
 ])("%j is refused", async (flags, message) => {

@@ -53,6 +53,11 @@ test("JSON stays JSON, also in a List", async () => {
   expect((await migrate(list('"rrdatas": ["a"]'))).stdout).toBe(list('"rrdatasRefs": [{"external": "a"}]'));
 });
 
+test("escapes that only JSON has are no obstacle in a JSON file", async () => {
+  const json = '{"apiVersion": "v1", "kind": "ConfigMap", "data": {"a": "\\/ \\ud83d\\ude00 \u2028 "}}';
+  expect(await migrate(json)).toMatchObject({ code: 0, stdout: json });
+});
+
 const LEGACY = `${HEAD}spec:\n  rrdatas: [a]\n`;
 
 test("--write keeps modes, links and byte-order marks, and a second run touches nothing", async () => {

@@ -67,6 +67,19 @@ test("every stored object is judged, across pages, and an absent CRD is skipped"
   });
 });
 
+test("in SARIF, each result has a physical location and a fingerprint of its own", async () => {
+  const { results } = JSON.parse(
+    (await fieldgate(["audit", `--kubeconfig=${cluster.config}`, "-o", "sarif"])).stdout,
+  ).runs[0];
+  expect(results[0].locations[0].physicalLocation).toMatchObject({
+    artifactLocation: { uri: expect.stringMatching(/^cluster\//) },
+    region: { startLine: 1 },
+  });
+  expect(
+    new Set(results.map(({ partialFingerprints }) => partialFingerprints.primaryLocationLineHash)).size,
+  ).toBe(results.length);
+});
+
 test("--namespace narrows it", async () => {
   expect(await audit("-n", "team")).toMatchObject({
     code: 0,

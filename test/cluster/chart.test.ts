@@ -67,12 +67,12 @@ test.each([
   [
     "rights",
     {},
-    ["--validators=fieldgate/kamaji", "--validators=fieldgate/net-operator", "--no-registration"],
+    ["--validators=fieldgate/kamaji", "--validators=fieldgate/net-operator", "--fail-open", "--replicas=1"],
   ],
   [
     "text that looks like a template",
     { "limit.ts": `globalThis.text = \`${AWKWARD}\n---\n  \n\`;\nexport const limit = 3;` },
-    ["--validators=rules.ts", `--exempt-user=${AWKWARD}`, `--server-arg=${AWKWARD}`],
+    ["--validators=rules.ts", `--exempt-user=${AWKWARD}`, `--server-arg=--client-ca=${AWKWARD}`],
   ],
   [
     "control characters",
@@ -167,11 +167,14 @@ describe("a release", () => {
   }
   let certificates;
 
-  test("is installed in any namespace, and registered once its pods are ready", async () => {
-    await whileWriting(cluster, sized(4), () => upgrade([], "--set=registration.enabled=false"));
+  test("is installed in any namespace, and fails open until its pods are ready, so that no write fails", async () => {
+    await whileWriting(cluster, sized(1), async () => {
+      await upgrade([], "--set=registration.failOpen=true");
+      await upgrade([]);
+      await cluster.untilRefused(sized(4), "small");
+    });
     certificates = await secret();
-    await upgrade([]);
-    await cluster.untilRefused(sized(4), "small");
+    expect((await webhooks()).at(-1).failurePolicy).toBe("Fail");
     await cluster.untilRefused(tenant(["x"]), "source-range-cidr");
     expect(
       (await cluster.create(named(sized(4), "own", { namespace: "policy" }), { dryRun: true })).status,

@@ -6,7 +6,7 @@ import { parse } from "yaml";
 import { folderWith, readText } from "../support/files.js";
 import { fieldgate, run, until } from "../support/processes.js";
 import { binary } from "./support/api-server.js";
-import { startCluster, succeeded } from "./support/cluster.js";
+import { startCluster } from "./support/cluster.js";
 import { startKubelet, whileWriting } from "./support/kubelet.js";
 
 const project = join(folderWith(), "my rules");
@@ -32,6 +32,8 @@ function npm(...args) {
   };
   return run("npm", args, { cwd: project, env });
 }
+const printed = async (...flags) => (await npm("run", "--silent", "manifests", "--", ...flags)).stdout;
+const apply = (yaml) => cluster.must(["apply", "--server-side", "--force-conflicts", "-f", "-"], yaml);
 const passed = { code: 0 };
 
 test("init makes a project that installs, and passes its test and its check", async () => {
@@ -40,7 +42,8 @@ test("init makes a project that installs, and passes its test and its check", as
     expect(await npm(...args)).toMatchObject(passed);
 });
 
-test("one command deploys it, and the API server denies", async () => {
+test("one command deploys it over the built-in install, and the API server denies", async () => {
+  await cluster.must(["apply", "-k", join(project, "node_modules/fieldgate/deploy")]);
   expect(await npm("run", "deploy")).toMatchObject({ code: 0, stderr: "" });
   kubelet = await startKubelet(cluster, "fieldgate", "fieldgate-system");
   await kubelet.sync();
@@ -50,7 +53,7 @@ test("one command deploys it, and the API server denies", async () => {
 const ofTeam = (team) => ({ ...sample("manifests/web.yaml"), metadata: { name: "web", labels: { team } } });
 
 test("a changed rule is the same command, a rollback brings the old one back, and no write fails", async () => {
-  const first = readText(project, "install.yaml");
+  const first = await printed();
   const changed = readText(project, "src/validators.ts").replace(
     '"team-required":',
     '"team-known": must(entry(metadata.labels, "team").in(["shop"]), "is no team"),\n$&',
@@ -62,22 +65,20 @@ test("a changed rule is the same command, a rollback brings the old one back, an
     await kubelet.sync();
     await cluster.untilRefused(ofTeam("other"), "team-known");
 
-    await cluster.must(["apply", "-f", "-"], first);
+    await apply(first);
     await kubelet.sync();
     await cluster.untilAnswers(ofTeam("other"), ({ status }) => status === 201);
   });
 });
 
-test("with the CA given, no write of a newly registered kind fails", async () => {
-  const secret = succeeded(await cluster.api("/api/v1/namespaces/fieldgate-system/secrets/fieldgate-tls"));
-  writeFileSync(join(project, "ca.crt"), atob(secret.data["ca.crt"]));
-  const flags = ["--ca-file=ca.crt", "--validators=fieldgate/pod-security/baseline"];
-  const { stdout } = await npm("run", "--silent", "manifests", "--", ...flags);
+test("in two steps, no write of a newly registered kind fails", async () => {
+  const isReviewed = () =>
+    kubelet.pods.some(({ output }) => output.logs.some(({ kind }) => kind === "DaemonSet"));
   await whileWriting(cluster, { ...ofTeam("shop"), kind: "DaemonSet" }, async () => {
-    await cluster.must(["apply", "-f", "-"], stdout);
-    await until("a review", () =>
-      kubelet.pods.some(({ output }) => output.logs.some(({ kind }) => kind === "DaemonSet")),
-    );
+    for (const flags of [["--fail-open"], []]) {
+      await apply(await printed("--validators=fieldgate/pod-security/baseline", ...flags));
+      await until("a review", isReviewed);
+    }
   });
 });
 

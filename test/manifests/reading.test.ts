@@ -32,6 +32,17 @@ test.each([
   ["a: &a [*a]", 'no anchor "a"'],
   ["a: .inf", "JSON has no .inf"],
   ["a: {{ .Values.a }}", "render templates"],
+  ["{{- if .Values.on }}\na: 1\n{{- end }}", "looks like an unrendered Helm template"],
+  [`a: [$${"{A}"}]`, "looks like a variable"],
+  ["a: [::/0]", "put it in quotes"],
+  ["a: [http://x?y]", "put it in quotes"],
+  ["a: 1 # c\u2028b: 2", "U+2028 for the end of a line"],
+  ["a: \u0085", "control character U+0085"],
+  ['a: 1\n---\n{"a": "\u0085"}', "control character U+0085"],
+  ["%YAML 1.1\n---\na: 1", "directive"],
+  ['a: "\\/"', "cannot read the escape"],
+  ["a: &x.y 1", "only letters, digits"],
+  ["a: !!int x", "is no !!int"],
   ["a: {<<: 1}", "<< takes a mapping"],
   ["a: 1\n...\nb: 2", "must start with ---"],
   ["[".repeat(100_000), "nested more than 500 deep"],
@@ -43,6 +54,10 @@ const list = {
   items: Array.from({ length: 500 }, (_, at) => ({ name: `n${at}-`, more: [at] })),
   kind: "List",
 };
+
+test("a second `items` replaces a long one", () => {
+  expect(values(`${stringify(list)}items: [1]`)).toEqual([{ ...list, items: [1] }]);
+});
 
 test.each([
   ["YAML", stringify(list, { indentSeq: false })],

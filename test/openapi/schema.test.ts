@@ -40,6 +40,7 @@ const SPEC = object(
       "x-kubernetes-list-map-keys": ["port", "protocol"],
     },
     values: { "x-kubernetes-preserve-unknown-fields": true },
+    free: { type: "object", "x-kubernetes-preserve-unknown-fields": true },
     plain: object({ a: text }),
     marker: { type: "object" },
     selector: object({
@@ -65,6 +66,7 @@ test("a module compiles, and its rules see the CRD's types, keys, scale and empt
       export default f.defineValidator({ ...functionKind, rules: ({ spec }) => ({
         set: f.required(spec.plain, spec.marker, spec.selector, spec.branch, spec.tested),
         fixed: f.immutable(f.each(spec.ports).name),
+        free: f.frozen(f.entry(spec.free, "a"), spec.values),
         few: f.must(spec.replicas.atMost(3), "m"),
         odd: f.required(spec['odd "name"\\n'], spec.__proto__, spec.port),
       }) });

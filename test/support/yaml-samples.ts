@@ -33,6 +33,10 @@ export const YAML_SAMPLES = [
     { b: "{ }", c: "x\n", d: 1 },
   ],
   ["a comment with no space before it", 'a: "x"#c', "x"],
+  ["an alias as a key", "a:\n  k: &name web\n  *name: 1", { k: "web", web: 1 }],
+  ["a block of text whose | is below its key", "a:\n  b:\n  |\n    x\n  c: 1", { b: "x\n", c: 1 }],
+  ["words that end in a colon or are a dash", "a: [2001:db8::, -f, -]", ["2001:db8::", "-f", "-"]],
+  ["a line separator inside a quoted word", 'a: "x\u2028y"', "x\u2028y"],
   ["any script", "a: [日本語, עברית, 😀]", ["日本語", "עברית", "😀"]],
   ["a block of text with CRLF", "a: |\r\n  x\r\n  ---\r\n", "x\n---\n"],
 ];

@@ -1,3 +1,4 @@
+{{- if gt (int .Values.replicaCount) 1 }}
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget
@@ -5,8 +6,9 @@ metadata:
   name: {{ .Release.Name | toJson }}
   namespace: {{ .Release.Namespace | toJson }}
 spec:
-  maxUnavailable: 1
+  minAvailable: 1
   unhealthyPodEvictionPolicy: AlwaysAllow
   selector:
     matchLabels:
       app.kubernetes.io/name: {{ .Release.Name | toJson }}
+{{- end }}

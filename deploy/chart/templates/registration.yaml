@@ -1,4 +1,3 @@
-{{- if .Values.registration.enabled }}
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
@@ -21,7 +20,7 @@ webhooks:
         namespace: {{ .Release.Namespace | toJson }}
         path: /validate-netoperator-vmware-com-v1alpha1-namespacenetworkconfiguration
         port: 443
-    failurePolicy: Fail
+    failurePolicy: {{ (ternary "Ignore" "Fail" .Values.registration.failOpen) | toJson }}
     matchPolicy: Equivalent
     sideEffects: None
     timeoutSeconds: {{ .Values.registration.timeoutSeconds | toJson }}
@@ -52,7 +51,7 @@ webhooks:
         namespace: {{ .Release.Namespace | toJson }}
         path: /validate-kamaji-clastix-io-v1alpha1-tenantcontrolplane
         port: 443
-    failurePolicy: Fail
+    failurePolicy: {{ (ternary "Ignore" "Fail" .Values.registration.failOpen) | toJson }}
     matchPolicy: Equivalent
     sideEffects: None
     timeoutSeconds: {{ .Values.registration.timeoutSeconds | toJson }}
@@ -129,7 +128,7 @@ webhooks:
         namespace: {{ .Release.Namespace | toJson }}
         path: /validate-infrastructure-cluster-x-k8s-io-v1beta3-cloudstackcluster
         port: 443
-    failurePolicy: Fail
+    failurePolicy: {{ (ternary "Ignore" "Fail" .Values.registration.failOpen) | toJson }}
     matchPolicy: Equivalent
     sideEffects: None
     timeoutSeconds: {{ .Values.registration.timeoutSeconds | toJson }}
@@ -161,7 +160,7 @@ webhooks:
         namespace: {{ .Release.Namespace | toJson }}
         path: /validate-dns-cnrm-cloud-google-com-v1beta1-dnsrecordset
         port: 443
-    failurePolicy: Fail
+    failurePolicy: {{ (ternary "Ignore" "Fail" .Values.registration.failOpen) | toJson }}
     matchPolicy: Equivalent
     sideEffects: None
     timeoutSeconds: {{ .Values.registration.timeoutSeconds | toJson }}
@@ -182,4 +181,3 @@ webhooks:
           operator: NotIn
           values:
             - {{ .Release.Namespace | toJson }}
-{{- end }}
