@@ -12,17 +12,17 @@ import {
   YAMLSeq,
 } from "yaml";
 import { isObject } from "../formats/json.js";
-import { YAML_STYLE } from "../manifests/print.js";
+import { escapeControls, withEscapes, YAML_STYLE } from "../manifests/print.js";
 import type { SetEdit } from "./edit.js";
 import { findCollection, indexOfMember } from "./members.js";
 
 /** JSON, which is YAML's flow style too. With `unit`, one member a line. Big integers keep their digits. */
 export function flowText(value: unknown, unit?: string): string {
   if (typeof value === "bigint") return `${value}`;
-  if (!Array.isArray(value) && !isObject(value)) return JSON.stringify(value);
+  if (!Array.isArray(value) && !isObject(value)) return escapeControls(JSON.stringify(value));
   const [open, close] = Array.isArray(value) ? "[]" : "{}";
   const members = Object.entries(value).map(
-    ([key, member]) => (Array.isArray(value) ? "" : `${JSON.stringify(key)}: `) + flowText(member, unit),
+    ([key, member]) => (Array.isArray(value) ? "" : `${flowText(key)}: `) + flowText(member, unit),
   );
   if (unit === undefined || members.length === 0) return `${open}${members.join(", ")}${close}`;
   return `${open}\n${members.join(",\n").replace(/^/gm, unit)}\n${close}`;
@@ -64,7 +64,9 @@ export function blockMember(edit: SetEdit, indentSeq: boolean): string {
     const alone = typeof step === "number" ? [edit.value] : { [step]: edit.value };
     return stringify(alone, { ...YAML_STYLE, indentSeq }).replace(/\n$/, "");
   }
-  const document = new Document(null, { schema: "failsafe" });
+  const document = new Document(null, { schema: "failsafe", customTags: withEscapes });
   document.contents = written;
-  return document.toString({ lineWidth: 0, indentSeq, flowCollectionPadding: false }).replace(/\n$/, "");
+  const text = document.toString({ lineWidth: 0, indentSeq, flowCollectionPadding: false });
+  // What is left to escape is in comments.
+  return escapeControls(text).replace(/\n$/, "");
 }

@@ -64,7 +64,7 @@ function setInFlow({ text }: Layout, collection: Collection, index: number, edit
   const lastStart = last < 0 ? startOf(collection) : memberStart(text, collection, last);
   const indent = text.slice(lineStart(text, lastStart), lastStart);
   const isSpread = last >= 0 && indent.trim() === "";
-  const key = isMap(collection) ? `${JSON.stringify(edit.path.at(-1))}: ` : "";
+  const key = isMap(collection) ? `${flowText(edit.path.at(-1))}: ` : "";
   const member = key + (isSpread ? indented(flowText(edit.value, "  "), indent) : flowText(edit.value));
   if (index >= 0)
     return {
