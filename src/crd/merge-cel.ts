@@ -1,7 +1,10 @@
 import { isDeepStrictEqual as isEqual } from "node:util";
-import { listAt, textAt } from "../formats/json.js";
+import { isObject, listAt, textAt } from "../formats/json.js";
 import { CEL_RULES } from "./definitions.js";
-import { brief, type MergeLog, type Trio } from "./merge-log.js";
+import { includesEqual, without } from "./keywords.js";
+import { type MergeLog, shown, type Trio } from "./merge-log.js";
+import { type Nodes, placeOf } from "./merge-nodes.js";
+import { faultsOf } from "./rule-faults.js";
 
 type Entries = readonly unknown[];
 
@@ -25,80 +28,94 @@ function pair(entries: Entries, others: Entries): number[] {
   return partners;
 }
 
-const describe = (entry: unknown): string => `rule ${brief(textAt(entry, ["rule"]))}`;
-const isAmong = (entry: unknown, entries: Entries): boolean => entries.some((one) => isEqual(one, entry));
-
-function flagForReview(entry: unknown, vanished: readonly string[], place: string, log: MergeLog): void {
-  if (vanished.length === 0) return;
-  const words = new Set(textAt(entry, ["rule"]).split(/\W+/));
-  const named = vanished.filter((field) => words.has(field.split(".").at(-1) ?? ""));
-  const fields = (named.length > 0 ? named : vanished).slice(0, 3).join(", ");
-  log.note(
-    "review",
-    place,
-    `${describe(entry)} ${named.length > 0 ? "names" : "stands above"} what is gone or changed type: ${fields}`,
-  );
+interface Kept {
+  readonly entry: unknown;
+  /** In the existing list. */
+  readonly at: number;
+  /** The generated entry that it replaces, or -1. */
+  readonly to: number;
 }
 
-/** Merges `x-kubernetes-validations`. `vanished` lists the fields below that a kept rule can no longer read. */
-export function mergeCelRules(
-  trio: Trio,
-  vanished: () => readonly string[],
-  place: string,
-  log: MergeLog,
-): void {
+/** With all its members, so that it can be put back from the report. */
+export function describeRule(entry: unknown): string {
+  const others = Object.entries(isObject(entry) ? without(entry, ["rule"]) : {});
+  return [["rule", textAt(entry, ["rule"])], ...others]
+    .map(([key, value]) => `${key} ${shown(value)}`)
+    .join(", ");
+}
+
+/** What of an entry fits the result. A rule outlives its `messageExpression` and its `fieldPath`. */
+function fitting(entry: unknown, nodes: Nodes, log: MergeLog): unknown {
+  const place = placeOf(nodes.label, nodes.existing);
+  const faults = faultsOf(entry, nodes.existing, nodes.result);
+  const fatal = faults.find(({ member }) => member === "rule");
+  if (fatal) {
+    log.note("dropped", place, `${describeRule(entry)}: it ${fatal.why}`);
+    return undefined;
+  }
+  for (const { member, why } of faults)
+    log.note("dropped", place, `the ${member} of ${describeRule(entry)}: it ${why}`);
+  return isObject(entry)
+    ? without(
+        entry,
+        faults.map(({ member }) => member),
+      )
+    : entry;
+}
+
+/** Merges `x-kubernetes-validations`. */
+export function mergeCelRules(trio: Trio, nodes: Nodes, log: MergeLog): void {
+  const place = placeOf(nodes.label, nodes.existing);
   const [existing, generated, base] = [
     listAt(trio.existing, []),
     listAt(trio.generated, []),
     listAt(trio.base, []),
   ];
   const partners = pair(existing, generated);
-  const kept: { at: number; to: number }[] = [];
+  const kept: Kept[] = [];
+  function keepFitting(written: unknown, at: number, to: number): void {
+    const entry = fitting(written, nodes, log);
+    if (entry === undefined || isEqual(entry, generated[to])) return;
+    kept.push({ entry, at, to });
+    log.note("kept", place, `${CEL_RULES} ${describeRule(entry)}`);
+  }
 
-  for (const [at, entry] of existing.entries()) {
+  for (const [at, written] of existing.entries()) {
     const to = partners[at] ?? -1;
-    const isByHand = !isAmong(entry, base);
-    if (to >= 0 && isEqual(entry, generated[to])) continue;
+    const isByHand = !includesEqual(base, written);
+    if (isEqual(written, generated[to])) continue;
     if (to < 0 && !isByHand) {
-      log.note("dropped", place, `${describe(entry)}: the generator no longer emits it`);
-    } else if (to < 0 || (isByHand && isAmong(generated[to], base))) {
-      kept.push({ at, to });
-      log.note("kept", place, `${CEL_RULES} ${describe(entry)}`);
-      flagForReview(entry, vanished(), place, log);
+      log.note("dropped", place, `${describeRule(written)}: the generator no longer emits it`);
+    } else if (to < 0 || (isByHand && includesEqual(base, generated[to]))) {
+      keepFitting(written, at, to);
     } else {
-      log.note("overridden", place, `${describe(entry)} by ${describe(generated[to])}`);
+      log.note("overridden", place, `${describeRule(written)} by ${describeRule(generated[to])}`);
     }
   }
   carryEntries(trio, kept, log);
   keepRemovals(trio, partners, place, log);
 }
 
-function carryEntries(trio: Trio, kept: readonly { at: number; to: number }[], log: MergeLog): void {
-  const existing = listAt(trio.existing, []);
-  if (Array.isArray(trio.generated)) {
-    let end = trio.generated.length;
-    for (const { at, to } of kept) {
-      log.carry({
-        existing: existing[at],
-        existingPath: [...trio.existingPath, at],
-        generatedPath: [...trio.generatedPath, to < 0 ? end++ : to],
-      });
-    }
-  } else if (kept.length === existing.length && kept.length > 0) {
-    log.carry(trio);
-  } else if (kept.length > 0) {
-    log.set(
-      trio.generatedPath,
-      kept.map(({ at }) => existing[at]),
-    );
+function carryEntries(trio: Trio, kept: readonly Kept[], log: MergeLog): void {
+  if (!Array.isArray(trio.generated)) {
+    if (kept.length > 0) log.carry({ ...trio, existing: kept.map(({ entry }) => entry) });
+    return;
+  }
+  let end = trio.generated.length;
+  for (const { entry, at, to } of kept) {
+    log.carry({
+      existing: entry,
+      existingPath: [...trio.existingPath, at],
+      generatedPath: [...trio.generatedPath, to < 0 ? end++ : to],
+    });
   }
 }
 
 /** Rules that were deleted by hand, and that the generator emits as before. */
 function keepRemovals(trio: Trio, partners: readonly number[], place: string, log: MergeLog): void {
   for (const [index, entry] of listAt(trio.generated, []).entries()) {
-    if (partners.includes(index) || !isAmong(entry, listAt(trio.base, []))) continue;
+    if (partners.includes(index) || !includesEqual(listAt(trio.base, []), entry)) continue;
     log.carry({ existing: undefined, existingPath: [], generatedPath: [...trio.generatedPath, index] });
-    log.note("kept", place, `the removal of ${describe(entry)}`);
+    log.note("kept", place, `the removal of ${describeRule(entry)}`);
   }
 }

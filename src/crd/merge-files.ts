@@ -1,9 +1,9 @@
 import type { Readable } from "node:stream";
+import type { Edit } from "../editing/edit.js";
 import { type EditedFile, editFile } from "../editing/editable-file.js";
-import { namedFile } from "../manifests/files.js";
 import { InputError } from "../text/input-error.js";
-import { assertHoldsCrds, readCrds } from "./crd-files.js";
-import { type Crd, crdsIn } from "./definitions.js";
+import { CrdSource, readCrds } from "./crd-files.js";
+import type { Crd } from "./definitions.js";
 import { mergeCrds } from "./merge.js";
 import type { Note } from "./merge-log.js";
 
@@ -25,41 +25,46 @@ function assertShared(
   );
 }
 
-/** Gives the generated file with what the existing one adds, and the report. Writes nothing. */
+/** Gives the generated files that hold CRDs, with what the existing ones add, and the report. Writes nothing. */
 export async function mergeFiles(
   paths: MergePaths,
   stdin: Readable,
-): Promise<{ merged: EditedFile; notes: Note[] }> {
+): Promise<{ merged: EditedFile[]; notes: Note[] }> {
   const existing = await readCrds(paths.existing, stdin);
   const base = paths.base === undefined ? undefined : await readCrds(paths.base, stdin);
   const names: string[] = [];
   const notes: Note[] = [];
 
-  const file = namedFile(paths.generated);
-  const merged = await editFile(file, stdin, (document) =>
-    crdsIn(document).flatMap((generated) => {
-      names.push(generated.name);
-      const ours = existing.get(generated.name);
-      if (ours === undefined) return [];
-      if (base && !base.has(generated.name)) {
-        notes.push({
-          outcome: "review",
-          place: generated.name,
-          text: "--base does not have it, so its merge is two-way",
-        });
-      }
-      const log = mergeCrds(ours, generated, base?.get(generated.name));
-      notes.push(...log.notes);
-      return log.edits;
-    }),
-  );
+  function editsFor(generated: Crd): Edit[] {
+    const { name } = generated;
+    names.push(name);
+    const ours = existing.get(name);
+    if (ours === undefined) return [];
+    if (base && !base.has(name))
+      notes.push({
+        outcome: "review",
+        place: name,
+        text: "--base does not have it, so its merge is two-way",
+        harm: "none",
+      });
+    const log = mergeCrds(ours, generated, base?.get(name));
+    notes.push(...log.notes);
+    return log.edits;
+  }
 
-  assertHoldsCrds(file, names);
-  assertShared(paths.existing, existing, file.name, names);
-  if (base) assertShared(`${paths.base}`, base, file.name, names);
+  const source = new CrdSource(paths.generated);
+  const merged: EditedFile[] = [];
+  for await (const file of source.files(stdin)) {
+    const before = names.length;
+    const edited = await editFile(file, stdin, (document) => source.crdsOf(file, document).flatMap(editsFor));
+    if (names.length > before) merged.push(edited);
+  }
+
+  assertShared(paths.existing, existing, source.name, names);
+  if (base) assertShared(`${paths.base}`, base, source.name, names);
   for (const name of existing.keys()) {
     if (!names.includes(name))
-      notes.push({ outcome: "dropped", place: name, text: "the CRD is no longer generated" });
+      notes.push({ outcome: "dropped", place: name, text: "the CRD is no longer generated", harm: "loss" });
   }
   return { merged, notes };
 }

@@ -1,14 +1,16 @@
+import { isDeepStrictEqual as isEqual } from "node:util";
 import type { Edit } from "../editing/edit.js";
 import { flowText } from "../editing/fragments.js";
-import type { JsonPath } from "../formats/json.js";
+import { type JsonPath, valueAt } from "../formats/json.js";
 import type { EditableDocument } from "../manifests/read-document.js";
-import { shorten } from "../text/printing.js";
 
 export interface Note {
   readonly outcome: "kept" | "overridden" | "dropped" | "review";
   /** The CRD, the version and the field. */
   readonly place: string;
   readonly text: string;
+  /** A `loss` fails a strict check. A `refusal`, which is an API server's, fails any run. */
+  readonly harm: "none" | "loss" | "refusal";
 }
 
 /** One value in the three CRDs. `undefined` is absent; there is no `base` in a two-way merge. */
@@ -20,8 +22,8 @@ export interface Trio {
   readonly generatedPath: JsonPath;
 }
 
-export function brief(value: unknown): string {
-  return value === undefined ? "nothing" : shorten(flowText(value), 100);
+export function shown(value: unknown): string {
+  return value === undefined ? "nothing" : flowText(value);
 }
 
 /** What a merge decided: the edits to the generated CRD, and the report. */
@@ -29,6 +31,8 @@ export class MergeLog {
   readonly edits: Edit[] = [];
   readonly notes: Note[] = [];
   readonly isThreeWay: boolean;
+  /** Descriptions and their kin that the generated CRD words differently. */
+  reworded = 0;
   readonly #existing: EditableDocument;
 
   constructor(existing: EditableDocument, isThreeWay: boolean) {
@@ -36,13 +40,20 @@ export class MergeLog {
     this.isThreeWay = isThreeWay;
   }
 
-  note(outcome: Note["outcome"], place: string, text: string): void {
-    this.notes.push({ outcome, place, text });
+  note(
+    outcome: Note["outcome"],
+    place: string,
+    text: string,
+    harm: Note["harm"] = outcome === "kept" ? "none" : "loss",
+  ): void {
+    this.notes.push({ outcome, place, text, harm });
   }
 
   /** Makes the generated CRD say what the existing one says, be that a value or its absence. */
   carry({ existing, existingPath, generatedPath: path }: Omit<Trio, "generated" | "base">): void {
-    const from = { document: this.#existing, path: existingPath };
+    // The author's text serves only for a value that comes along whole.
+    const isWhole = isEqual(existing, valueAt(this.#existing.value, existingPath));
+    const from = isWhole ? { document: this.#existing, path: existingPath } : undefined;
     this.edits.push(
       existing === undefined ? { action: "remove", path } : { action: "set", path, value: existing, from },
     );

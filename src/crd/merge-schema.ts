@@ -1,88 +1,38 @@
 import { isDeepStrictEqual as isEqual } from "node:util";
-import { type JsonObject, listAt } from "../formats/json.js";
+import { listAt } from "../formats/json.js";
 import { allNodes, CEL_RULES, childNodes, propertyNames, type SchemaNode } from "./definitions.js";
-import { mergeCelRules } from "./merge-cel.js";
-import { keep, keysOf, member, mergeHandEdits, override } from "./merge-edits.js";
-import { brief, type MergeLog, type Trio } from "./merge-log.js";
-import { fieldsNamedBy, JUNCTORS, typeOf, vanishedBelow } from "./vanished.js";
+import {
+  BOUND_OF,
+  DOCUMENTATION,
+  isAsStrict,
+  isOrdered,
+  JUNCTORS,
+  PERMISSIONS,
+  VALIDATION,
+  valuesOf,
+  without,
+} from "./keywords.js";
+import { describeRule, mergeCelRules } from "./merge-cel.js";
+import { drop, keep, keysOf, meansTheSame, member, mergeValue, override } from "./merge-edits.js";
+import { keepJunctor } from "./merge-junctors.js";
+import { type MergeLog, shown, type Trio } from "./merge-log.js";
+import { type Nodes, placeOf, trioOf } from "./merge-nodes.js";
+import { typeOf } from "./vanished.js";
 
-const BOUNDS: readonly (readonly [low: string, high: string])[] = [
-  ["minimum", "maximum"],
-  ["minLength", "maxLength"],
-  ["minItems", "maxItems"],
-  ["minProperties", "maxProperties"],
-];
-/** Each says how to read a bound, and means nothing beside another. */
-const BOUND_OF: ReadonlyMap<string, string> = new Map([
-  ["exclusiveMinimum", "minimum"],
-  ["exclusiveMaximum", "maximum"],
-]);
-const VALIDATION: readonly string[] = [
-  ...BOUNDS.flat(),
-  ...BOUND_OF.keys(),
-  ...JUNCTORS,
-  ...["multipleOf", "uniqueItems", "pattern", "enum", "format"],
-];
-/** These refuse objects too, but they also shape merging and storage, so the generator decides. */
-const STRUCTURE: readonly string[] = ["x-kubernetes-list-type", "x-kubernetes-list-map-keys"];
+const holdsChildren = (key: string, node: SchemaNode | undefined): boolean =>
+  key === "properties" || (node !== undefined && childNodes(node).has(key));
 
-/** One field's schema in the three CRDs. */
-export interface Nodes {
-  readonly existing: SchemaNode;
-  readonly generated: SchemaNode;
-  readonly base: SchemaNode | undefined;
-  /** The CRD and the version. */
-  readonly label: string;
-}
-
-const placeOf = (label: string, { field }: SchemaNode): string => `${label} ${field.toString() || "(root)"}`;
-
-function trioOf({ existing, generated, base }: Nodes): Trio {
-  return {
-    existing: existing.schema,
-    generated: generated.schema,
-    base: base?.schema,
-    existingPath: existing.path,
-    generatedPath: generated.path,
-  };
-}
-
+/** Reports a field that goes, and all that it and the fields below it asked of a value. */
 export function dropAll(root: SchemaNode, label: string, why: string, log: MergeLog): void {
   for (const node of allNodes(root)) {
-    const lost = Object.keys(node.schema).filter((key) => VALIDATION.includes(key) || key === CEL_RULES);
-    if (lost.length > 0) log.note("dropped", placeOf(label, node), `${lost.join(", ")}: ${why}`);
-  }
-}
-
-/** Fields that only a hand wrote stay in a three-way merge, so they have not vanished. */
-function vanishedFields({ existing, generated, base }: Nodes, log: MergeLog): string[] {
-  const fields = vanishedBelow(existing, generated);
-  if (!log.isThreeWay || base === undefined) return fields;
-  const changedByGenerator = vanishedBelow(base, generated);
-  return fields.filter((field) => changedByGenerator.includes(field));
-}
-
-function keepJunctor(trio: Trio, key: string, nodes: Nodes, log: MergeLog): void {
-  const place = placeOf(nodes.label, nodes.existing);
-  const vanished = vanishedFields(nodes, log);
-  const goneIn = (branch: unknown): string[] =>
-    fieldsNamedBy(branch, nodes.existing).filter((field) => vanished.includes(field));
-  const [gone] = goneIn(trio.existing);
-  if (gone === undefined) {
-    keep(trio, place, key, log);
-    return;
-  }
-  // The branches of an allOf stand each on its own.
-  const rest =
-    key === "allOf" ? listAt(trio.existing, []).filter((branch) => goneIn(branch).length === 0) : [];
-  log.note(
-    "dropped",
-    place,
-    `${rest.length > 0 ? "part of " : ""}${key}: it names ${gone}, which is gone or changed type`,
-  );
-  if (rest.length > 0) {
-    log.set(trio.generatedPath, rest);
-    log.note("kept", place, `${key}: ${brief(rest)}`);
+    const place = placeOf(label, node);
+    const lost = Object.entries(without(node.schema, ["type", CEL_RULES, ...DOCUMENTATION]))
+      .filter(([key]) => !holdsChildren(key, node))
+      .map(([key, value]) => `${key}: ${shown(value)}`);
+    if (lost.length > 0) log.note("dropped", place, `${lost.join(", ")}: ${why}`);
+    else if (node === root && node.field.segments.length > 0) log.note("dropped", place, why);
+    for (const entry of listAt(node.schema, [CEL_RULES]))
+      log.note("dropped", place, `${describeRule(entry)}: ${why}`);
   }
 }
 
@@ -93,41 +43,42 @@ function existingWins({ existing, generated, base }: Trio, log: MergeLog): boole
   );
 }
 
+/** A generator may say in an `allOf` what was the field's own keyword, which would then defeat it. */
+function looserInAllOf(key: string, { existing, generated, base }: Nodes): unknown {
+  const values = isOrdered(key) && generated.schema[key] === undefined ? valuesOf(key, generated.schema) : [];
+  const known = valuesOf(key, base?.schema ?? without(existing.schema, [key]));
+  const isLooser = values.every((value) => !isAsStrict(key, existing.schema[key], value));
+  return isLooser && !isEqual(values, known) ? values[0] : undefined;
+}
+
+function keywordTrio(key: string, nodes: Nodes): Trio {
+  const trio = member(trioOf(nodes), key);
+  return trio.existing === undefined
+    ? trio
+    : { ...trio, generated: trio.generated ?? looserInAllOf(key, nodes) };
+}
+
 function mergeValidation(key: string, nodes: Nodes, log: MergeLog): void {
   const place = placeOf(nodes.label, nodes.existing);
-  const trio = member(trioOf(nodes), key);
-  if (isEqual(trio.existing, trio.generated)) return;
-  const bound = member(trioOf(nodes), BOUND_OF.get(key) ?? key);
+  const trio = keywordTrio(key, nodes);
+  if (meansTheSame(trio, key)) return;
+  const bound = keywordTrio(BOUND_OF.get(key) ?? key, nodes);
 
   if (!existingWins(trio, log)) {
-    if (trio.generated === undefined) log.note("dropped", place, `${key}: the generator no longer emits it`);
-    else if (trio.existing !== undefined) override(trio, place, key, log);
+    if (trio.generated === undefined) drop(trio.existing, place, key, log);
+    else override(trio, place, key, log);
   } else if (!isEqual(bound.existing, bound.generated) && !existingWins(bound, log)) {
-    log.note("dropped", place, `${key}: its ${BOUND_OF.get(key)} was overridden`);
+    const isHarmless = isAsStrict(BOUND_OF.get(key) ?? key, bound.existing, bound.generated);
+    log.note(
+      "dropped",
+      place,
+      `${key}: its ${BOUND_OF.get(key)} was overridden`,
+      isHarmless ? "none" : "loss",
+    );
   } else if (JUNCTORS.includes(key)) {
     keepJunctor(trio, key, nodes, log);
   } else {
     keep(trio, place, key, log);
-    flagContradiction(
-      key,
-      { ...nodes.existing.schema, ...nodes.generated.schema, [key]: trio.existing },
-      place,
-      log,
-    );
-  }
-}
-
-function flagContradiction(key: string, merged: JsonObject, place: string, log: MergeLog): void {
-  const [low, high] = BOUNDS.find((pair) => pair.includes(key)) ?? [];
-  if (low && high && Number(merged[low]) > Number(merged[high])) {
-    log.note("review", place, `${low} is above ${high}, so nothing is valid`);
-  }
-  if (
-    key === "enum" &&
-    merged.default !== undefined &&
-    !listAt(merged, ["enum"]).some((one) => isEqual(one, merged.default))
-  ) {
-    log.note("review", place, `the default ${brief(merged.default)} is not in the kept enum`);
   }
 }
 
@@ -141,7 +92,7 @@ function mergeRequired(nodes: Nodes, log: MergeLog): void {
   ];
   const lost = existing.filter((name) => !generated.includes(name));
   const stays = (name: unknown): boolean =>
-    propertyNames(nodes.generated.schema).includes(String(name)) ||
+    propertyNames(nodes.result.at(-1)?.schema ?? {}).includes(String(name)) ||
     !propertyNames(nodes.base?.schema ?? {}).includes(String(name));
   const added = lost.filter((name) => log.isThreeWay && !base.includes(name) && stays(name));
   const removed = generated.filter((name) => base.includes(name) && !existing.includes(name));
@@ -163,15 +114,17 @@ function mergeRequired(nodes: Nodes, log: MergeLog): void {
 }
 
 function mergeKeyword(key: string, nodes: Nodes, log: MergeLog): void {
-  const place = placeOf(nodes.label, nodes.existing);
   const trio = member(trioOf(nodes), key);
+  // Nearly every regeneration rewords something, and only a base shows whose words went.
+  const isReworded =
+    DOCUMENTATION.includes(key) &&
+    trio.generated !== undefined &&
+    (!log.isThreeWay || isEqual(trio.existing, trio.base));
   if (VALIDATION.includes(key)) mergeValidation(key, nodes, log);
-  else if (key === CEL_RULES) mergeCelRules(trio, () => vanishedFields(nodes, log), place, log);
+  else if (key === CEL_RULES) mergeCelRules(trio, nodes, log);
   else if (key === "required") mergeRequired(nodes, log);
-  else if (log.isThreeWay) mergeHandEdits(trio, place, key, log);
-  else if (STRUCTURE.includes(key) && trio.generated === undefined) {
-    log.note("dropped", place, `${key}: it is structure; --base keeps a hand edit`);
-  }
+  else if (!isReworded) mergeValue(trio, placeOf(nodes.label, nodes.existing), key, log);
+  else if (!log.isThreeWay && !meansTheSame(trio, key)) log.reworded++;
 }
 
 /** A field that the existing and the generated CRD do not share, or not with one type. */
@@ -182,10 +135,13 @@ function mergeUnpaired(
   label: string,
   log: MergeLog,
 ): void {
+  if (isEqual(trio.existing, trio.generated)) return;
   if (log.isThreeWay && !isEqual(trio.existing, trio.base) && isEqual(trio.generated, trio.base)) {
     log.carry(trio);
     log.note("kept", place, `the field as it was ${existing === undefined ? "removed" : "written"} by hand`);
-  } else if (existing !== undefined) {
+  } else if (existing === undefined) {
+    log.note("overridden", place, "the removal of the field, which the generator changed");
+  } else {
     dropAll(
       existing,
       label,
@@ -196,23 +152,25 @@ function mergeUnpaired(
 }
 
 function mergeChildren(nodes: Nodes, log: MergeLog): void {
+  const { label, result } = nodes;
   const [existing, generated] = [childNodes(nodes.existing), childNodes(nodes.generated)];
   const base = nodes.base && childNodes(nodes.base);
+  const merged = childNodes(result.at(-1) as SchemaNode);
   for (const [key, child] of new Map([...(base ?? []), ...existing])) {
     const [ours, theirs] = [existing.get(key), generated.get(key)];
     if (ours && theirs && typeOf(ours.schema) === typeOf(theirs.schema)) {
-      mergeSchemas({ existing: ours, generated: theirs, base: base?.get(key), label: nodes.label }, log);
+      const below = [...result, merged.get(key) ?? theirs];
+      mergeSchemas({ existing: ours, generated: theirs, base: base?.get(key), result: below, label }, log);
       continue;
     }
     const steps = key.startsWith("properties.") ? ["properties", key.slice("properties.".length)] : [key];
-    mergeUnpaired(steps.reduce(member, trioOf(nodes)), ours, placeOf(nodes.label, child), nodes.label, log);
+    mergeUnpaired(steps.reduce(member, trioOf(nodes)), ours, placeOf(label, child), label, log);
   }
 }
 
 export function mergeSchemas(nodes: Nodes, log: MergeLog): void {
   // Keywords are read only here, and property names only in `childNodes`: neither passes for the other.
-  const holdsChildren = (key: string): boolean =>
-    key === "properties" || [nodes.existing, nodes.base].some((node) => node && childNodes(node).has(key));
-  for (const key of keysOf(trioOf(nodes))) if (!holdsChildren(key)) mergeKeyword(key, nodes, log);
+  for (const key of new Set([...keysOf(trioOf(nodes)), ...PERMISSIONS]))
+    if (!holdsChildren(key, nodes.existing) && !holdsChildren(key, nodes.base)) mergeKeyword(key, nodes, log);
   mergeChildren(nodes, log);
 }

@@ -1,31 +1,32 @@
 import { isDeepStrictEqual as isEqual } from "node:util";
-import { listAt, textAt } from "../formats/json.js";
+import { editedValue, withParents } from "../editing/edit.js";
+import { type JsonObject, listAt, textAt, valueAt } from "../formats/json.js";
+import { counted } from "../text/words.js";
+import { authoredParts } from "./authored.js";
 import { RECORD_PATH } from "./decoration-record.js";
-import { type Crd, schemasOf } from "./definitions.js";
-import { keysOf, member, mergeHandEdits } from "./merge-edits.js";
-import { MergeLog, type Trio } from "./merge-log.js";
+import { type Crd, type SchemaNode, schemasOf } from "./definitions.js";
+import { without } from "./keywords.js";
+import { keysOf, member, mergeParts } from "./merge-edits.js";
+import { MergeLog, shown, type Trio } from "./merge-log.js";
+import { reviewResult } from "./merge-review.js";
 import { dropAll, mergeSchemas } from "./merge-schema.js";
 
-/** What an API server writes is no hand edit, although `kubectl get` shows it. */
-const SERVER_METADATA: readonly string[] = [
-  "creationTimestamp",
-  "generation",
-  "managedFields",
-  "resourceVersion",
-  "uid",
-];
+interface Crds {
+  readonly existing: Crd;
+  readonly generated: Crd;
+  readonly base: Crd | undefined;
+  /** As far as it is known. */
+  readonly result: Crd;
+}
 
-/** Outside the schemas, only a base can tell a hand edit from the generator's older output. */
 function mergeMembers(
   trio: Trio,
-  except: readonly string[],
+  except: string | undefined,
   place: string,
   prefix: string,
   log: MergeLog,
 ): void {
-  if (!log.isThreeWay) return;
-  for (const key of keysOf(trio))
-    if (!except.includes(key)) mergeHandEdits(member(trio, key), place, prefix + key, log);
+  for (const key of keysOf(trio)) if (key !== except) mergeParts(member(trio, key), place, prefix + key, log);
 }
 
 function versionTrio(versions: Trio, name: string, end: number): Trio {
@@ -40,44 +41,84 @@ function versionTrio(versions: Trio, name: string, end: number): Trio {
   };
 }
 
-/** What `crd decorate` wrote comes along, and it can take that back only with its record. */
-function carryRecord(root: Trio, log: MergeLog): void {
-  const record = RECORD_PATH.reduce(member, root);
-  const isLost = !log.isThreeWay && record.existing !== undefined && record.generated === undefined;
-  if (isLost && log.edits.length > 0) log.carry(record);
+function reportUnpaired(version: Trio, schema: SchemaNode | undefined, label: string, log: MergeLog): void {
+  if (schema) {
+    const parts = without(version.existing as JsonObject, ["name", "schema"]);
+    log.note("dropped", label, `${shown(parts)}: the version is gone`);
+    dropAll(schema, label, "the version is gone", log);
+  } else if (version.generated !== undefined) {
+    log.note("overridden", label, "the removal of the version, which the generator changed");
+  }
 }
 
-/** Decides what the generated CRD takes over from the existing one. With `base`, the merge is three-way. */
-export function mergeCrds(existing: Crd, generated: Crd, base: Crd | undefined): MergeLog {
-  const log = new MergeLog(existing.document, base !== undefined);
-  const root: Trio = {
-    existing: existing.value,
-    generated: generated.value,
-    base: base?.value,
-    existingPath: existing.path,
-    generatedPath: generated.path,
-  };
-  const spec = member(root, "spec");
-  mergeMembers(member(root, "metadata"), SERVER_METADATA, existing.name, "metadata.", log);
-  mergeMembers(spec, ["versions"], existing.name, "spec.", log);
-
+function mergeVersions(versions: Trio, { existing, generated, base, result }: Crds, log: MergeLog): void {
   const [ours, theirs, common] = [schemasOf(existing), schemasOf(generated), base && schemasOf(base)];
   let end = theirs.size;
   for (const name of new Set([...ours.keys(), ...(common?.keys() ?? [])])) {
     const label = `${existing.name} ${name}`;
-    const version = versionTrio(member(spec, "versions"), name, end);
+    const version = versionTrio(versions, name, end);
     const [schema, generatedSchema] = [ours.get(name), theirs.get(name)];
     if (schema && generatedSchema) {
-      mergeMembers(version, ["schema"], label, "", log);
-      mergeSchemas({ existing: schema, generated: generatedSchema, base: common?.get(name), label }, log);
+      mergeMembers(version, "schema", label, "", log);
+      const root = schemasOf(result).get(name) ?? generatedSchema;
+      mergeSchemas(
+        { existing: schema, generated: generatedSchema, base: common?.get(name), result: [root], label },
+        log,
+      );
     } else if (base !== undefined && isEqual(version.generated, version.base)) {
       log.carry(version);
       log.note("kept", label, `the version as it was ${schema ? "written" : "removed"} by hand`);
       end += Number(schema !== undefined);
-    } else if (schema) {
-      dropAll(schema, label, "the version is gone", log);
+    } else {
+      reportUnpaired(version, schema, label, log);
     }
   }
-  carryRecord(root, log);
+}
+
+/**
+ * What `crd decorate` wrote comes along, and it can take that back only with its record.
+ * Gives the metadata that is left to merge.
+ */
+function carryRecord(root: Trio, log: MergeLog): Trio {
+  const [metadata, record] = [member(root, "metadata"), RECORD_PATH.reduce(member, root)];
+  const isLost = !log.isThreeWay && record.existing !== undefined && record.generated === undefined;
+  if (!isLost || log.edits.length === 0) return metadata;
+  log.carry(record);
+  const generated = editedValue(metadata.generated, [
+    { action: "set", path: RECORD_PATH.slice(1), value: record.existing },
+  ]);
+  return { ...metadata, generated };
+}
+
+function plan(crds: Crds): MergeLog {
+  const { existing, generated, base } = crds;
+  const log = new MergeLog(existing.document, base !== undefined);
+  const root: Trio = {
+    existing: authoredParts(existing.value, generated.value),
+    generated: generated.value,
+    base: base && authoredParts(base.value, generated.value),
+    existingPath: existing.path,
+    generatedPath: generated.path,
+  };
+  const spec = member(root, "spec");
+  mergeVersions(member(spec, "versions"), crds, log);
+  mergeMembers(carryRecord(root, log), undefined, existing.name, "metadata.", log);
+  mergeMembers(spec, "versions", existing.name, "spec.", log);
+  if (log.reworded > 0)
+    log.note("overridden", existing.name, `the wording of ${counted(log.reworded, "description")}`, "none");
+  return log;
+}
+
+function edited(crd: Crd, { edits }: MergeLog): Crd {
+  const { value } = crd.document;
+  return { ...crd, value: valueAt(editedValue(value, withParents(value, edits)), crd.path) as JsonObject };
+}
+
+/** Decides what the generated CRD takes over from the existing one. With `base`, the merge is three-way. */
+export function mergeCrds(existing: Crd, generated: Crd, base: Crd | undefined): MergeLog {
+  // Whether a rule can stay depends on the fields of the result, which a first round settles.
+  const draft = edited(generated, plan({ existing, generated, base, result: generated }));
+  const log = plan({ existing, generated, base, result: draft });
+  reviewResult(edited(generated, log), generated, existing, log);
   return log;
 }

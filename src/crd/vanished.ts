@@ -1,7 +1,6 @@
 import { isObject, type JsonObject, listAt } from "../formats/json.js";
 import { childNodes, itemsNode, propertyNames, propertyNode, type SchemaNode } from "./definitions.js";
-
-export const JUNCTORS: readonly string[] = ["oneOf", "anyOf", "allOf", "not"];
+import { JUNCTORS } from "./keywords.js";
 
 export function typeOf(schema: JsonObject | undefined): string {
   return schema?.["x-kubernetes-int-or-string"] === true ? "int-or-string" : String(schema?.type ?? "any");
