@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { parse, stringify } from "yaml";
 import { mergeFiles } from "../../src/crd/merge-files.js";
+import { printManifests } from "../../src/manifests/print.js";
 import { array, crdOf, object, specOf, text } from "../support/crds.js";
 import { folderWith, readText } from "../support/files.js";
 import { fieldgate } from "../support/processes.js";
@@ -21,7 +22,7 @@ async function merge(existing, generated, base) {
     };
     const { merged, notes } = await mergeFiles(paths);
     return {
-      text: merged.text,
+      text: merged[0].text,
       notes: notes.map(({ outcome, place }) => `${outcome} ${place.split(" ").at(-1)}`),
     };
   }
@@ -61,7 +62,7 @@ test.each([
     existing: text({ maxLength: 5, pattern: "^a", enum: ["no"], description: "old" }),
     generated: text({ maxLength: 9 }),
     merged: text({ maxLength: 9, pattern: "^a", enum: ["no"] }),
-    notes: ["overridden spec", "kept spec", "kept spec"],
+    notes: ["overridden spec", "kept spec", "kept spec", "dropped spec"],
   },
   {
     title: "structure comes from the generator",
@@ -81,7 +82,7 @@ test.each([
     }),
     generated: array({ type: "object", additionalProperties: object({ pattern: text() }) }),
     merged: array({ type: "object", additionalProperties: object({ pattern: text({ minLength: 1 }) }) }),
-    notes: ["kept spec[*][*].pattern"],
+    notes: ["kept spec[*][*].pattern", "dropped spec[*][*].type", "dropped spec[*][*].enum"],
   },
   {
     title: "a oneOf is kept while its fields are",
@@ -95,7 +96,7 @@ test.each([
     ),
     generated: object({ a: text(), b: text() }),
     merged: object({ a: text(), b: text() }, { oneOf, allOf: [{ required: ["a"] }] }),
-    notes: ["kept spec", "dropped spec", "dropped spec", "kept spec"],
+    notes: ["kept spec", "dropped spec", "dropped spec", "kept spec", "dropped spec.c"],
   },
   {
     title: "CEL rules pair by rule, then by message",
@@ -105,11 +106,11 @@ test.each([
     notes: ["overridden spec", "overridden spec", "kept spec", "kept spec"],
   },
   {
-    title: "a CEL rule above a vanished field is kept and flagged",
-    existing: { ...rules(["has(self.b)"]), properties: { a: text(), b: text() } },
+    title: "a CEL rule goes with the field that it reads",
+    existing: { ...rules(["has(self.b)"], ["has(self.a)"]), properties: { a: text(), b: text() } },
     generated: rules(),
-    merged: rules(["has(self.b)"]),
-    notes: ["kept spec", "review spec"],
+    merged: rules(["has(self.a)"]),
+    notes: ["dropped spec", "kept spec", "dropped spec.b"],
   },
   {
     title: "an exclusive flag goes with its bound, and a contradiction is flagged",
@@ -140,7 +141,7 @@ test.each([
     existing: object({ a: text(), b: text(), own: text(), gone: text() }, { required: ["b", "gone"] }),
     generated: object({ a: text(), b: text(), c: text(), added: text() }, { required: ["a", "added"] }),
     merged: object({ a: text(), b: text(), own: text(), added: text() }, { required: ["added", "b"] }),
-    notes: ["kept spec", "dropped spec", "kept spec", "kept spec.c", "kept spec.own"],
+    notes: ["kept spec", "dropped spec", "kept spec", "kept spec.c", "dropped spec.gone", "kept spec.own"],
   },
   {
     title: "three-way: CEL rules edited or deleted by hand",
@@ -171,6 +172,27 @@ test("CRDs and versions pair by name, and a three-way merge reaches outside the 
   );
   expect(untouched).toBe(other);
 });
+
+test.each(["\u007f", "\u0085", "\u009f", "\u2028", "\u2029", "\ufeff", "\uffff"])(
+  "a control character is written escaped: %#",
+  async (character) => {
+    const escaped = `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+    const spec = object(
+      { [`k${character}`]: text() },
+      { enum: [{ a: `one\ntwo${character}` }], pattern: `^${character}` },
+    );
+    const spelled = (source) => source.replaceAll(character, escaped);
+    const sources = [JSON.stringify(crd(spec)), stringify(crd(spec), { defaultStringType: "QUOTE_DOUBLE" })];
+    const results = [printManifests([crd(spec)])];
+    for (const existing of sources)
+      for (const style of [STYLES[0], STYLES[3]])
+        results.push((await merge(spelled(existing), style(crd(object({}))), crd(object({})))).text);
+    for (const result of results) {
+      expect(result).not.toContain(character);
+      expect(specOf(parse(result))).toEqual(spec);
+    }
+  },
+);
 
 const written = (schema) => `# licence
 apiVersion: apiextensions.k8s.io/v1
@@ -217,6 +239,60 @@ describe("the command", () => {
       2,
     ]);
     expect(await command(cwd, "--check")).toMatchObject({ code: 0, stdout: "" });
+  });
+
+  test("--strict fails on a loss that --check lets pass, and not on a tighter bound", async () => {
+    const bound = (maxLength) => crd(text({ maxLength }));
+    const [looser, tighter] = [9, 1].map((to) => folderWith({ existing: bound(5), generated: bound(to) }));
+    const runs = await Promise.all([
+      command(looser, "--check"),
+      command(looser, "--check", "--strict"),
+      command(tighter, "--check", "--strict"),
+      command(looser, "--strict"),
+    ]);
+    expect(runs.map(({ code }) => code)).toEqual([0, 1, 0, 2]);
+  });
+
+  test("a result that would not install is exit 1, and is not written", async () => {
+    const generated = stringify(crd(text({ default: "b" })));
+    const cwd = folderWith({ existing: crd(text({ enum: ["a"] })), generated });
+    expect(await command(cwd, "--write")).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("would not install"),
+    });
+    expect(readText(cwd, "generated")).toBe(generated);
+  });
+
+  test("in folders, CRDs pair by name and other files are left alone", async () => {
+    const other = (more) => crdOf("Other", object({ spec: text(more) }));
+    const patch = { ...crdOf("Thing"), spec: { conversion: { strategy: "Webhook" } } };
+    const cwd = folderWith({
+      "existing/all.yaml": `${EXISTING}---\n${stringify(other({ minLength: 1, maxLength: 2 }))}`,
+      "base/all.yaml": `${written("        type: integer")}---\n${stringify(other({ maxLength: 2 }))}`,
+      "generated/bases/things.yaml": GENERATED,
+      "generated/others.json": JSON.stringify(other()),
+      "generated/patches/webhook.yaml": patch,
+      "generated/tool.yaml": "a: b: c",
+    });
+    const check = await command(cwd, "--base=base", "--check");
+    expect([check.code, check.stderr.match(/^\S+(?= has lost)/gm)]).toEqual([
+      1,
+      ["generated/bases/things.yaml", "generated/others.json"],
+    ]);
+    expect(await command(cwd, "--base=base", "--write")).toMatchObject({ code: 0 });
+    expect(readText(cwd, "generated/bases/things.yaml")).toBe(MERGED);
+    expect(JSON.parse(readText(cwd, "generated/others.json"))).toEqual(other({ minLength: 1 }));
+  });
+
+  test.each([
+    [{ "generated/b.yaml": GENERATED }, /twice: in \S+a.yaml and in \S+b.yaml/],
+    [{ "generated/b.yaml": "kind: CustomResourceDefinition\na: b: c" }, /b.yaml:2:/],
+    [{ "generated/a.yaml": "a: 1" }, /generated holds no CustomResourceDefinition/],
+  ])("refuses a bad folder: %#", async (more, message) => {
+    const cwd = folderWith({ existing: EXISTING, "generated/a.yaml": GENERATED, ...more });
+    await expect(
+      mergeFiles({ existing: join(cwd, "existing"), generated: join(cwd, "generated") }),
+    ).rejects.toThrow(message);
   });
 
   test.each([
