@@ -61,17 +61,22 @@ export class Path {
   toString(): string {
     let text = "";
     for (const segment of this.segments)
-      text += segment.type === "property" && text === "" ? segment.name : render(segment);
+      text += segment.type === "property" && text === "" ? showName(segment.name) : render(segment);
     return text;
   }
+}
+
+/** Even a property's name may be a user's text: that of an unknown field. */
+function showName(name: string): string {
+  return printable(shorten(name, MAX_KEY_LENGTH));
 }
 
 function render(segment: Segment): string {
   switch (segment.type) {
     case "property":
-      return `.${segment.name}`;
+      return `.${showName(segment.name)}`;
     case "key":
-      return `[${printable(shorten(segment.name, MAX_KEY_LENGTH))}]`;
+      return `[${showName(segment.name)}]`;
     case "index":
       return `[${segment.index}]`;
     case "each":
