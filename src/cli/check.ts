@@ -8,19 +8,21 @@ import { print } from "./terminal.js";
 interface CheckFlags extends ReportFlags {
   readonly old: readonly string[];
   readonly with: readonly string[];
+  readonly crds: readonly string[];
   readonly exclude: readonly string[];
   readonly namespace: string;
 }
 
 async function run(paths: readonly string[], flags: CheckFlags): Promise<void> {
-  if (paths.includes("-") && flags.old.includes("-"))
-    throw new InputError("standard input cannot be both old and new");
-  if (flags.with.includes("-") && [...paths, ...flags.old].includes("-"))
-    throw new InputError("standard input can be read only once, so --with cannot share it");
+  if ([paths, flags.old, flags.with, flags.crds].filter((some) => some.includes("-")).length > 1)
+    throw new InputError(
+      "standard input can be read only once, so the paths, --old, --with and --crds cannot share it",
+    );
   const { check } = await import("../check/check.js");
   const { exclusionsOf } = await import("../manifests/exclusions.js");
   const registry = await loadRegistry(flags);
-  const report = await createReport(flags, registry, print);
+  const schemaRules = flags.crds.length > 0 ? (await import("../structural/crd-schema.js")).CRD_RULES : {};
+  const report = await createReport(flags, registry, print, schemaRules);
   // The yaml parser reads a variable for every token, and from the real process.env that is a third of the run.
   process.env = { ...process.env };
   await check(
@@ -29,6 +31,7 @@ async function run(paths: readonly string[], flags: CheckFlags): Promise<void> {
       paths,
       oldPaths: flags.old,
       withPaths: flags.with,
+      crdPaths: flags.crds,
       namespace: flags.namespace,
       isExcluded: exclusionsOf(flags.exclude),
       stdin: process.stdin,
@@ -50,6 +53,9 @@ export function addCheck(program: Command): void {
       ),
     )
     .addOption(repeatable("--with <path>", "other objects that rules may read, and that are not judged"))
+    .addOption(
+      repeatable("--crds <path>", "CRDs whose defaults and schemas are applied first, as an API server does"),
+    )
     .addOption(excludeOption())
     .option("-n, --namespace <name>", "the namespace of objects that name none", namespaceName, "default");
   addReportOptions(command).action(run);

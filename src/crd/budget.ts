@@ -6,8 +6,8 @@ import { CEL_RULES, childNodes, type SchemaNode } from "./definitions.js";
 import { StaysOut } from "./placement.js";
 
 // The API server refuses a whole CRD whose estimated cost passes one of these.
-const MAX_RULE_COST = 10_000_000;
-const MAX_TOTAL_COST = 100_000_000;
+export const MAX_RULE_COST = 10_000_000;
+export const MAX_TOTAL_COST = 100_000_000;
 
 // It refuses an object whose real cost passes one of these, although the object may be valid.
 const MAX_RUN_COST = 1_000_000;

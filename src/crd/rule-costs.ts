@@ -1,12 +1,10 @@
 // Whether the CEL that a CRD holds passes the API server's limits on cost.
 import { listAt, textAt, valueAt } from "../formats/json.js";
+import { MAX_RULE_COST, MAX_TOTAL_COST } from "./budget.js";
 import { CostEstimate } from "./cost.js";
 import { CEL_RULES, childNodes, type SchemaNode } from "./definitions.js";
 import type { Lineage } from "./rule-faults.js";
 import { parsed } from "./rule-reads.js";
-
-const MAX_RULE_COST = 10_000_000;
-const MAX_TOTAL_COST = 100_000_000;
 
 /** Of the rule, and of the message. */
 function costsOf(entry: unknown, lineage: Lineage): [number, number] {

@@ -44,6 +44,11 @@ export function reportFinding(
   report.add({ finding: shown, object: identity, location: locate?.(jsonPathOf(finding.error.path)) });
 }
 
+export function countAsChecked(old: unknown, { summary }: Report): void {
+  summary.checked++;
+  if (old !== undefined) summary.updates++;
+}
+
 /** Judges one object outside admission, and reports what it found and what could not be known. */
 export function judgeObject(given: Candidate, report: Report): void {
   const candidate = { ...given, write: withNamespaceLabels(given.write) };
@@ -54,8 +59,7 @@ export function judgeObject(given: Candidate, report: Report): void {
     summary.outOfScope++;
     return;
   }
-  summary.checked++;
-  if (write.old !== undefined) summary.updates++;
+  countAsChecked(write.old, report);
   for (const judging of judgings)
     for (const unknown of unknownsIn(judging, candidate)) summary.skipped.add(unknown);
   evaluate(kind, identity.version, write, (finding) => {
