@@ -1,75 +1,85 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
-import { named, record, service, tenant } from "../test/support/objects.js";
 import { CLI, run } from "../test/support/processes.js";
 import { atMost, median, table } from "./figures.js";
-import { scratch } from "./servers.js";
-import { cluster } from "./workloads.js";
+import { podTemplate } from "./pod.js";
+import { RESTRICTED, scratch } from "./servers.js";
 
 const COUNT = 10_000;
+const ROUNDS = 3;
 const REPORT_PEAK =
   "--import=data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS))";
 
-/** One in four is refused. */
-function objects(count) {
-  const samples = [
-    cluster(3),
-    tenant(["10.0.0.0/8", "nope"]),
-    service(["10.0.0.0/8"]),
-    record({ rrdatasRefs: [{ external: "192.0.2.1" }] }),
-  ];
-  return Array.from({ length: count }, (_, at) =>
-    named(samples[at % 4], `object-${at}`, { namespace: "team", labels: { app: "shop", tier: "web" } }),
-  );
+/** With one container, as a person would write it. One in four is refused. */
+function deployment(at) {
+  const { metadata, spec } = podTemplate();
+  const [{ name, image, ports, resources, securityContext }] = spec.containers;
+  const container = {
+    name,
+    image,
+    ports,
+    resources,
+    securityContext: { ...securityContext, privileged: at % 4 === 0 },
+  };
+  const template = {
+    metadata: { labels: metadata.labels },
+    spec: { securityContext: spec.securityContext, containers: [container] },
+  };
+  return {
+    apiVersion: "apps/v1",
+    kind: "Deployment",
+    metadata: { name: `shop-${at}`, namespace: "shop" },
+    spec: { selector: { matchLabels: { app: "shop" } }, template },
+  };
 }
 
-const yaml = (value) => stringify(value, { aliasDuplicateObjects: false, indentSeq: false });
+const yaml = (value) => stringify(value, { indentSeq: false });
 const list = (items) => ({ apiVersion: "v1", items, kind: "List" });
 const LAYOUTS = {
+  "a file each": (items) => items.map(yaml),
   "one YAML stream": (items) => [items.map(yaml).join("---\n")],
   "one YAML List": (items) => [yaml(list(items))],
   "one JSON List": (items) => [JSON.stringify(list(items), null, 4)],
-  "a file each": (items) => items.map(yaml),
 };
 
-async function measure(layout, count) {
-  const folder = join(scratch, `${layout}-${count}`);
-  mkdirSync(folder);
-  const texts = LAYOUTS[layout](objects(count));
-  for (const [at, text] of texts.entries()) writeFileSync(join(folder, `${at}.yaml`), text);
-
+async function measure(folder, flags, summary) {
   const runs = [];
-  for (let round = 0; round < 3; round++) {
+  for (let round = 0; round < ROUNDS; round++) {
     const began = performance.now();
-    const { stdout, stderr } = await run(process.execPath, [REPORT_PEAK, CLI, "check", folder]);
-    if (!stdout.includes(`${count} objects checked, 0 with no validator: ${count / 4} errors`))
-      throw new Error(`check went wrong: ${stderr}`);
+    const { stdout, stderr } = await run(process.execPath, [REPORT_PEAK, CLI, "check", folder, ...flags]);
+    if (!stdout.includes(summary)) throw new Error(`check went wrong: ${stderr}`);
     runs.push({ seconds: (performance.now() - began) / 1000, mb: (Number(stderr) * 1024) / 1e6 });
   }
-  const [seconds, mb] = ["seconds", "mb"].map((name) => median(runs.map((one) => one[name])));
-  return { inputMb: texts.join("").length / 1e6, seconds, mb };
+  return ["seconds", "mb"].map((name) => median(runs.map((one) => one[name])));
 }
 
 export async function check() {
-  const results = [];
-  for (const layout of Object.keys(LAYOUTS))
-    results.push({ layout, once: await measure(layout, COUNT), twice: await measure(layout, 2 * COUNT) });
+  const rows = [];
+  for (const [layout, textsOf] of Object.entries(LAYOUTS)) {
+    const [folder, texts] = [
+      join(scratch, "manifests"),
+      textsOf(Array.from({ length: COUNT }, (_, at) => deployment(at))),
+    ];
+    mkdirSync(folder);
+    for (const [at, text] of texts.entries()) writeFileSync(join(folder, `${at}.yaml`), text);
+    // With no validator for Deployments, the files are only parsed.
+    const [parsing] = await measure(folder, [], `${COUNT} with no validator`);
+    const [seconds, mb] = await measure(
+      folder,
+      [RESTRICTED],
+      `${COUNT} objects checked, 0 with no validator: ${COUNT / 4} errors`,
+    );
+    rows.push([layout, texts.join("").length / 1e6, parsing, seconds, mb]);
+    rmSync(folder, { recursive: true });
+  }
   table(
     "fieldgate check",
-    ["10,000 objects as", "Input MB", "Seconds", "Peak MB", "Seconds for 20,000", "Peak MB for 20,000"],
-    results.map(({ layout, once, twice }) => [
-      layout,
-      once.inputMb,
-      once.seconds,
-      once.mb,
-      twice.seconds,
-      twice.mb,
-    ]),
+    ["10,000 Deployments as", "Input MB", "Parsing, s", "Checking, s", "Peak MB"],
+    rows,
   );
-  const worst = (name) => Math.max(...results.map(({ once }) => once[name]));
   return [
-    atMost("check, 10,000 objects: seconds", worst("seconds"), 5),
-    atMost("check, 10,000 objects: MB", worst("mb"), 400),
+    atMost("check over parsing", Math.max(...rows.map((row) => row[3] / row[2])), 3),
+    atMost("check, MB", Math.max(...rows.map((row) => row[4])), 400),
   ];
 }

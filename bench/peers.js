@@ -1,14 +1,23 @@
 import { startCluster } from "../test/cluster/support/cluster.js";
 import { atLeast, atMost, median, medianRatio, table } from "./figures.js";
 import { load, ROUNDS, SECONDS } from "./load.js";
-import { FIELDGATE, FLOOR, onLoadCore, opa, pepr, start } from "./servers.js";
+import { podCreation } from "./pod.js";
+import { FIELDGATE, FLOOR, inRepository, onLoadCore, opa, pepr, RESTRICTED, start } from "./servers.js";
 import { clusterUpdate } from "./workloads.js";
 
-const SIZES = [
-  { size: "5 KB", domains: 3, seconds: SECONDS, targets: { floor: 0.65, OPA: 2.5, Pepr: 3.5 } },
+/** Each target is the least that fieldgate's rate may be over that server's. */
+const WORK = [
+  { title: "5 KB, allowed", workload: clusterUpdate(3, true), targets: { floor: 0.85 } },
+  { title: "5 KB, denied", workload: clusterUpdate(3, false), targets: {} },
   // Longer, because the slowest server answers only a few of these in a second.
-  { size: "1 MB", domains: 4000, seconds: 2 * SECONDS, targets: { floor: 0.55, OPA: 4 } },
+  {
+    title: "1 MB, allowed",
+    workload: clusterUpdate(4000, true),
+    seconds: 2 * SECONDS,
+    targets: { floor: 0.75 },
+  },
 ];
+const COLUMNS = ["Requests/s", "Spread", "p50 ms", "p99 ms", "CPU µs a request"];
 const STARTS = 9;
 const WARM_UP_SECONDS = 4;
 
@@ -51,38 +60,59 @@ async function measure(definitions) {
   for (const definition of definitions) servers.push(await start(definition, body));
 
   const [rows, targets, peaks] = [[], [], []];
-  for (const { size, domains, seconds, targets: wanted } of SIZES) {
-    for (const verdict of ["allowed", "denied"]) {
-      const results = await compare(servers, clusterUpdate(domains, verdict === "allowed"), seconds);
-      rows.push(...results.map(({ name, row }) => [`${size}, ${verdict}`, name, ...row]));
-      for (const { name, rates } of results.filter((result) => result.name in wanted)) {
-        targets.push(
-          atLeast(
-            `${size}, ${verdict}: requests a second over ${name}`,
-            medianRatio(results[1].rates, rates),
-            wanted[name],
-          ),
-        );
-      }
-    }
+  for (const { title, workload, seconds, targets: wanted } of WORK) {
+    const results = await compare(servers, workload, seconds);
+    rows.push(...results.map(({ name, row }) => [title, name, ...row]));
+    for (const { name, rates } of results.filter((result) => result.name in wanted))
+      targets.push(
+        atLeast(
+          `${title}: requests a second over ${name}`,
+          medianRatio(results[1].rates, rates),
+          wanted[name],
+        ),
+      );
     peaks.push(servers.map((server) => server.usage().peakMib));
   }
   await Promise.all(servers.map((server) => server.stop()));
 
-  table(
-    "Throughput",
-    ["Work", "Server", "Requests/s", "Spread", "p50 ms", "p99 ms", "CPU µs a request"],
-    rows,
-  );
+  table("CloudStackCluster", ["Work", "Server", ...COLUMNS], rows);
   table(
     "Memory and start-up",
     ["Server", "Peak MiB at 5 KB", "Peak MiB at 1 MB", "First answer, ms"],
-    definitions.map(({ name }, at) => [name, peaks[0][at], peaks[1][at], median(startMs[at])]),
+    definitions.map(({ name }, at) => [name, peaks[1][at], peaks[2][at], median(startMs[at])]),
   );
   return [
     ...targets,
-    atMost("Memory at 5 KB over floor", peaks[0][1] / peaks[0][0], 1.4),
-    atMost("Start to first answer over floor", medianRatio(startMs[1], startMs[0]), 5),
+    atMost("Memory at 5 KB over floor", peaks[1][1] / peaks[1][0], 1.4),
+    atMost("Start to first answer over floor", medianRatio(startMs[1], startMs[0]), 4),
+  ];
+}
+
+export async function pods() {
+  const definitions = [
+    FLOOR,
+    { ...FIELDGATE, name: "fieldgate, 18 rules", flags: [RESTRICTED] },
+    {
+      ...FIELDGATE,
+      name: "fieldgate, 100 rules",
+      flags: [RESTRICTED, `--validators=${inRepository("bench/rules/house-rules.js")}`],
+    },
+    opa("restricted.rego"),
+  ];
+  const workload = podCreation(true);
+  const servers = [];
+  for (const definition of definitions) servers.push(await start(definition, workload.body));
+  // Each must refuse a bad Pod too.
+  for (const server of servers) await load(server, podCreation(false), 1);
+  const results = await compare(servers, workload);
+  const rows = results.map(({ name, row }, at) => [name, ...row, servers[at].usage().peakMib]);
+  await Promise.all(servers.map((server) => server.stop()));
+  table(`A Pod of ${(workload.body.length / 1000).toFixed(1)} KB`, ["Server", ...COLUMNS, "Peak MiB"], rows);
+  const [floorRates, restricted, hundred, opaRates] = results.map(({ rates }) => rates);
+  return [
+    atLeast("The restricted pack over floor", medianRatio(restricted, floorRates), 0.8),
+    atLeast("The restricted pack over OPA", medianRatio(restricted, opaRates), 8),
+    atLeast("A hundred rules over floor", medianRatio(hundred, floorRates), 0.7),
   ];
 }
 
@@ -92,7 +122,7 @@ export const floor = () => measure([FLOOR, FIELDGATE]);
 export async function peers() {
   const cluster = await startCluster();
   try {
-    return await measure([FLOOR, FIELDGATE, opa(), await pepr(cluster)]);
+    return await measure([FLOOR, FIELDGATE, opa("cloudstack.rego"), await pepr(cluster)]);
   } finally {
     await cluster.stop();
   }

@@ -1,14 +1,27 @@
 import { cpus } from "node:os";
 import { check } from "./check.js";
+import { costliest } from "./costliest.js";
 import { table } from "./figures.js";
 import { growth, soak } from "./growth.js";
-import { floor, peers } from "./peers.js";
+import { lookups } from "./lookups.js";
+import { floor, peers, pods } from "./peers.js";
 import { policyLimits } from "./policy-limits.js";
 import { OPA_VERSION, PEPR_VERSION } from "./servers.js";
 import { stall } from "./stall.js";
 import { writes } from "./writes.js";
 
-const FULL_RUN = { peers, growth, soak, stall, writes, check, "policy-limits": policyLimits };
+const FULL_RUN = {
+  pods,
+  peers,
+  costliest,
+  lookups,
+  growth,
+  soak,
+  stall,
+  writes,
+  check,
+  "policy-limits": policyLimits,
+};
 const SECTIONS = { ...FULL_RUN, floor };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(FULL_RUN);

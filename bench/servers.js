@@ -80,7 +80,10 @@ export const FIELDGATE = {
   metrics: true,
 };
 
-export function opa() {
+export const RESTRICTED = "--validators=fieldgate/pod-security/restricted";
+
+/** `policy` names a file in bench/peers. */
+export function opa(policy) {
   const folder = inRepository(".tools/opa");
   execFileSync(inRepository("scripts/conda-install.sh"), [folder, `opa=${OPA_VERSION}`], {
     stdio: "inherit",
@@ -95,7 +98,7 @@ export function opa() {
       "run",
       ...flags,
       `--addr=127.0.0.1:${port}`,
-      inRepository("bench/peers/rules.rego"),
+      inRepository(`bench/peers/${policy}`),
     ],
   };
 }
@@ -146,10 +149,14 @@ export async function start(definition, body) {
   const output = openSync(log, "w");
   const url = `https://127.0.0.1:${port}${definition.path}`;
   const began = performance.now();
-  const child = spawn("taskset", ["-c", SERVER_CORE, ...definition.command(port, probePort)], {
-    env: { ...CLEAN_ENV, ...definition.env },
-    stdio: ["ignore", output, output],
-  });
+  const child = spawn(
+    "taskset",
+    ["-c", SERVER_CORE, ...definition.command(port, probePort), ...(definition.flags ?? [])],
+    {
+      env: { ...CLEAN_ENV, ...definition.env },
+      stdio: ["ignore", output, output],
+    },
+  );
   children.add(child);
   const exited = once(child, "exit");
 

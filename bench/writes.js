@@ -1,70 +1,69 @@
 import { join } from "node:path";
 import { startCluster, succeeded } from "../test/cluster/support/cluster.js";
-import { named, tenant } from "../test/support/objects.js";
+import { named } from "../test/support/objects.js";
 import { fieldgate } from "../test/support/processes.js";
-import { percentile, table } from "./figures.js";
+import { atMost, percentile, table } from "./figures.js";
 import { ROUNDS } from "./load.js";
-import { certificates, FIELDGATE, start } from "./servers.js";
-import { cluster as cloudStackWith, clusterUpdate } from "./workloads.js";
+import { pod, podCreation } from "./pod.js";
+import { certificates, FIELDGATE, RESTRICTED, start } from "./servers.js";
 
-const DOMAIN_COUNTS = [3, 50];
-const [WARM_UP, WRITES] = [50, 100];
+const [WARM_UP, WRITES] = [30, 100];
+const ADMISSIONS = ["none", "policies", "webhook", "pod-security"];
 
-/** Stored updates, one after another, each of which renames a failure domain. */
-async function timeWrites(cluster, name, domainCount) {
-  let stored = succeeded(await cluster.create(named(cloudStackWith(domainCount), name)));
+const inNamespace = (namespace, name) => named(pod(), name, { namespace });
+
+/** Each admission gets a namespace, from which the others are kept. */
+async function prepare(cluster, server) {
+  for (const name of ADMISSIONS) await cluster.must(["create", "namespace", name]);
+  await cluster.must(["label", "namespace", "pod-security", "pod-security.kubernetes.io/enforce=restricted"]);
+  const commands = {
+    policies: ["policy"],
+    webhook: ["webhook", `--url=${server.url}`, `--ca-file=${join(certificates, "ca.crt")}`],
+  };
+  for (const [own, command] of Object.entries(commands)) {
+    const exempt = ADMISSIONS.filter((name) => name !== own).map((name) => `--exempt-namespace=${name}`);
+    await cluster.must(
+      ["create", "-f", "-"],
+      (await fieldgate(["manifests", ...command, "--no-built-in", RESTRICTED, ...exempt])).stdout,
+    );
+  }
+  for (const name of ADMISSIONS) {
+    const root = inNamespace(name, "root");
+    root.spec.securityContext.runAsUser = 0;
+    await cluster.untilAnswers(root, ({ status }) =>
+      name === "none" ? status === 201 : status === 403 || status === 422,
+    );
+  }
+}
+
+async function timeWrites(cluster, namespace, round) {
   const times = [];
   for (let count = 0; count < WARM_UP + WRITES; count++) {
-    stored.spec.failureDomains.at(-1).name = `renamed-${count}`;
+    const object = inNamespace(namespace, `pod-${round}-${count}`);
     const began = performance.now();
-    stored = succeeded(await cluster.update(stored, stored));
+    succeeded(await cluster.create(object));
     times.push(performance.now() - began);
   }
   return times.slice(WARM_UP);
 }
 
-async function measure(cluster, server) {
-  const admissions = {
-    none: undefined,
-    webhook: (
-      await fieldgate([
-        "manifests",
-        "webhook",
-        `--url=${server.url}`,
-        `--ca-file=${join(certificates, "ca.crt")}`,
-      ])
-    ).stdout,
-    policies: (await fieldgate(["manifests", "policy"])).stdout,
-  };
-  const rows = Object.keys(admissions).flatMap((name) =>
-    DOMAIN_COUNTS.map((domains) => ({ name, domains, times: [] })),
-  );
-  for (let round = 0; round < ROUNDS; round++) {
-    for (const [name, manifests] of Object.entries(admissions)) {
-      if (manifests) await cluster.must(["create", "-f", "-"], manifests);
-      await cluster.untilAnswers(cloudStackWith(0), ({ status }) => status === (manifests ? 422 : 201));
-      for (const { domains, times } of rows.filter((row) => row.name === name)) {
-        times.push(...(await timeWrites(cluster, `${name}-${domains}-${round}`, domains)));
-      }
-      if (manifests) await cluster.must(["delete", "-f", "-"], manifests);
-      await cluster.untilAnswers(tenant(["x"]), ({ status }) => status === 201);
-    }
-  }
-  return rows
-    .sort((a, b) => a.domains - b.domains)
-    .map(({ name, domains, times }) => [domains, name, percentile(times, 0.5), percentile(times, 0.99)]);
-}
-
+/** Stored creates of a Pod, one after another. */
 export async function writes() {
-  const [cluster, server] = [await startCluster(), await start(FIELDGATE, clusterUpdate(3, true).body)];
+  const cluster = await startCluster(["--disable-admission-plugins=ServiceAccount"]);
+  const server = await start({ ...FIELDGATE, flags: [RESTRICTED] }, podCreation(true).body);
   try {
-    await cluster.installExampleCrds();
-    table(
-      "A write through the API server",
-      ["Failure domains", "Admission", "p50 ms", "p99 ms"],
-      await measure(cluster, server),
-    );
-    return [];
+    await prepare(cluster, server);
+    const times = ADMISSIONS.map(() => []);
+    for (let round = 0; round < ROUNDS; round++)
+      for (const [at, name] of ADMISSIONS.entries())
+        times[at].push(...(await timeWrites(cluster, name, round)));
+    const rows = ADMISSIONS.map((name, at) => [
+      name,
+      percentile(times[at], 0.5),
+      percentile(times[at], 0.99),
+    ]);
+    table("A Pod through the API server", ["Admission", "p50 ms", "p99 ms"], rows);
+    return [atMost("A write under the policies over one with no admission", rows[1][1] / rows[0][1], 2)];
   } finally {
     await Promise.all([cluster.stop(), server.stop()]);
   }

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { build } from "rolldown";
 
@@ -12,15 +13,18 @@ const ENTRIES = [
   "packs/kamaji",
   "packs/net-operator",
 ];
+/** Its hundred modules would take a third of every command's start-up. */
+const JOINED = "zod";
+const JOINED_LICENSE = readFileSync(`node_modules/${JOINED}/LICENSE`, "utf8");
 const REQUIRED = "\0required:";
 
 /** Importing a CommonJS package makes Node scan its source for exports; requiring it does not. */
 const requireCommonJs = {
   name: "require-common-js",
   resolveId(id, importer) {
-    if (id.startsWith(".") || isAbsolute(id) || importer === undefined) return null;
+    if (id.startsWith(".") || isAbsolute(id) || importer === undefined || id === JOINED) return null;
     const isImported = COMMON_JS.includes(id) && !importer.startsWith(REQUIRED);
-    // Dependencies stay in node_modules, where they can be audited and patched.
+    // The other dependencies stay in node_modules, where they can be audited and patched.
     return isImported ? REQUIRED + id : { id, external: true };
   },
   load: (id) =>
@@ -38,8 +42,10 @@ await build({
     // The default pass that removes dead code also moves calls past reads of what they change.
     minify: false,
     minifyInternalExports: false,
+    banner: ({ name }) => (name === JOINED ? `/*! ${JOINED}\n${JOINED_LICENSE}*/` : ""),
     codeSplitting: {
       groups: [
+        { name: JOINED, test: /node_modules/ },
         {
           name: "rules",
           test: /src[\\/](text|field|formats|cel|schema|expression|operators|ratchet|rules|language|blocks|scope|workloads|validator|others|engine|kinds)[\\/]/,
