@@ -77,7 +77,17 @@ function admitted(
   { oldObjects, crds, report }: Run,
 ): { object: JsonObject; old: JsonObject | undefined } {
   const { identity, locate } = manifest;
-  const old = oldObjects.of(manifest)?.object;
+  const before = oldObjects.of(manifest);
+  const old = before?.object;
+  if (
+    before?.file.wasFound &&
+    manifest.file.wasFound &&
+    before.file.relativePath !== manifest.file.relativePath &&
+    !isLive(before.object)
+  )
+    report.summary.skipped.add(
+      `the create of ${manifest.file.name}, which was judged as an update of ${before.file.name}`,
+    );
   // A manifest that was saved from a cluster is as whole as the old one.
   const isApplied = old !== undefined && isLive(old) && !isLive(manifest.object);
   const object = isApplied

@@ -98,12 +98,7 @@ export class ManifestReader {
       } catch (error) {
         if (!(error instanceof ManifestError)) throw error;
         isEmpty = false;
-        const isOurs = role === "resource" || (role === "unknown" && looksLikeManifest(source.text));
-        if (isOurs)
-          this.#options.onProblem(
-            { subject: file.name, location: { source, offset: error.offset }, message: error.message },
-            file,
-          );
+        if (looksLikeManifest(source.text, role)) this.#refuse(opened, error.offset, error.message);
         else this.ignored++;
       }
     }
@@ -114,7 +109,8 @@ export class ManifestReader {
       });
   }
 
-  *#manifestsOf(document: Document, { file, source, role }: Opened): Generator<Manifest> {
+  *#manifestsOf(document: Document, opened: Opened): Generator<Manifest> {
+    const { file, source, role } = opened;
     const isForeign = ({ is }: Found): boolean =>
       role === "settings" || (role === "unknown" && is === "foreign");
     const [offset, message] = surpriseIn(document) ?? [];
@@ -127,7 +123,12 @@ export class ManifestReader {
       });
       if (found.is === "object") yield { file, object: found.object, identity: found.identity, locate };
       else if (isForeign(found)) this.ignored++;
-      else this.#options.onProblem({ subject: file.name, location: locate([]), message: found.why }, file);
+      else this.#refuse(opened, locate([]).offset, found.why);
     }
+  }
+
+  #refuse({ file, source, role }: Opened, offset: number, why: string): void {
+    const message = role === "resource" ? why : `${why}. If it is no manifest, use --exclude`;
+    this.#options.onProblem({ subject: file.name, location: { source, offset }, message }, file);
   }
 }

@@ -40,7 +40,7 @@ async function migrateFile(
     return objects.length > 0 ? { ...edited, objects } : undefined;
   } catch (error) {
     const text = file.wasFound && error instanceof InputError ? textOf(file.path) : "";
-    if (text === "" || role === "resource" || (role !== "settings" && looksLikeManifest(text))) throw error;
+    if (text === "" || looksLikeManifest(text, role)) throw error;
     return undefined;
   }
 }

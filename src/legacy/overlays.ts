@@ -1,7 +1,7 @@
 // A migration must leave every kustomize overlay building to what it meant.
 import { dirname, relative } from "node:path";
 import { identityOf } from "../formats/identity.js";
-import { valueAt } from "../formats/json.js";
+import { listAt, textAt, valueAt } from "../formats/json.js";
 import { findFiles } from "../manifests/files.js";
 import { objectsIn } from "../manifests/objects.js";
 import { isInside, repositoryOf } from "../repository/folders.js";
@@ -45,6 +45,36 @@ function keepsOldForm(file: string, { kind, field, files }: Conversion): boolean
   );
 }
 
+/** Those that a Flux Kustomization or an Argo CD Application holds as text. */
+function deployersPatches(file: string): Patch[] {
+  const text = textOf(file);
+  return (/toolkit\.fluxcd\.io|argoproj\.io/.test(text) ? documentsIn(text) : [])
+    .flatMap((one) => [
+      valueAt(one, ["spec"]),
+      ...[valueAt(one, ["spec", "source"]), ...listAt(one, ["spec", "sources"])].map((source) =>
+        valueAt(source, ["kustomize"]),
+      ),
+    ])
+    .flatMap((holder) => listAt(holder, ["patches"]))
+    .map((entry) => ({
+      file,
+      documents: documentsIn(textAt(entry, ["patch"])),
+      targetKind: textAt(entry, ["target", "kind"]),
+    }));
+}
+
+const inTheWay = ({ file }: Patch): string => `${relative("", file)}: a patch is in the way`;
+
+/** For a patch that stays as it is. */
+function obstacleOf(patch: Patch, document: unknown, { kind, field }: Conversion): string[] {
+  const [legacy, replacement] = [field.legacy.source, field.replacement.source];
+  return dependsOnOldForm(document, patch.targetKind, kind, field)
+    ? [
+        `${inTheWay(patch)}: it counts on ${legacy}. Make it name ${replacement} instead; a merge patch should also set ${legacy} to null`,
+      ]
+    : [];
+}
+
 function obstaclesIn(layers: readonly Kustomization[], conversion: Conversion): string[] {
   const { kind, field, files } = conversion;
   const [legacy, replacement] = [field.legacy.source, field.replacement.source];
@@ -55,17 +85,12 @@ function obstaclesIn(layers: readonly Kustomization[], conversion: Conversion): 
 
   return patches.flatMap((patch) =>
     patch.documents.flatMap((document) => {
-      const inTheWay = `${relative("", patch.file)}: a patch is in the way`;
-      if (!isConverted(patch, document)) {
-        return dependsOnOldForm(document, patch.targetKind, kind, field)
-          ? `${inTheWay}: it counts on ${legacy}. Make it set ${replacement} instead; a merge patch should also set ${legacy} to null`
-          : [];
-      }
+      if (!isConverted(patch, document)) return obstacleOf(patch, document, conversion);
       const left = resources.find((file) => keepsOldForm(file, conversion));
       if (left !== undefined)
-        return `${inTheWay}: it sets ${legacy}, and so does ${relative("", left)}. Migrate both in one run`;
+        return `${inTheWay(patch)}: it sets ${legacy}, and so does ${relative("", left)}. Migrate both in one run`;
       return layers.some((one) => one.hasRemoteResources)
-        ? `${inTheWay}: it sets ${legacy} on a base that is not here. Make it set ${replacement}, and ${legacy} to null`
+        ? `${inTheWay(patch)}: it sets ${legacy} on a base that is not here. Make it set ${replacement}, and ${legacy} to null`
         : [];
     }),
   );
@@ -79,10 +104,17 @@ export function overlayObstacles(
   const roots = new Set(
     conversions.flatMap(({ files }) => [...files].map((file) => searchRootOf(file, kustomizations))),
   );
-  const folders = new Set(findFiles([...roots]).map(({ path }) => dirname(path)));
+  const files = findFiles([...roots]).map(({ path }) => path);
+  const folders = new Set(files.map(dirname));
   const overlays = [...folders].flatMap((folder) => kustomizations.in(folder) ?? []);
   const obstacles = overlays.flatMap((one) =>
     conversions.flatMap((conversion) => obstaclesIn(layersOf(one, kustomizations), conversion)),
   );
-  return [...new Set(obstacles)];
+  // Which objects these apply to is known only to their controller.
+  const deployed = files
+    .flatMap(deployersPatches)
+    .flatMap((patch) =>
+      conversions.flatMap((one) => patch.documents.flatMap((document) => obstacleOf(patch, document, one))),
+    );
+  return [...new Set([...obstacles, ...deployed])];
 }

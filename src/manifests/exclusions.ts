@@ -1,4 +1,4 @@
-import { relative, sep } from "node:path";
+import { isAbsolute, relative, resolve, sep } from "node:path";
 import picomatch from "picomatch";
 
 /** Tells whether a path is excluded. `root` is the folder that the user named. */
@@ -11,9 +11,10 @@ export function exclusionsOf(globs: readonly string[]): IsExcluded {
     const anchored = glob.includes("/") ? glob : `**/${glob}`;
     return [anchored, `${anchored}/**`];
   });
+  const hasAbsolute = globs.some((glob) => isAbsolute(glob));
   const matches = picomatch(patterns, { dot: true, nonegate: true });
   return (path, root) =>
-    [path, relative("", path), relative(root, path)].some(
+    [...(hasAbsolute ? [resolve(path)] : []), relative("", path), relative(root, path)].some(
       (one) => one !== "" && matches(one.replaceAll(sep, "/")),
     );
 }

@@ -20,7 +20,9 @@ function whyNotAnObject(value: unknown, path: JsonPath): Found {
   }
   const missing = ["apiVersion", "kind"].filter((name) => textAt(value, [name]) === "");
   const isNamed = ["name", "generateName"].some((name) => valueAt(value, ["metadata", name]) !== undefined);
-  const looksLikeOne = isInList || (missing.length === 1 && (isNamed || "spec" in value));
+  // A key in the wrong case is missing, and is still a sign of a manifest.
+  const hasHeader = Object.keys(value).some((name) => /^(apiVersion|kind)$/i.test(name) && value[name]);
+  const looksLikeOne = isInList || (hasHeader && (isNamed || "spec" in value));
   return {
     is: looksLikeOne ? "broken" : "foreign",
     path,

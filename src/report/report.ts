@@ -97,10 +97,10 @@ export class Report {
     readonly failOnEmpty?: boolean;
   }): 0 | 1 | 2 {
     const { problems, checked, errors, warnings } = this.summary;
-    if (failOnEmpty && checked === 0)
-      problems.push({ subject: "--fail-on-empty", message: "there was no object to check" });
+    const isEmpty = failOnEmpty && checked === 0;
+    if (isEmpty) this.summary.skipped.add("everything, so --fail-on-empty fails the run");
     this.#format.end(this.summary);
-    if (problems.length > 0) return 2;
+    if (problems.length > 0 || isEmpty) return 2;
     return errors > 0 || (failOnWarnings && warnings > 0) ? 1 : 0;
   }
 }

@@ -29,7 +29,9 @@ export interface Kustomization {
   /** Files and folders, components too. */
   readonly resources: readonly string[];
   readonly hasRemoteResources: boolean;
-  /** With whatever else changes its resources: transformers, replacements and variables. */
+  /** It cannot be built by itself. */
+  readonly isComponent: boolean;
+  /** With whatever else changes its resources: transformers, replacements, variables and their configurations. */
   readonly patches: readonly Patch[];
   readonly unusedPatches: readonly string[];
   /** Files that it reads, and that are neither objects nor patches. */
@@ -62,6 +64,23 @@ export function documentsIn(text: string): unknown[] {
 const textsAt = (value: unknown, name: string): string[] =>
   listAt(value, [name]).filter((one) => typeof one === "string");
 
+function fileIn(folder: string): string | undefined {
+  return KUSTOMIZATION_NAMES.map((name) => join(folder, name)).find((path) => existsSync(path));
+}
+
+/** A folder of transformers is a kustomization whose resources configure them. */
+function pluginEntries(entry: unknown, folder: string, seen: Set<string> = new Set()): unknown[] {
+  if (typeof entry !== "string" || entry.includes("\n")) return [entry];
+  const path = realPath(resolve(folder, entry));
+  const file = fileIn(path);
+  if (file === undefined) return [existsSync(path) ? path : entry];
+  if (seen.has(file)) return [];
+  seen.add(file);
+  return documentsIn(textOf(file)).flatMap((content) =>
+    textsAt(content, "resources").flatMap((one) => pluginEntries(one, path, seen)),
+  );
+}
+
 function read(file: string, folder: string): Kustomization {
   const text = textOf(file);
   const [content] = documentsIn(text).filter(Boolean);
@@ -79,7 +98,9 @@ function read(file: string, folder: string): Kustomization {
     };
   }
 
-  const plugins = all("transformers", "generators", "validators").map(patchOf);
+  const plugins = all("transformers", "generators", "validators")
+    .flatMap((entry) => pluginEntries(entry, folder))
+    .map(patchOf);
   const ofPlugins = plugins
     .flatMap(({ documents }) => documents)
     .filter((one) => /^Patch/.test(textAt(one, ["kind"])))
@@ -96,17 +117,18 @@ function read(file: string, folder: string): Kustomization {
       textAt(one, ["values"]),
       ...textsAt(one, "additionalValuesFiles"),
     ]),
-    ...textsAt(content, "configurations"),
     textAt(valueAt(content, ["openapi"]), ["path"]),
   ];
   return {
     file,
     resources: listed.filter((path) => existsSync(path)),
+    isComponent: textAt(content, ["kind"]) === "Component",
     hasRemoteResources: charts.length > 0 || listed.some((path) => !existsSync(path)),
     patches: [
-      ...[...all("patches", "patchesStrategicMerge", "patchesJson6902", "replacements"), ...ofPlugins].map(
-        patchOf,
-      ),
+      ...[
+        ...all("patches", "patchesStrategicMerge", "patchesJson6902", "replacements", "configurations"),
+        ...ofPlugins,
+      ].map(patchOf),
       ...plugins,
       references,
     ],
@@ -121,7 +143,7 @@ export class Kustomizations {
 
   in(folder: string): Kustomization | undefined {
     if (!this.#byFolder.has(folder)) {
-      const file = KUSTOMIZATION_NAMES.map((name) => join(folder, name)).find((path) => existsSync(path));
+      const file = fileIn(folder);
       this.#byFolder.set(folder, file === undefined ? undefined : read(realPath(file), folder));
     }
     return this.#byFolder.get(folder);

@@ -25,7 +25,7 @@ export class PassedOver {
       // Helm would take `a/b` for a chart of a repository.
       const command = `${render} ${shellWord(folder.startsWith(".") ? folder : `./${folder}`)} | fieldgate check -`;
       const more = others.length > 0 ? `, and the same for ${counted(others.length, "more folder")}` : "";
-      return `${all.length} ${noun[Number(all.length > 1)]}; to judge the result, run \`${command}\`${more}`;
+      return `${all.length} ${noun[Number(all.length > 1)]}; to judge the result, run \`${command}\` with your flags${more}`;
     });
   }
 }

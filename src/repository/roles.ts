@@ -1,9 +1,11 @@
 // A repository holds more than manifests. This tells from their surroundings what its files are.
 import { existsSync } from "node:fs";
-import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import type { ManifestFile } from "../manifests/files.js";
-import { foldersUpFrom } from "./folders.js";
+import { documentSpans } from "../manifests/spans.js";
+import { foldersUpFrom, isInside } from "./folders.js";
 import {
+  documentsIn,
   KUSTOMIZATION_NAMES,
   type Kustomization,
   Kustomizations,
@@ -22,13 +24,15 @@ export type Role =
   | { readonly is: "unknown" };
 
 const SETTINGS_NAME = /^(Chart|(.*[-_.])?values([-_.].*)?)\.ya?ml$/;
+// A key of the document itself, not of an object that a playbook or a workflow embeds.
 const HEADER_KEYS = ["apiVersion", "kind", "metadata"].map(
-  (key) => new RegExp(`(^|[{,])\\s{0,80}["']?${key}["']?\\s{0,80}:`, "m"),
+  (key) => new RegExp(`(^[ \\t]{0,4}['"]?|[{,]\\s{0,80}['"]?)${key}["']?\\s{0,80}:`, "m"),
 );
 
 /** For a text that does not parse. */
-export function looksLikeManifest(text: string): boolean {
-  return HEADER_KEYS.filter((key) => key.test(text)).length >= 2;
+export function looksLikeManifest(text: string, role: Role["is"]): boolean {
+  const keys = HEADER_KEYS.filter((key) => key.test(text)).length;
+  return role === "resource" || keys >= (role === "settings" ? HEADER_KEYS.length : 2);
 }
 
 export class Roles {
@@ -56,8 +60,8 @@ export class Roles {
     const real = this.#byPath.size + this.#charts.size > 0 ? realPath(path) : path;
     const known = this.#byPath.get(real);
     if (known !== undefined) return known;
-    const chart = [...this.#charts].find((folder) => relative(folder, real).split(sep)[0] === "templates");
-    if (chart !== undefined && textOf(path).includes("{{")) return { is: "template", owner: chart };
+    const chart = this.#chartOf(real);
+    if (chart !== undefined) return { is: "template", owner: chart };
     return {
       is:
         SETTINGS_NAME.test(basename(path)) || KUSTOMIZATION_NAMES.includes(basename(path))
@@ -66,12 +70,28 @@ export class Roles {
     };
   }
 
+  /** Outside `templates`, a chart renders files with `tpl`. They are told from plain manifests by not parsing. */
+  #chartOf(path: string): string | undefined {
+    const charts = [...this.#charts].filter((folder) => isInside(path, folder)).sort();
+    const text = charts.length > 0 ? textOf(path) : "";
+    if (!text.includes("{{")) return undefined;
+    const isInTemplates = charts.some((folder) => isInside(path, join(folder, "templates")));
+    return isInTemplates || documentsIn(text).length < [...documentSpans(text)].length
+      ? charts[0]
+      : undefined;
+  }
+
+  #builderOf(one: Kustomization, all: readonly Kustomization[]): Kustomization {
+    return (one.isComponent && all.find(({ resources }) => resources.includes(dirname(one.file)))) || one;
+  }
+
   #assign(
     found: readonly Kustomization[],
     pathsOf: (one: Kustomization) => readonly string[],
     is: "data" | "patch" | "resource",
   ): void {
     for (const one of found)
-      for (const path of pathsOf(one)) this.#byPath.set(path, { is, owner: dirname(one.file) } as Role);
+      for (const path of pathsOf(one))
+        this.#byPath.set(path, { is, owner: dirname(this.#builderOf(one, found).file) } as Role);
   }
 }

@@ -69,6 +69,7 @@ test("a chart's templates are passed over, but not its plain manifests", async (
   const chart = {
     "web/Chart.yaml": "apiVersion: v2\nname: web",
     "web/templates/a/b.yaml": TEMPLATE,
+    "web/files/d.yaml": TEMPLATE,
     "web/templates/plain.yaml": PATCH,
     "web/examples/c.yaml": PATCH,
   };
@@ -78,7 +79,7 @@ test("a chart's templates are passed over, but not its plain manifests", async (
       "web/templates/plain.yaml source-range-service-type",
     ],
     problems: [],
-    templates: 1,
+    templates: 2,
     skipped: [expect.stringContaining("helm template")],
   });
 });
@@ -88,6 +89,10 @@ test.each([
   ["kustomization.yaml", "kind: Kustomization\nmetadata: {name: a}"],
   ["settings.yaml", "kind: DaemonSet\nmetadata: {labels: {}}"],
   ["values-prod.yaml", "kind: Deployment\nmetadata: {name: a}\nspec: {}"],
+  [
+    "play.yml",
+    "- tasks:\n  - k8s:\n      definition:\n        apiVersion: v1\n        kind: Namespace\n        metadata: {name: {{ a }}}",
+  ],
   ["helmfile.yaml", "{{ readFile 'a' }}\nreleases: []"],
   ["binary.json", Buffer.from([0, 1, 2, 255])],
 ])("%s is another tool's in a folder, and an error when it is named", async (name, content) => {
@@ -99,6 +104,8 @@ test.each([
   [{ "a.yaml": "apiVersion: v1\nkind: Service\nmetadata: {name: a" }, "Flow map"],
   [{ "a.json": '{"apiVersion": "v1", "kind": "Service" "metadata": {}}' }, "Unexpected"],
   [{ "a.yaml": "kind: Service\nmetadata: {name: a}" }, "it has no apiVersion"],
+  [{ "a.yaml": "apiversion: v1\nKind: Service\nmetadata: {name: a}" }, "use --exclude"],
+  [{ "values-api.yaml": "apiVersion: v1\nkind: Service\nmetadata: {name: a" }, "Flow map"],
   [{ "a.yaml": TEMPLATE }, "looks like an unrendered Helm template"],
   [{ "a.yaml": "a: 1", "kustomization.yaml": "resources: [a.yaml]" }, "not a Kubernetes object"],
 ])("a broken manifest in a folder is still an error: %j", async (files, message) => {
@@ -150,6 +157,6 @@ test("a named pipe in a folder is not waited for, and a List nested 20,000 deep 
   execFileSync("mkfifo", [join(folder, "pipe.yaml")]);
   expect(await checked(folder)).toMatchObject({
     checked: 1,
-    problems: [{ message: "Lists are nested more than 100 deep" }],
+    problems: [{ message: expect.stringContaining("nested more than 100 deep") }],
   });
 });

@@ -80,6 +80,42 @@ test.each([
     },
     "c/p.yaml",
   ],
+  [
+    "is in a folder of transformers",
+    {
+      ...inKustomization({ transformers: ["t"] }),
+      "prod/t/kustomization.yaml": { resources: ["p.yaml"] },
+      "prod/t/p.yaml": {
+        apiVersion: "builtin",
+        kind: "PatchTransformer",
+        metadata: { name: "t" },
+        target,
+        path: "ops.yaml",
+      },
+      "prod/ops.yaml": replacing("/spec/rrdatas", ["a"]),
+    },
+    "ops.yaml",
+  ],
+  [
+    "is a place for variables",
+    {
+      ...inKustomization({ configurations: ["c.yaml"] }),
+      "prod/c.yaml": { varReference: [{ ...target, path: "spec/rrdatas" }] },
+    },
+    "c.yaml",
+  ],
+  [
+    "Flux holds",
+    {
+      ...inKustomization({}),
+      "prod/flux.yaml": {
+        apiVersion: "kustomize.toolkit.fluxcd.io/v1",
+        kind: "Kustomization",
+        spec: { patches: [{ patch: stringify(replacing("/spec/rrdatas/0", "a")) }] },
+      },
+    },
+    "flux.yaml",
+  ],
   ["is outside the paths", inFile(record({ rrdatas: ["a"] })), "p.yaml", ["base"]],
   ["is excluded", inFile(record({ rrdatas: ["a"] })), "p.yaml", [".", "--exclude=prod"]],
   ["has its base outside the paths", inFile(record({ rrdatas: ["a"] })), "p.yaml", ["prod"]],
