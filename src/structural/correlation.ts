@@ -42,7 +42,7 @@ export class Correlation {
     const [value, old] = [this.#value, this.#old];
     const isSameAt = (step: Step): boolean => {
       const child = this.#child(step);
-      return child !== undefined && child.#isUnchanged();
+      return child ? child.#isUnchanged() : false;
     };
     if (isObject(value) && isObject(old))
       return Object.keys(value).length === Object.keys(old).length && Object.keys(value).every(isSameAt);

@@ -4,6 +4,7 @@ import { isEmbeddedResource, itemSchema, memberSchema } from "./keywords.js";
 import { asWrittenByGo, OBJECT_META } from "./object-meta.js";
 
 const NO_FIELDS: JsonObject = {};
+const TYPE_FIELDS: readonly string[] = ["apiVersion", "kind"];
 /** Lists in lists are the only way below the schema, and could exhaust the stack. */
 const MAX_DEPTH_WITHOUT_SCHEMA = 100;
 
@@ -25,9 +26,9 @@ export function prune(root: JsonObject, rootSchema: JsonObject): { object: JsonO
   function pruneObject(object: JsonObject, schema: JsonObject, path: Path, keeps: boolean): JsonObject {
     const isResource = path === Path.root || isEmbeddedResource(schema);
     const members = Object.entries(object).flatMap(([name, value]): [string, unknown][] => {
-      if (isResource && (name === "apiVersion" || name === "kind")) return [[name, value]];
+      if (isResource && TYPE_FIELDS.includes(name)) return [[name, value]];
       if (isResource && name === "metadata") return [[name, pruneMetadata(value, schema, path)]];
-      const below = memberSchema(schema, name) ?? (hasUntypedEntries(schema) ? NO_FIELDS : undefined);
+      const below = schemaToPruneBy(schema, name);
       if (below) return [[name, pruneValue(value, below, path.child(name))]];
       if (keeps) return [[name, value]];
       unknown.push(path.child(name));
@@ -45,6 +46,9 @@ export function prune(root: JsonObject, rootSchema: JsonObject): { object: JsonO
   return { object: pruneValue(root, rootSchema, Path.root) as JsonObject, unknown };
 }
 
-function hasUntypedEntries(schema: JsonObject): boolean {
-  return typeof schema.additionalProperties === "boolean";
+/** `additionalProperties: true` keeps a map's keys, but no field inside its values. */
+function schemaToPruneBy(schema: JsonObject, name: string): JsonObject | undefined {
+  return (
+    memberSchema(schema, name) ?? (typeof schema.additionalProperties === "boolean" ? NO_FIELDS : undefined)
+  );
 }
