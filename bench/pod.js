@@ -19,7 +19,16 @@ const probe = (path, port) => ({
 });
 
 function container(name, port) {
-  const settings = ["LOG_LEVEL", "LOG_FORMAT", "REGION", "CACHE_SIZE", "TRACING_ENDPOINT", "FEATURE_FLAGS"];
+  const settings = [
+    "LOG_LEVEL",
+    "LOG_FORMAT",
+    "REGION",
+    "CACHE_SIZE",
+    "TRACING_ENDPOINT",
+    "FEATURE_FLAGS",
+    "QUEUE_URL",
+    "GOMAXPROCS",
+  ];
   return {
     name,
     image: `registry.example.com/shop/${name}:1.42.7`,
@@ -102,6 +111,14 @@ export function podTemplate() {
       },
       schedulerName: "default-scheduler",
       tolerations: [evicted("not-ready"), evicted("unreachable")],
+      topologySpreadConstraints: ["kubernetes.io/hostname", "topology.kubernetes.io/zone"].map(
+        (topologyKey) => ({
+          maxSkew: 1,
+          topologyKey,
+          whenUnsatisfiable: "ScheduleAnyway",
+          labelSelector: { matchLabels: { app: "shop" } },
+        }),
+      ),
       enableServiceLinks: true,
     },
   };
@@ -116,6 +133,14 @@ export function pod(name = "shop-7c9d5b8f6d-x2x4k") {
 export function podCreation(isAllowed) {
   const object = pod();
   const { initContainers, containers } = object.spec;
+  const uid = "00000000-0000-4000-8000-000000000003";
+  const owner = { apiVersion: "apps/v1", kind: "ReplicaSet", name: "shop-7c9d5b8f6d", uid, controller: true };
+  Object.assign(object.metadata, {
+    generateName: `${owner.name}-`,
+    uid,
+    creationTimestamp: "2026-01-01T00:00:00Z",
+    ownerReferences: [owner],
+  });
   const keyed = (list) => Object.fromEntries(list.map((one) => [`k:{"name":"${one.name}"}`, fields(one)]));
   const fieldsV1 = {
     ...fields(object),

@@ -14,14 +14,14 @@ interface Output {
   drained(): Promise<unknown>;
 }
 
-function outputTo(stream: NodeJS.WriteStream & { fd: number }): Output {
-  const isFile = fstatSync(stream.fd).isFile();
+function outputTo(stream: NodeJS.WriteStream, descriptor: number): Output {
+  const isFile = fstatSync(descriptor).isFile();
   stream.on("error", noteFault);
   return {
     write(text) {
       try {
         // Node's stream for a file says nothing when the disk takes only a part of a write.
-        if (isFile) writeFileSync(stream.fd, text);
+        if (isFile) writeFileSync(descriptor, text);
         else stream.write(text);
       } catch (error) {
         noteFault(error);
@@ -34,7 +34,7 @@ function outputTo(stream: NodeJS.WriteStream & { fd: number }): Output {
   };
 }
 
-const [output, errors] = [outputTo(process.stdout), outputTo(process.stderr)];
+const [output, errors] = [outputTo(process.stdout, 1), outputTo(process.stderr, 2)];
 
 export const print: (text: string) => void = output.write;
 export const printError: (text: string) => void = errors.write;

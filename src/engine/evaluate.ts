@@ -11,6 +11,7 @@ import { Comparison } from "./left-alone.js";
 import type { Mode } from "./modes.js";
 import type { Kind } from "./registry.js";
 import { type Run, runsOf } from "./run.js";
+import { suspectRules } from "./screen.js";
 import type { OnViolation } from "./violations.js";
 import type { Write } from "./write.js";
 
@@ -33,13 +34,15 @@ function isWellTyped({ enforced, route, frame }: Run): boolean {
 
 const denyingFirst = (a: Task, b: Task): number => Number(b.mode === "deny") - Number(a.mode === "deny");
 
-function tasksOf(runs: readonly Run[]): Task[] {
+function tasksOf(runs: readonly Run[], effort: Effort | undefined): Task[] {
   const tasks: Task[] = [];
   for (const run of runs.filter((one) => one.enforced.typeMode !== "off" && !isWellTyped(one)))
     tasks.push({ run, id: FIELD_TYPE, mode: run.enforced.typeMode, checks: run.enforced.typedChecks });
   tasks.sort(denyingFirst);
   for (const run of runs) {
-    for (const rule of run.route.rules)
+    // Where time that is spent is lost, each rule runs by itself, so that a slow one cannot take another's.
+    const rules = effort && !effort.handsOver ? run.route.rules : suspectRules(run.route.rules, run.frame);
+    for (const rule of rules)
       if (rule.mode !== "off")
         tasks.push({ run, id: rule.id, mode: rule.mode, checks: rule.rule.checks, rule });
   }
@@ -141,7 +144,7 @@ class Evaluation {
 export function evaluate(kind: Kind, version: string, write: Write, onFinding: OnFinding): boolean {
   const { effort } = write;
   const runs = runsOf(kind, version, write);
-  const [tasks, evaluation] = [tasksOf(runs), new Evaluation(effort, onFinding, runs.length > 1)];
+  const [tasks, evaluation] = [tasksOf(runs, effort), new Evaluation(effort, onFinding, runs.length > 1)];
   // So that no warning uses up the time that the verdict needs.
   if (effort?.isHeavy) tasks.sort(denyingFirst);
   for (const task of tasks) evaluation.perform(task);

@@ -82,18 +82,24 @@ export interface OperatorDefinition {
   readonly gives: Type;
   /** Gets no absent value, and gives `undefined` exactly where `isDefined` is false. */
   js(first: never, second: never): unknown;
+  /** Source that does the same with two variables, for an operator so small that the call would be most of its cost. */
+  readonly inline?: ((first: string, second: string) => string) | undefined;
   cel(first: Cel, second: Cel): Cel;
   isDefined?(first: Cel, second: Cel): Cel;
 }
 
 export type Operator = (...operands: readonly Expression[]) => Expression;
 
-function strictEvaluation({ js, gives }: OperatorDefinition, operands: readonly Expression[]): Evaluate {
+function strictEvaluation(
+  { js, inline, gives }: OperatorDefinition,
+  operands: readonly Expression[],
+): Evaluate {
   const ifAbsent = gives === BOOLEAN ? false : undefined;
   return coded(({ of, refer, variable }) => {
     const values = operands.map((operand) => [variable(), of(operand)]);
     const isAbsent = values.map(([name, value]) => `(${name} = ${value}) === undefined`).join(" || ");
-    return `${isAbsent} ? ${ifAbsent} : ${refer(js)}(${values.map(([name]) => name)})`;
+    const names = values.map(([name]) => name) as [string, string];
+    return `${isAbsent} ? ${ifAbsent} : ${inline?.(...names) ?? `${refer(js)}(${names})`}`;
   });
 }
 

@@ -1,5 +1,5 @@
 // The commonest nodes give JavaScript source in the place of a function, and a tree of them becomes one function:
-// V8 is several times faster at calls that are written out. No text of a rule or a request goes into the source.
+// V8 is several times faster at calls that are written out. Of a rule, only the quoted names of fields go into the source.
 import { generate } from "../schema/reader.js";
 import type { Frame } from "./frame.js";
 
@@ -13,6 +13,8 @@ export interface Coder {
   refer(value: unknown): string;
   /** The name of a new variable. */
   variable(): string;
+  /** The name of a variable that is set to `source` before all else, once however often it is asked for. */
+  shared(source: string): string;
 }
 
 type Write = (coder: Coder) => string;
@@ -24,6 +26,7 @@ interface Coded extends Evaluate {
 function compile(write: Write): Evaluate {
   const scope: Record<string, unknown> = {};
   const variables = ["unused"];
+  const shared = new Map<string, string>();
   const coder: Coder = {
     of: ({ evaluate }) => `(${(evaluate as Coded).write?.(coder) ?? `${coder.refer(evaluate)}(frame)`})`,
     refer(value) {
@@ -32,9 +35,12 @@ function compile(write: Write): Evaluate {
       return name;
     },
     variable: () => `value${variables.push(`value${variables.length}`) - 1}`,
+    shared: (source) =>
+      shared.get(source) ?? (shared.set(source, `shared${shared.size}`).get(source) as string),
   };
   const body = write(coder);
-  return generate(scope, `(frame) => { let ${variables}; return ${body}; }`);
+  const reads = [...shared].map(([source, name]) => `const ${name} = ${source};`).join("\n");
+  return generate(scope, `(frame) => { let ${variables}; ${reads} return ${body}; }`);
 }
 
 /** A node's `evaluate`, from its source. It is compiled when it is first called, which for most nodes is never. */

@@ -1,7 +1,7 @@
 import { Path } from "../field/path.js";
 import { USER } from "../schema/built-in-shapes.js";
 import { MISTYPED } from "../schema/classify.js";
-import { compileRead, type Read } from "../schema/reader.js";
+import { compileRead, memberSource, objectTestSource, type Read, typeTestSource } from "../schema/reader.js";
 import type { Shape } from "../schema/shape.js";
 import { coded } from "./code.js";
 import type { Declaration, Expression, Selector, Step } from "./expression.js";
@@ -47,9 +47,16 @@ export function selector({
     get field(): Selector {
       return made;
     },
-    evaluate: coded(({ refer, variable }) => {
-      const value = variable();
-      return `(${value} = ${refer(made.read)}(frame.values[${base}])) === ${refer(MISTYPED)} ? undefined : ${value}`;
+    evaluate: coded(({ refer, variable, shared }) => {
+      const holding = shared(`frame.values[${base}]`);
+      if (names.length === 0) {
+        const value = variable();
+        return `(${value} = ${refer(made.read)}(${holding})) === ${refer(MISTYPED)} ? undefined : ${value}`;
+      }
+      const step = (parent: string, name: string): string =>
+        shared(`${objectTestSource(parent)} ? ${memberSource(parent, name)} : undefined`);
+      const written = names.reduce(step, holding);
+      return shared(`${typeTestSource(written, type)} ? ${written} : undefined`);
     }),
     cel: (scope) => scope.read(made),
   };

@@ -15,6 +15,7 @@ function magnitude({ digits, exponent }: Quantity): number {
 }
 
 export function compareQuantities(a: Quantity, b: Quantity): number {
+  if (a.exponent === b.exponent) return a.digits === b.digits ? 0 : a.digits < b.digits ? -1 : 1;
   const [signA, signB] = [Math.sign(Number(a.digits)), Math.sign(Number(b.digits))];
   if (signA !== signB || signA === 0) return signA - signB;
   const gap = a.exponent - b.exponent;
@@ -37,8 +38,7 @@ function exponentOf(written: string): number | undefined {
   return BigInt.asIntN(64, value) === value ? Number(BigInt.asIntN(32, value)) : undefined;
 }
 
-/** What CEL's `isQuantity` accepts, with the value that `quantity` gives it. */
-export function parseQuantity(text: string): Quantity | undefined {
+function parse(text: string): Quantity | undefined {
   const match = text === "" ? null : SYNTAX.exec(text);
   if (match === null) return undefined;
   const [, sign, whole = "", fraction = "", binary, power, prefix = ""] = match;
@@ -53,4 +53,16 @@ export function parseQuantity(text: string): Quantity | undefined {
   });
   const capped = bits > 0 && compareQuantities(size, MAX_BINARY) > 0 ? MAX_BINARY : size;
   return sign === "-" ? { ...capped, digits: -capped.digits } : capped;
+}
+
+const MAX_KEPT = 1000;
+const MAX_KEPT_LENGTH = 12;
+/** A cluster has few different quantities, and big integers are slow to make. */
+const KEPT = new Map<string, Quantity | undefined>();
+
+/** What CEL's `isQuantity` accepts, with the value that `quantity` gives it. */
+export function parseQuantity(text: string): Quantity | undefined {
+  if (text.length > MAX_KEPT_LENGTH) return parse(text);
+  if (KEPT.size === MAX_KEPT) KEPT.clear();
+  return KEPT.get(text) ?? KEPT.set(text, parse(text)).get(text);
 }

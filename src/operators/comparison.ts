@@ -1,6 +1,7 @@
 import { and, NULL } from "../cel/logic.js";
 import { binary, type Cel, call, list, literal, method } from "../cel/tree.js";
 import { alwaysPresent, constantValue, expression, isConstant, operator } from "../expression/build.js";
+import { coded } from "../expression/code.js";
 import type { Expression } from "../expression/expression.js";
 import { celAs } from "../expression/terms.js";
 import { isAssignable, type Type, typeName } from "../expression/type.js";
@@ -53,6 +54,7 @@ export function compare(name: Relation, a: Expression, b: Expression): Expressio
     takes: [type, type],
     gives: BOOLEAN,
     js: (x: never, y: never) => holds(ordering.js(x, y)),
+    inline: ordering === PLAIN ? (x, y) => `${x} ${isEquality ? `${symbol}=` : symbol} ${y}` : undefined,
     cel: (x, y) => ordering.cel(celAs(x, a.type, type), symbol, celAs(y, b.type, type)),
   })(a, b);
   if (name === "atMost" || name === "below") return { ...test, reasons: { ifFalse: a.ifTooLarge } };
@@ -77,7 +79,7 @@ export function isAmong(value: Expression, choices: readonly Expression[], usedB
     source: `${value.source}.in([${choices.map(({ source }) => source).join(", ")}])`,
     operands: [value],
     reasons: { ifFalse: "FieldValueNotSupported" },
-    evaluate: (frame) => values.has(value.evaluate(frame)),
+    evaluate: coded(({ of, refer }) => `${refer(values)}.has(${of(value)})`),
     cel(scope) {
       const term = value.cel(scope);
       const items = choices.map((choice) => celAs(choice.cel(scope).value, choice.type, type));

@@ -16,7 +16,7 @@ const afterFirst = (text: Cel): Cel => method(text, "substring", literal(1));
 const celTag = (image: Cel): Cel => find(find(image, "^[^@]*"), ":[^:/]+$");
 
 function tagOf(image: string): string | undefined {
-  const [name = ""] = image.split("@", 1);
+  const name = image.includes("@") ? image.slice(0, image.indexOf("@")) : image;
   const tag = name.slice(name.lastIndexOf(":") + 1);
   return tag === name || tag === "" || tag.includes("/") ? undefined : tag;
 }
@@ -51,7 +51,7 @@ export const IMAGE_PARTS: Readonly<Record<"registry" | "repository" | "tag" | "d
       image === ""
         ? undefined
         : hasHost(image) && !ON_DOCKER_HUB.test(image)
-          ? image.split("/", 1)[0]
+          ? image.slice(0, image.indexOf("/"))
           : "docker.io",
     (image) =>
       choose(

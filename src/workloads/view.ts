@@ -19,6 +19,7 @@ import type { KindName } from "../scope/kubernetes-kinds.js";
 
 export const CONTAINER_LISTS: readonly string[] = ["containers", "initContainers", "ephemeralContainers"];
 
+const NO_CONTAINERS: readonly unknown[] = [];
 const TEMPLATE = ["spec", "template"];
 
 /** Each kind comes before those whose objects it makes. */
@@ -85,7 +86,7 @@ function podView(way: readonly string[]): View {
           ? { labels: metadata.labels, annotations: metadata.annotations, namespace }
           : (metadata ?? { namespace }),
         spec,
-        containers: CONTAINER_LISTS.flatMap((name) => listAt(spec, [name])),
+        containers: NO_CONTAINERS.concat(...CONTAINER_LISTS.map((name) => listAt(spec, [name]))),
       };
     },
     realPath(path, object) {
