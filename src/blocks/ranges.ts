@@ -4,7 +4,7 @@ import type { Expression, Loop, Place } from "../expression/expression.js";
 import type { Frame } from "../expression/frame.js";
 import { eachLoop, pathAt } from "../expression/loop.js";
 import { remember } from "../expression/remember.js";
-import { type Cidr, parseCidr, readingsOf } from "../formats/cidr.js";
+import { type Cidr, hasHostBits, parseCidr, readingsOf } from "../formats/cidr.js";
 import { CidrIndex } from "../formats/cidr-index.js";
 import { expressionsOf } from "../language/arguments.js";
 import { deferErrors } from "../language/mistake.js";
@@ -133,7 +133,7 @@ export function noHostBits(...lists: RangeLists): Rule {
       const loop = eachLoop(list);
       return entryCheck(loop, (frame) => {
         const range = rangeAt(loop, frame);
-        if (!range?.hasHostBits) return undefined;
+        if (range === undefined || !hasHostBits(range)) return undefined;
         const { network, host } = readingsOf(range);
         return `has host bits: write ${network} for the network or ${host} for the host`;
       });

@@ -9,7 +9,8 @@ function spares(entry: string, host: string, port: string): boolean {
   const [, name = entry, onlyPort = port] =
     /^\[(.*)\]:(\d+)$/.exec(entry) ?? /^([^:]*):(\d+)$/.exec(entry) ?? [];
   if (onlyPort !== port || name === "") return false;
-  if (address) return parseAddress(name)?.first === address.first;
+  const named = parseAddress(name);
+  if (address) return named !== undefined && contains(named, address);
   // `example.com` covers its subdomains too. `.example.com` and `*.example.com` cover those alone.
   return host === name || host.endsWith(name.replace(/^(\*?\.)?/, "."));
 }

@@ -25,7 +25,7 @@ export class Frame {
   readonly forgives: boolean;
   readonly others: Others;
   readonly budget: Budget;
-  #memos: WeakMap<object, unknown> | undefined;
+  #memos: Map<object, unknown> | undefined;
 
   constructor(
     object: unknown,
@@ -39,8 +39,8 @@ export class Frame {
   }
 
   /** What was worked out for this write and may be needed again. */
-  get memos(): WeakMap<object, unknown> {
-    this.#memos ??= new WeakMap();
+  get memos(): Map<object, unknown> {
+    this.#memos ??= new Map();
     return this.#memos;
   }
 }

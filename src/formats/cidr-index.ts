@@ -1,19 +1,16 @@
-import type { Cidr } from "./cidr.js";
+import { type Cidr, compareRanges } from "./cidr.js";
 
 /** A long list is thinned as it is read, so that millions of repeats are never held at once. */
 const BATCH_SIZE = 65_536;
 
-function widestFirst(a: Cidr, b: Cidr): number {
-  if (a.first !== b.first) return a.first < b.first ? -1 : 1;
-  return a.last === b.last ? 0 : a.last > b.last ? -1 : 1;
-}
+const widestFirst = (a: Cidr, b: Cidr): number => compareRanges(a, b) || a.prefix - b.prefix;
 
 /** The sort is stable, so the earliest of equal entries stays. */
 function outermostOf(entries: Cidr[]): Cidr[] {
   const outermost: Cidr[] = [];
   for (const entry of entries.sort(widestFirst)) {
     const previous = outermost.at(-1);
-    if (previous === undefined || previous.last < entry.first) outermost.push(entry);
+    if (previous === undefined || compareRanges(previous, entry) < 0) outermost.push(entry);
   }
   return outermost;
 }
@@ -44,10 +41,10 @@ export class CidrIndex {
     let high = this.#outermost.length;
     while (low < high) {
       const middle = (low + high) >>> 1;
-      if ((this.#outermost[middle] as Cidr).last < cidr.first) low = middle + 1;
+      if (compareRanges(this.#outermost[middle] as Cidr, cidr) < 0) low = middle + 1;
       else high = middle;
     }
     const found = this.#outermost[low];
-    return found !== undefined && found.first <= cidr.last ? found : undefined;
+    return found !== undefined && compareRanges(found, cidr) === 0 ? found : undefined;
   }
 }

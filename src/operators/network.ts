@@ -2,7 +2,14 @@ import { or } from "../cel/logic.js";
 import { call, method } from "../cel/tree.js";
 import { type Operator, operator } from "../expression/build.js";
 import type { ParsedType } from "../expression/type.js";
-import { type Cidr, contains, isCidr as isCidrText, parseAddress, parseCidr } from "../formats/cidr.js";
+import {
+  type Cidr,
+  compareRanges,
+  contains,
+  isCidr as isCidrText,
+  parseAddress,
+  parseCidr,
+} from "../formats/cidr.js";
 import { BOOLEAN, INTEGER, TEXT } from "../schema/shape.js";
 
 const ADDRESS: ParsedType = { kind: "address" };
@@ -65,11 +72,11 @@ export const overlaps: Operator = operator({
   name: "overlaps",
   takes: [RANGE, RANGE],
   gives: BOOLEAN,
-  js: (a: Cidr, b: Cidr) => contains(a, b) || contains(b, a),
+  js: (a: Cidr, b: Cidr) => compareRanges(a, b) === 0,
   cel: (a, b) => or(method(a, "containsCIDR", b), method(b, "containsCIDR", a)),
 });
 
-const familyOf = ({ text }: Cidr): number => (text.includes(":") ? 6 : 4);
+const familyOf = ({ address }: Cidr): number => (address.length === 2 ? 4 : 6);
 
 export const addressFamily: Operator = operator({
   name: "family",
@@ -91,6 +98,6 @@ export const prefixLength: Operator = operator({
   name: "prefixLength",
   takes: [RANGE],
   gives: INTEGER,
-  js: ({ text }: Cidr) => Number(text.slice(text.indexOf("/") + 1)),
+  js: ({ prefix }: Cidr) => prefix,
   cel: (range) => method(range, "prefixLength"),
 });

@@ -1,4 +1,6 @@
+import { isIP } from "node:net";
 import fc from "fast-check";
+import ipaddr from "ipaddr.js";
 import { expect, test } from "vitest";
 import { isCidr, parseCidr, readingsOf } from "../../src/formats/cidr.js";
 import { CidrIndex } from "../../src/formats/cidr-index.js";
@@ -33,14 +35,48 @@ test.each([
   expect(readingsOf(parseCidr(text))).toEqual({ network, host }),
 );
 
+test("an address is read as Node reads it, also with a piece put in or taken out", () => {
+  const piece = fc.constantFrom(
+    "",
+    ":",
+    "::",
+    ".",
+    "0",
+    "f",
+    "1:",
+    ":1",
+    "g",
+    "256",
+    "1.2.3.4",
+    "\u0130",
+    " ",
+  );
+  const edited = fc
+    .tuple(fc.oneof(fc.ipV4(), fc.ipV6()), fc.nat(45), fc.nat(5), piece)
+    .map(([text, at, cut, put]) => text.slice(0, at) + put + text.slice(at + cut));
+  // A URL spells every IPv6 address in one way.
+  const spelling = (text) => (text.includes(":") ? new URL(`http://[${text}]`).host : text);
+  const seen = new Set();
+  const agrees = fc.property(edited, (text) => {
+    const cidr = parseCidr(`${text}/0`);
+    seen.add(isIP(text));
+    expect(cidr !== undefined).toBe(isIP(text) > 0 && !/^\[::ffff:\w+:\w+\]$/.test(spelling(text)));
+    if (cidr) expect(spelling(readingsOf(cidr).host.split("/")[0])).toBe(spelling(text));
+  });
+  fc.assert(agrees, { seed: SEED, numRuns: 20_000 });
+  expect(seen).toEqual(new Set([0, 4, 6]));
+});
+
 test("the index finds an overlap exactly when comparing every pair does", () => {
   const cidr = fc
     .tuple(fc.boolean(), fc.nat(255), fc.nat(8))
     .map(([isV4, byte, prefix]) =>
       parseCidr(isV4 ? `${byte}.0.0.0/${prefix}` : `${byte.toString(16)}00::/${prefix}`),
     );
-  const overlap = (a, b) =>
-    a.first <= b.last && b.first <= a.last && a.text.includes(":") === b.text.includes(":");
+  function overlap(...pair) {
+    const [[a, prefixOfA], [b, prefixOfB]] = pair.map(({ text }) => ipaddr.parseCIDR(text));
+    return a.kind() === b.kind() && a.match(b, Math.min(prefixOfA, prefixOfB));
+  }
   const agrees = fc.property(fc.array(cidr), cidr, (entries, one) => {
     const index = new CidrIndex(entries);
     const found = index.overlapping(one);
