@@ -3,7 +3,6 @@ import {
   cloudStack,
   domain,
   manyDomains,
-  manyRanges,
   network,
   record,
   review,
@@ -24,8 +23,12 @@ function filled(of) {
 }
 
 const copies = (item) => (count) => Array(count).fill(item);
+const shuffled = (count) => Array.from({ length: count }, (_, at) => (at * 7919) % count);
 const ranges = {
-  "distinct ranges": (count) => manyRanges(count).map((_, at, all) => all[(at * 7919) % count]),
+  "distinct ranges": (count) =>
+    shuffled(count).map((at) => `${at >> 16}.${(at >> 8) & 255}.${at & 255}.0/24`),
+  "distinct IPv6 ranges": (count) =>
+    shuffled(count).map((at) => `${(at & 0xffff).toString(16)}:${at >> 16}::/32`),
   "ranges with host bits": copies("::1/0"),
   "equal ranges": copies("::/0"),
   "bad ranges": copies("x"),
@@ -33,7 +36,7 @@ const ranges = {
 const withRanges = (objectOf) =>
   Object.entries(ranges).map(([name, of]) => [name, (count) => objectOf(of(count))]);
 
-export const CANDIDATES = [
+const CANDIDATES = [
   ...withRanges(service),
   ...withRanges(tenant),
   ...withRanges((namespaceCIDRs) => network({ type: "nsx-tier1", nsxTier1Config: { namespaceCIDRs } })),

@@ -28,19 +28,26 @@ function listsOf(given: RangeLists, usedBy: string): Expression[] {
   return lists;
 }
 
-/** The entries of a list that are CIDRs. */
-function* cidrsIn(list: Expression, frame: Frame): Generator<Cidr> {
-  const entries = (list.evaluate(frame) as unknown[] | undefined) ?? [];
+const entriesOf = (list: Expression, frame: Frame): readonly unknown[] =>
+  (list.evaluate(frame) as unknown[] | undefined) ?? [];
+
+/** Visits the entries of a list that are CIDRs. */
+function visitRanges(list: Expression, frame: Frame, visit: (range: Cidr) => void): void {
+  const entries = entriesOf(list, frame);
   for (let index = 0; index < entries.length; index++) {
     frame.budget.step();
     const entry = entries[index];
-    const cidr = typeof entry === "string" ? parseCidr(entry, index) : undefined;
-    if (cidr !== undefined) yield cidr;
+    const range = typeof entry === "string" ? parseCidr(entry, index) : undefined;
+    if (range !== undefined) visit(range);
   }
 }
 
 function indexOf(list: Expression): (frame: Frame) => CidrIndex {
-  return remember(list, (frame) => new CidrIndex(cidrsIn(list, frame)));
+  return remember(list, (frame) => {
+    const index = new CidrIndex(entriesOf(list, frame));
+    visitRanges(list, frame, (range) => index.add(range));
+    return index;
+  });
 }
 
 function rangeAt({ item }: Loop, frame: Frame): Cidr | undefined {
@@ -155,8 +162,9 @@ export function noCoveredRange(...lists: RangeLists): Rule {
       const [loop, index] = [eachLoop(list), indexOf(list)];
       const coveredEntries = remember(list, (frame) => {
         const covered = new Set<unknown>();
-        for (const range of cidrsIn(list, frame))
+        visitRanges(list, frame, (range) => {
           if (coverIn(index(frame), range, range.index)) covered.add(range.text);
+        });
         return covered;
       });
       const wasMistyped = mistypedTest([old(list)], []);

@@ -20,18 +20,23 @@ export function remember<T>(
   }: Pick<Expression, "loops" | "readsOld"> & { readonly readsOthers?: boolean },
   compute: (frame: Frame) => T,
 ): (frame: Frame) => T {
-  const identity = {};
-  return (frame) => {
+  function inputsOf({ values, keys, old }: Frame): unknown[] {
     const inputs: unknown[] = [];
-    for (const { slot } of loops)
-      inputs.push(frame.values[slot], frame.keys[slot], readsOld && frame.old?.values[slot]);
-    const memo = frame.memos.get(identity) as Memo<T> | undefined;
-    if (memo?.inputs.every((input, at) => input === inputs[at])) {
+    for (const { slot } of loops) inputs.push(values[slot], keys[slot], readsOld && old?.values[slot]);
+    return inputs;
+  }
+  const isCurrent = ({ inputs }: Memo<T>, frame: Frame): boolean =>
+    loops.length === 0 || inputsOf(frame).every((input, at) => input === inputs[at]);
+
+  return function remembered(frame) {
+    const memo = frame.memos.get(remembered) as Memo<T> | undefined;
+    if (memo && isCurrent(memo, frame)) {
       if (readsOthers) for (const question of memo.grounds) frame.others.relyOn(question);
       return memo.value;
     }
+    const inputs = inputsOf(frame);
     const value = compute(frame);
-    frame.memos.set(identity, { inputs, value, grounds: frame.others.grounds });
+    frame.memos.set(remembered, { inputs, value, grounds: frame.others.grounds });
     return value;
   };
 }

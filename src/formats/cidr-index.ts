@@ -1,50 +1,66 @@
-import { type Cidr, compareRanges } from "./cidr.js";
+import { bitAt, type Cidr, firstDifference, overlap, parseCidr } from "./cidr.js";
 
-/** A long list is thinned as it is read, so that millions of repeats are never held at once. */
-const BATCH_SIZE = 65_536;
+const ROOT = 0;
 
-const widestFirst = (a: Cidr, b: Cidr): number => compareRanges(a, b) || a.prefix - b.prefix;
-
-/** The sort is stable, so the earliest of equal entries stays. */
-function outermostOf(entries: Cidr[]): Cidr[] {
-  const outermost: Cidr[] = [];
-  for (const entry of entries.sort(widestFirst)) {
-    const previous = outermost.at(-1);
-    if (previous === undefined || compareRanges(previous, entry) < 0) outermost.push(entry);
-  }
-  return outermost;
-}
-
-/** Finds overlaps in logarithmic time. Two CIDRs either nest or are disjoint, so the outermost suffice. */
+/**
+ * Finds overlaps in a binary tree of addresses. Two CIDRs either nest or are disjoint, so it keeps only the outermost.
+ * The tree is plain numbers, since collecting an object for each entry of a long list would be most of the work.
+ */
 export class CidrIndex {
   /** No two of the entries overlap. */
-  readonly isDisjoint: boolean;
-  readonly #outermost: readonly Cidr[];
+  isDisjoint = true;
+  readonly #list: readonly unknown[];
+  /**
+   * A link to the root, and then three cells for each fork: the first bit at which the ranges below it differ, and a link
+   * for each value of that bit. A link is the position of a fork, or `~index` for an entry of the list.
+   */
+  readonly #cells: number[] = [];
 
-  constructor(entries: Iterable<Cidr>) {
-    let held: Cidr[] = [];
-    let room = BATCH_SIZE;
-    let count = 0;
-    for (const entry of entries) {
-      count++;
-      if (held.push(entry) < room) continue;
-      held = outermostOf(held);
-      room = BATCH_SIZE + 2 * held.length;
+  constructor(list: readonly unknown[]) {
+    this.#list = list;
+  }
+
+  /** Takes an entry of the list, with its index. */
+  add(cidr: Cidr): void {
+    const near = this.#nearest(cidr);
+    const bit = near && firstDifference(near, cidr);
+    if (near === undefined) {
+      this.#cells[ROOT] = ~cidr.index;
+    } else if (bit === undefined) {
+      this.isDisjoint = false;
+      if (cidr.prefix < near.prefix) this.#cells[this.#descend(cidr, cidr.prefix)] = ~cidr.index;
+    } else {
+      const cell = this.#descend(cidr, bit);
+      const others = this.#at(cell);
+      this.#cells[cell] = this.#cells.length;
+      if (bitAt(cidr, bit)) this.#cells.push(bit, others, ~cidr.index);
+      else this.#cells.push(bit, ~cidr.index, others);
     }
-    this.#outermost = outermostOf(held);
-    this.isDisjoint = this.#outermost.length === count;
   }
 
   /** An outermost entry that shares an address with `cidr`; among equal entries, the earliest. */
   overlapping(cidr: Cidr): Cidr | undefined {
-    let low = 0;
-    let high = this.#outermost.length;
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (compareRanges(this.#outermost[middle] as Cidr, cidr) < 0) low = middle + 1;
-      else high = middle;
-    }
-    const found = this.#outermost[low];
-    return found !== undefined && compareRanges(found, cidr) === 0 ? found : undefined;
+    const near = this.#nearest(cidr);
+    return near && overlap(near, cidr) ? near : undefined;
+  }
+
+  #at(cell: number): number {
+    return this.#cells[cell] as number;
+  }
+
+  /** Follows the bits of `cidr` that come before `end`. Gives the cell of the link that it stops at. */
+  #descend(cidr: Cidr, end: number): number {
+    let cell = ROOT;
+    for (let fork = this.#at(cell); fork > 0 && this.#at(fork) < end; fork = this.#at(cell))
+      cell = fork + 1 + bitAt(cidr, this.#at(fork));
+    return cell;
+  }
+
+  /** The entry that shares the most leading bits with `cidr`; of several inside `cidr`, the lowest. */
+  #nearest(cidr: Cidr): Cidr | undefined {
+    if (this.#cells.length === 0) return undefined;
+    let link = this.#at(this.#descend(cidr, cidr.prefix));
+    while (link > 0) link = this.#at(link + 1);
+    return parseCidr(this.#list[~link] as string, ~link);
   }
 }

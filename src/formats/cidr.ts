@@ -4,6 +4,8 @@ import { decimalAt, type Groups, readAddress } from "./ip-address.js";
 /** 45 characters for the longest spelling of an address, and `/128`. */
 const MAX_LENGTH = 49;
 const GROUP_BITS = 16;
+/** The family counts as a bit before the first, so that ranges of different families never meet. */
+const FAMILY_BIT = -1;
 
 export interface Cidr {
   readonly text: string;
@@ -32,27 +34,41 @@ export function parseAddress(text: string): Cidr | undefined {
   return parseCidr(`${text}/${text.includes(":") ? 128 : 32}`);
 }
 
-/** One group of an address, without the bits that come after `prefix`. */
-function groupAt({ address }: Cidr, at: number, prefix: number): number {
-  const bits = Math.min(Math.max(prefix - at * GROUP_BITS, 0), GROUP_BITS);
-  return (address[at] as number) & ~(0xffff >> bits);
+/** The bits of an address's group that come after `prefix`. */
+function hostMask(group: number, prefix: number): number {
+  return 0xffff >> Math.min(Math.max(prefix - group * GROUP_BITS, 0), GROUP_BITS);
 }
 
-export function hasHostBits(cidr: Cidr): boolean {
-  return cidr.address.some((group, at) => group !== groupAt(cidr, at, cidr.prefix));
+export function hasHostBits({ address, prefix }: Cidr): boolean {
+  return address.some((group, at) => (group & hostMask(at, prefix)) !== 0);
 }
 
-/** Orders two ranges by family, and then by the bits that both prefixes hold. It is 0 exactly when they overlap. */
-export function compareRanges(a: Cidr, b: Cidr): number {
+export function isIPv6({ address }: Cidr): boolean {
+  return address.length > 2;
+}
+
+export function bitAt(cidr: Cidr, bit: number): number {
+  if (bit === FAMILY_BIT) return isIPv6(cidr) ? 1 : 0;
+  return ((cidr.address[bit >> 4] as number) >> (15 - (bit % GROUP_BITS))) & 1;
+}
+
+/** The first bit that both prefixes hold and that differs. Ranges that overlap have none. */
+export function firstDifference(a: Cidr, b: Cidr): number | undefined {
+  if (isIPv6(a) !== isIPv6(b)) return FAMILY_BIT;
   const prefix = Math.min(a.prefix, b.prefix);
-  let order = a.address.length - b.address.length;
-  for (let at = 0; order === 0 && at * GROUP_BITS < prefix; at++)
-    order = groupAt(a, at, prefix) - groupAt(b, at, prefix);
-  return order;
+  for (let at = 0; at * GROUP_BITS < prefix; at++) {
+    const differing = ((a.address[at] as number) ^ (b.address[at] as number)) & ~hostMask(at, prefix);
+    if (differing !== 0) return at * GROUP_BITS + Math.clz32(differing << GROUP_BITS);
+  }
+  return undefined;
+}
+
+export function overlap(a: Cidr, b: Cidr): boolean {
+  return firstDifference(a, b) === undefined;
 }
 
 export function contains(outer: Cidr, inner: Cidr): boolean {
-  return outer.prefix <= inner.prefix && compareRanges(outer, inner) === 0;
+  return outer.prefix <= inner.prefix && overlap(outer, inner);
 }
 
 function addressText(groups: Readonly<Groups>): string {
@@ -60,10 +76,9 @@ function addressText(groups: Readonly<Groups>): string {
 }
 
 /** The two things that a CIDR with host bits could mean. */
-export function readingsOf(cidr: Cidr): { network: string; host: string } {
-  const { address, prefix } = cidr;
+export function readingsOf({ address, prefix }: Cidr): { network: string; host: string } {
   return {
-    network: `${addressText(address.map((_, at) => groupAt(cidr, at, prefix)))}/${prefix}`,
+    network: `${addressText(address.map((group, at) => group & ~hostMask(at, prefix)))}/${prefix}`,
     host: `${addressText(address)}/${address.length * GROUP_BITS}`,
   };
 }

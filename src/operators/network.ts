@@ -4,9 +4,10 @@ import { type Operator, operator } from "../expression/build.js";
 import type { ParsedType } from "../expression/type.js";
 import {
   type Cidr,
-  compareRanges,
   contains,
   isCidr as isCidrText,
+  isIPv6,
+  overlap,
   parseAddress,
   parseCidr,
 } from "../formats/cidr.js";
@@ -72,11 +73,11 @@ export const overlaps: Operator = operator({
   name: "overlaps",
   takes: [RANGE, RANGE],
   gives: BOOLEAN,
-  js: (a: Cidr, b: Cidr) => compareRanges(a, b) === 0,
+  js: overlap,
   cel: (a, b) => or(method(a, "containsCIDR", b), method(b, "containsCIDR", a)),
 });
 
-const familyOf = ({ address }: Cidr): number => (address.length === 2 ? 4 : 6);
+const familyOf = (cidr: Cidr): number => (isIPv6(cidr) ? 6 : 4);
 
 export const addressFamily: Operator = operator({
   name: "family",

@@ -5,7 +5,6 @@ import { expect, test } from "vitest";
 import { isCidr, parseCidr, readingsOf } from "../../src/formats/cidr.js";
 import { CidrIndex } from "../../src/formats/cidr-index.js";
 import { SEED } from "../support/arbitraries.js";
-import { manyRanges } from "../support/objects.js";
 
 test.each(["0.0.0.0/0", "172.16.5.4/12", "FE80::/10", "::172.16.0.0/108", "a:b:c:d:e:f:1::/112"])(
   "%s is a CIDR",
@@ -67,32 +66,30 @@ test("an address is read as Node reads it, also with a piece put in or taken out
   expect(seen).toEqual(new Set([0, 4, 6]));
 });
 
-test("the index finds an overlap exactly when comparing every pair does", () => {
-  const cidr = fc
-    .tuple(fc.boolean(), fc.nat(255), fc.nat(8))
-    .map(([isV4, byte, prefix]) =>
-      parseCidr(isV4 ? `${byte}.0.0.0/${prefix}` : `${byte.toString(16)}00::/${prefix}`),
+test("the index finds the widest and earliest cover, or else the lowest range inside, as comparing every pair does", () => {
+  const text = fc
+    .tuple(fc.nat(2), fc.nat(255), fc.nat(8))
+    .map(
+      ([form, byte, bits]) =>
+        [
+          `${byte}.0.0.0/${bits}`,
+          `${byte.toString(16)}00::/${bits}`,
+          `::${(byte >> 4).toString(16)}:${(byte & 15).toString(16)}000/${108 + bits}`,
+        ][form],
     );
   function overlap(...pair) {
-    const [[a, prefixOfA], [b, prefixOfB]] = pair.map(({ text }) => ipaddr.parseCIDR(text));
+    const [[a, prefixOfA], [b, prefixOfB]] = pair.map((one) => ipaddr.parseCIDR(one.text));
     return a.kind() === b.kind() && a.match(b, Math.min(prefixOfA, prefixOfB));
   }
-  const agrees = fc.property(fc.array(cidr), cidr, (entries, one) => {
-    const index = new CidrIndex(entries);
-    const found = index.overlapping(one);
-    expect(found !== undefined && overlap(found, one)).toBe(entries.some((entry) => overlap(entry, one)));
+  const networkOf = (one) => Buffer.from(ipaddr.parseCIDR(readingsOf(one).network)[0].toByteArray());
+  const agrees = fc.property(fc.array(text, { maxLength: 20, size: "max" }), text, (texts, wanted) => {
+    const [entries, one, index] = [texts.map(parseCidr), parseCidr(wanted), new CidrIndex(texts)];
+    for (const entry of entries) index.add(entry);
+    const [first] = entries
+      .filter((entry) => overlap(entry, one))
+      .sort((a, b) => networkOf(a).compare(networkOf(b)) || a.prefix - b.prefix);
+    expect(index.overlapping(one)).toEqual(first);
     expect(index.isDisjoint).toBe(!entries.some((a, at) => entries.slice(0, at).some((b) => overlap(a, b))));
   });
-  fc.assert(agrees, { seed: SEED, numRuns: 1000 });
-});
-
-test("a list that is thinned on the way keeps its widest and earliest entries", () => {
-  const ranges = manyRanges(200_000);
-  expect(new CidrIndex(ranges.map(parseCidr)).isDisjoint).toBe(true);
-
-  const index = new CidrIndex([...ranges, ranges[300], "10.0.0.0/24"].map(parseCidr));
-  expect(index.isDisjoint).toBe(false);
-  expect([7, 300, 199_999].map((at) => index.overlapping(parseCidr(ranges[at])).index)).toEqual([
-    200_001, 300, 199_999,
-  ]);
+  fc.assert(agrees, { seed: SEED, numRuns: 2000 });
 });
