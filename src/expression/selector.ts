@@ -24,8 +24,13 @@ export function selector({
   steps,
 }: Position): Selector {
   const names = steps.map(({ name }) => name);
-  let read: Read | undefined;
-  const made: Selector = {
+  let compiled: Read | undefined;
+  // Compiled on first use: most selectors are only steps on the way to another.
+  const read: Read = (holding) => {
+    compiled ??= compileRead(names, type, slot);
+    return compiled(holding);
+  };
+  const made: Selector & { field: Selector | undefined } = {
     type,
     source,
     place,
@@ -35,31 +40,25 @@ export function selector({
     holder,
     base,
     steps,
-    // Compiled on first use: most selectors are only steps on the way to another.
-    get read(): Read {
-      read ??= compileRead(names, type, slot);
-      return read;
-    },
+    read,
     operands: [],
     readsOld: false,
     readsUser: holder === "user",
     readsOthers: false,
-    get field(): Selector {
-      return made;
-    },
+    field: undefined,
     evaluate: coded(({ refer, variable, shared }) => {
-      const holding = shared(`frame.values[${base}]`);
-      if (names.length === 0) {
-        const value = variable();
-        return `(${value} = ${refer(made.read)}(${holding})) === ${refer(MISTYPED)} ? undefined : ${value}`;
-      }
       const step = (parent: string, name: string): string =>
         shared(`${objectTestSource(parent)} ? ${memberSource(parent, name)} : undefined`);
-      const written = names.reduce(step, holding);
-      return shared(`${typeTestSource(written, type)} ? ${written} : undefined`);
+      const written = names.reduce(step, shared(`frame.values[${base}]`));
+      if (names.length > 0) return shared(`${typeTestSource(written, type)} ? ${written} : undefined`);
+      const value = variable();
+      const odd = `(${value} = ${refer(read)}(${written})) === ${refer(MISTYPED)} ? undefined : ${value}`;
+      return `${typeTestSource(written, type)} ? ${written} : ${odd}`;
     }),
     cel: (scope) => scope.read(made),
   };
+  // Not a getter, which would make V8 keep the whole selector as a slow dictionary.
+  made.field = made;
   return made;
 }
 

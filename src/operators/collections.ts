@@ -1,6 +1,7 @@
 import { and, choose, isTrue, not, or } from "../cel/logic.js";
 import { type Cel, call, list as celList, literal, method } from "../cel/tree.js";
 import { alwaysPresent, celCondition, constant, demand, expression } from "../expression/build.js";
+import { coded, type Evaluate } from "../expression/code.js";
 import type { Expression, Iteration, Loop } from "../expression/expression.js";
 import type { Frame } from "../expression/frame.js";
 import { innerLoop, someItem } from "../expression/loop.js";
@@ -42,11 +43,11 @@ function walking(
     operands: [collection, body],
     binds: loop,
     place: type === BOOLEAN ? undefined : collection.place,
-    evaluate(frame) {
-      const items = collection.evaluate(frame);
-      if (items === undefined) return ifAbsent;
-      return Array.isArray(items) && items.length <= SHORT ? js(frame) : remembered(frame);
-    },
+    evaluate: coded(({ of, refer, variable }) => {
+      const items = variable();
+      const isShort = `Array.isArray(${items}) && ${items}.length <= ${SHORT}`;
+      return `(${items} = ${of(collection)}) === undefined ? ${ifAbsent} : ${isShort} ? ${refer(js)}(frame) : ${refer(remembered)}(frame)`;
+    }),
     cel(scope) {
       const { isPresent } = collection.cel(scope);
       const value = cel(scope.over(loop));
@@ -54,7 +55,7 @@ function walking(
       return { isPresent, value: type.kind === "list" ? scope.share(`${name} result`, value) : value };
     },
   });
-  const remembered = remember(walk, js);
+  const remembered: Evaluate = remember(walk, js);
   return walk;
 }
 

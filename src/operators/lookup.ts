@@ -1,6 +1,7 @@
 import { and } from "../cel/logic.js";
 import { binary, index } from "../cel/tree.js";
 import { alwaysPresent, demand, expression } from "../expression/build.js";
+import { coded } from "../expression/code.js";
 import type { CelScope, Expression, Loop, Term } from "../expression/expression.js";
 import { someItem } from "../expression/loop.js";
 import { remember } from "../expression/remember.js";
@@ -28,13 +29,10 @@ export function includes(list: Expression, wanted: Expression): Expression {
   return {
     ...search,
     source: `${list.source}.includes(${wanted.source})`,
-    evaluate(frame) {
-      const items = list.evaluate(frame) as unknown[] | undefined;
-      return (
-        items !== undefined &&
-        (items.length <= SHORT ? search.evaluate(frame) : itemsAsSet(frame).has(wanted.evaluate(frame)))
-      );
-    },
+    evaluate: coded(
+      ({ of, refer }) =>
+        `${of(list)}?.length > ${SHORT} ? ${refer(itemsAsSet)}(frame).has(${of(wanted)}) : ${of(search)}`,
+    ),
     cel(scope: CelScope): Term {
       if (scope.meetsNull(loop.item)) return search.cel(scope);
       const { guard, range } = scope.over(loop);
