@@ -1,5 +1,4 @@
-import ipaddr from "ipaddr.js";
-import { decimalAt, type Groups, readAddress } from "./ip-address.js";
+import { addressText, decimalAt, type Groups, readAddress } from "./ip-address.js";
 
 /** 45 characters for the longest spelling of an address, and `/128`. */
 const MAX_LENGTH = 49;
@@ -69,10 +68,6 @@ export function overlap(a: Cidr, b: Cidr): boolean {
 
 export function contains(outer: Cidr, inner: Cidr): boolean {
   return outer.prefix <= inner.prefix && overlap(outer, inner);
-}
-
-function addressText(groups: Readonly<Groups>): string {
-  return `${ipaddr.fromByteArray(groups.flatMap((group) => [group >> 8, group & 0xff]))}`;
 }
 
 /** The two things that a CIDR with host bits could mean. */

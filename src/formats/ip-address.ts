@@ -90,3 +90,9 @@ export function readAddress(text: string, end: number): Groups | undefined {
   const groups = readIPv6(text, end);
   return groups && !isMappedIPv4(groups) ? groups : undefined;
 }
+
+export function addressText(groups: Readonly<Groups>): string {
+  if (groups.length < IPV6_GROUPS) return groups.flatMap((group) => [group >> 8, group & 0xff]).join(".");
+  // A URL gives an IPv6 address its shortest spelling.
+  return new URL(`http://[${groups.map((group) => group.toString(16)).join(":")}]`).hostname.slice(1, -1);
+}
