@@ -26,7 +26,8 @@ export const startOf = (node: unknown): number => (node as Node | null)?.range?.
 export class ValueReader {
   readonly #keepsBigIntegers: boolean;
   readonly #anchors = new Map<string, { value: unknown; size: number }>();
-  readonly #offsets = new Map<unknown, Map<string | number, number>>();
+  /** For each container, where its members start. A `Map` for each would take far more memory. */
+  readonly #offsets = new Map<unknown, JsonObject>();
   readonly #replacedKinds = new Map<unknown, number>();
   #written = 0;
   #aliased = 0;
@@ -49,7 +50,7 @@ export class ValueReader {
 
   append(list: unknown[], nodes: readonly unknown[]): unknown[] {
     const offsets = this.#offsetsOf(list);
-    for (const node of nodes) offsets.set(list.push(this.read(node)) - 1, startOf(node));
+    for (const node of nodes) offsets[list.push(this.read(node)) - 1] = startOf(node);
     return list;
   }
 
@@ -58,7 +59,7 @@ export class ValueReader {
     let found: number | undefined;
     let value = root;
     for (const step of path) {
-      found = this.#offsets.get(value)?.get(step) ?? found;
+      found = (valueAt(this.#offsets.get(value), [step]) as number | undefined) ?? found;
       value = valueAt(value, [step]);
     }
     return found;
@@ -68,8 +69,8 @@ export class ValueReader {
     return this.#replacedKinds.get(object);
   }
 
-  #offsetsOf(container: object): Map<string | number, number> {
-    const offsets = this.#offsets.get(container) ?? new Map();
+  #offsetsOf(container: object): JsonObject {
+    const offsets = this.#offsets.get(container) ?? {};
     this.#offsets.set(container, offsets);
     return offsets;
   }
@@ -114,10 +115,10 @@ export class ValueReader {
         this.#merge(object, value ?? key);
       } else {
         const name = this.#key(key, node);
-        if (name === "kind" && offsets.has(name))
-          this.#replacedKinds.set(object, offsets.get(name) as number);
+        if (name === "kind" && offsets.kind !== undefined)
+          this.#replacedKinds.set(object, offsets.kind as number);
         define(object, name, this.read(value));
-        offsets.set(name, startOf(value ?? key));
+        define(offsets, name, startOf(value ?? key));
       }
     }
     return object;
@@ -140,7 +141,7 @@ export class ValueReader {
         throw new ManifestError(startOf(node), "<< takes a mapping or a list of mappings");
       for (const [name, value] of Object.entries(merged)) {
         define(object, name, value);
-        this.#offsetsOf(object).set(name as string, this.offsetOf(merged, [name]) ?? startOf(node));
+        define(this.#offsetsOf(object), name, this.offsetOf(merged, [name]) ?? startOf(node));
       }
     }
   }
