@@ -1,4 +1,5 @@
 // For each built-in kind, the objects of 3 MB that cost its rules most.
+import { execFileSync } from "node:child_process";
 import {
   cloudStack,
   domain,
@@ -10,20 +11,20 @@ import {
   tenant,
 } from "../test/support/objects.js";
 import { atMost, median, table } from "./figures.js";
-import { FIELDGATE, start } from "./servers.js";
+import { FIELDGATE, inRepository, start } from "./servers.js";
 import { clusterUpdate } from "./workloads.js";
 
 const BYTES = 3_000_000;
 const ROUNDS = 7;
+const ENOUGH_MS = 10_000;
 
-/** The object that `of` makes of as many items as fit. */
-function filled(of) {
-  const sizeOf = (count) => JSON.stringify(of(count)).length;
-  return of(Math.floor((20_000 * BYTES) / sizeOf(20_000)));
+function mostItems(of) {
+  return Math.floor((20_000 * BYTES) / JSON.stringify(of(20_000)).length);
 }
 
 const copies = (item) => (count) => Array(count).fill(item);
-const shuffled = (count) => Array.from({ length: count }, (_, at) => (at * 7919) % count);
+// The last repeats the first, so that every entry is also searched for.
+const shuffled = (count) => Array.from({ length: count }, (_, at) => (at * 7919) % (count - 1));
 const ranges = {
   "distinct ranges": (count) =>
     shuffled(count).map((at) => `${at >> 16}.${(at >> 8) & 255}.${at & 255}.0/24`),
@@ -46,34 +47,43 @@ const CANDIDATES = [
   ["legacy values", (count) => record({ rrdatas: copies("a")(count) })],
   ["good references", (count) => record({ rrdatasRefs: copies({ external: "a" })(count) })],
   ["empty references", (count) => record({ rrdatasRefs: copies({})(count) })],
-].map(([name, of]) => ({ name, objectOf: () => filled(of) }));
+];
 
-async function cpuMs(usage, work) {
+/** A create, and an update that adds an item. */
+function reviewsOf(of) {
+  const count = mostItems(of);
+  return { create: review(of(count)), update: review(of(count), of(count - 1)) };
+}
+
+async function reviewMs(server, body) {
   const times = [];
-  for (let round = 0; round < ROUNDS; round++) {
-    const before = usage();
-    await work();
-    times.push((usage() - before) / 1000);
+  const began = performance.now();
+  while (times.length < ROUNDS && performance.now() - began < ENOUGH_MS) {
+    const before = server.usage().cpuMicros;
+    const { status } = await server.ask(body);
+    if (status !== 200) throw new Error(`a review was answered with ${status}`);
+    times.push((server.usage().cpuMicros - before) / 1000);
   }
   return median(times);
 }
 
-const ownMicros = () => process.cpuUsage().user + process.cpuUsage().system;
+function parsingMs(input) {
+  return median(
+    JSON.parse(execFileSync(process.execPath, [inRepository("bench/peers/parse.js"), ROUNDS], { input })),
+  );
+}
 
 export async function costliest() {
   // With no budget to cut the work short.
   const server = await start({ ...FIELDGATE, flags: ["--review-budget=30s"] }, clusterUpdate(3, true).body);
   const worst = new Map();
-  for (const { name, objectOf } of CANDIDATES) {
-    const object = objectOf();
-    const body = Buffer.from(JSON.stringify(review(object)));
-    const parsing = await cpuMs(ownMicros, () => JSON.parse(body.toString()));
-    const whole = await cpuMs(
-      () => server.usage().cpuMicros,
-      () => server.ask(body),
-    );
-    if (whole / parsing > (worst.get(object.kind)?.at(-1) ?? 0))
-      worst.set(object.kind, [object.kind, name, parsing, whole, whole / parsing]);
+  for (const [name, of] of CANDIDATES) {
+    for (const [operation, sent] of Object.entries(reviewsOf(of))) {
+      const [{ kind }, body] = [sent.request.kind, Buffer.from(JSON.stringify(sent))];
+      const [parsing, whole] = [parsingMs(body), await reviewMs(server, body)];
+      if (whole / parsing > (worst.get(kind)?.at(-1) ?? 0))
+        worst.set(kind, [kind, `${name}, ${operation}`, parsing, whole, whole / parsing]);
+    }
   }
   await server.stop();
   table(
