@@ -15,6 +15,14 @@ import type { Fingerprints } from "./fingerprints.js";
 /** Gives the same text for two frames exactly when they have the same values. */
 export type Identify = (frame: Frame) => string;
 
+export function joined(parts: readonly Identify[]): Identify {
+  return (frame) => {
+    let text = "";
+    for (const part of parts) text += `${part(frame)},`;
+    return text;
+  };
+}
+
 /** A value of the wrong type is not the same as none. */
 function absenceOf(value: Expression, frame: Frame): string {
   const field = value.field ?? value.fieldIfSet;
@@ -64,7 +72,7 @@ export function identifier(
     const loops = loopsOf(one);
     return loops.length < depth ? remember({ loops, readsOld: false }, identify) : identify;
   });
-  return (frame) => parts.map((part) => part(frame)).join();
+  return joined(parts);
 }
 
 /** The two sides of a comparison of items. */

@@ -11,7 +11,7 @@ import { sameTerms } from "../expression/terms.js";
 import type { FieldError } from "../field/error.js";
 import { acrossItems, type Behind, declared, isLossy, keysOf, loopsOf, sourceOf } from "./behind.js";
 import { Fingerprints } from "./fingerprints.js";
-import { celSame, identifier } from "./likeness.js";
+import { celSame, identifier, joined } from "./likeness.js";
 import { celPartners, celSomeEqualItem, Partners, pairingIdentifier } from "./pairing.js";
 
 /** What the ratchet needs to know of a check. */
@@ -58,7 +58,7 @@ function usualTest(check: Ratcheted, frame: Frame): StoredTest {
     ),
     identifier(behind, "loose", fingerprints, loops.length),
   ];
-  const identify = (at: Frame): string => parts.map((part) => part(at)).join(" ");
+  const identify = joined(parts);
   // One call of a function may give many errors.
   const identifyItem = isFunction ? remember({ loops, readsOld: false }, identify) : identify;
   const identityOf = (at: Frame, { reason }: FieldError): string =>

@@ -83,10 +83,14 @@ export function expressionCheck(definition: CheckDefinition, conditions: readonl
 
   function errorAt(frame: Frame): FieldError {
     const value = subject?.evaluate(frame);
-    const [text, found] = [describe?.(frame) ?? detail, lookups.length > 0 && frame.others.lastFound()];
-    const error = { reason, path: pathAt(place, frame), detail: found ? `${text} (found ${found})` : text };
-    if (value === undefined) return mustBePresent ? { ...error, reason: "FieldValueRequired" } : error;
-    return subject && showsValue(subject, reason) ? { ...error, value } : error;
+    const found = lookups.length > 0 && frame.others.lastFound();
+    const text = `${describe?.(frame) ?? detail}${found ? ` (found ${found})` : ""}`;
+    const path = pathAt(place, frame);
+    if (value === undefined)
+      return { reason: mustBePresent ? "FieldValueRequired" : reason, path, detail: text };
+    return subject && showsValue(subject, reason)
+      ? { reason, path, detail: text, value }
+      : { reason, path, detail: text };
   }
 
   return {
