@@ -12,8 +12,8 @@ import {
 import { fieldgate } from "../test/support/processes.js";
 import { table } from "./figures.js";
 
-/** At twice this, the API server can time out before the budget is spent. */
-const LONGEST_TRIED = 16_384;
+/** At twice this length, or twice a length that takes this long, the API server can time out before the budget is spent. */
+const [LONGEST_TRIED, SLOWEST_MS] = [16_384, 4000];
 
 const badRanges = (count) => manyRanges(count).map((range) => `0${range}`);
 const otherRanges = (count) => manyRanges(count).map((range) => range.replace("10", "11"));
@@ -64,13 +64,14 @@ async function timeUpdate(cluster, objectOf, list) {
 /** To within 3%. */
 async function longest(time) {
   let [fits, fitsMs, tooLong] = [0, 0, Number.POSITIVE_INFINITY];
-  while (fits < LONGEST_TRIED && tooLong > fits * 1.03 + 1) {
+  const isEnough = () => !Number.isFinite(tooLong) && (fits >= LONGEST_TRIED || fitsMs > SLOWEST_MS);
+  while (!isEnough() && tooLong > fits * 1.03 + 1) {
     const count = Number.isFinite(tooLong) ? (fits + tooLong) >> 1 : Math.max(64, fits * 2);
     const ms = await time(count);
     if (ms === undefined) tooLong = count;
     else [fits, fitsMs] = [count, ms];
   }
-  return [`${fits.toLocaleString("en-US")}${fits >= LONGEST_TRIED ? " or more" : ""}`, fitsMs];
+  return [`${fits.toLocaleString("en-US")}${isEnough() ? " or more" : ""}`, fitsMs];
 }
 
 export async function policyLimits() {

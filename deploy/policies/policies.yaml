@@ -155,14 +155,15 @@ spec:
         && variables.untouchedEgressCIDRs
         ? []
         : variables.ingressCIDRsItems.transformList(i, item,
-            variables.namespaceCIDRs != null
+            isCIDR(item)
+            && variables.namespaceCIDRs != null
             && variables.namespaceCIDRsItems.exists(x,
-              isCIDR(x) && isCIDR(item) && (cidr(x).containsCIDR(cidr(item)) || cidr(item).containsCIDR(cidr(x)))
+              isCIDR(x) && (cidr(x).containsIP(cidr(item).ip()) || cidr(item).containsIP(cidr(x).ip()))
             )
             && (
               !(item in variables.oldIngressCIDRsItems)
               || variables.namespaceCIDRsItems2.exists(x,
-                isCIDR(x) && isCIDR(item) && (cidr(x).containsCIDR(cidr(item)) || cidr(item).containsCIDR(cidr(x)))
+                isCIDR(x) && (cidr(x).containsIP(cidr(item).ip()) || cidr(item).containsIP(cidr(x).ip()))
               )
             ),
             "spec.nsxTier1Config.ingressCIDRs[" + string(i) + "]: Invalid value: must not overlap an entry of spec.nsxTier1Config.namespaceCIDRs [network-overlap]"
@@ -170,30 +171,34 @@ spec:
           + variables.egressCIDRsItems.transformList(i, item,
             (
               (
-                variables.namespaceCIDRs != null
+                isCIDR(item)
+                && variables.namespaceCIDRs != null
                 && variables.namespaceCIDRsItems.exists(x,
-                  isCIDR(x) && isCIDR(item) && (cidr(x).containsCIDR(cidr(item)) || cidr(item).containsCIDR(cidr(x)))
+                  isCIDR(x) && (cidr(x).containsIP(cidr(item).ip()) || cidr(item).containsIP(cidr(x).ip()))
                 )
               )
               || (
-                variables.ingressCIDRs != null
+                isCIDR(item)
+                && variables.ingressCIDRs != null
                 && variables.ingressCIDRsItems.exists(x,
-                  isCIDR(x) && isCIDR(item) && (cidr(x).containsCIDR(cidr(item)) || cidr(item).containsCIDR(cidr(x)))
+                  isCIDR(x) && (cidr(x).containsIP(cidr(item).ip()) || cidr(item).containsIP(cidr(x).ip()))
                 )
               )
             )
             && (
               !(item in variables.oldEgressCIDRsItems)
               || (
-                variables.namespaceCIDRs != null
+                isCIDR(item)
+                && variables.namespaceCIDRs != null
                 && variables.namespaceCIDRsItems2.exists(x,
-                  isCIDR(x) && isCIDR(item) && (cidr(x).containsCIDR(cidr(item)) || cidr(item).containsCIDR(cidr(x)))
+                  isCIDR(x) && (cidr(x).containsIP(cidr(item).ip()) || cidr(item).containsIP(cidr(x).ip()))
                 )
               )
               || (
-                variables.ingressCIDRs != null
+                isCIDR(item)
+                && variables.ingressCIDRs != null
                 && variables.ingressCIDRsItems2.exists(x,
-                  isCIDR(x) && isCIDR(item) && (cidr(x).containsCIDR(cidr(item)) || cidr(item).containsCIDR(cidr(x)))
+                  isCIDR(x) && (cidr(x).containsIP(cidr(item).ip()) || cidr(item).containsIP(cidr(x).ip()))
                 )
               )
             ),

@@ -1,5 +1,5 @@
 // Blocks about lists of CIDRs. An entry that is no CIDR is left to `cidr()`.
-import { celCondition, demand, expression } from "../expression/build.js";
+import { alwaysPresent, celCondition, demand, expression } from "../expression/build.js";
 import type { Expression, Loop, Place } from "../expression/expression.js";
 import type { Frame } from "../expression/frame.js";
 import { eachLoop, pathAt } from "../expression/loop.js";
@@ -13,7 +13,7 @@ import { old } from "../operators/change.js";
 import { filter, some } from "../operators/collections.js";
 import { and, not, or } from "../operators/logic.js";
 import { includes } from "../operators/lookup.js";
-import { ipRange, overlaps } from "../operators/network.js";
+import { ipRange, isCidr, overlaps } from "../operators/network.js";
 import { type CheckDefinition, expressionCheck } from "../rules/expression-check.js";
 import { mistypedTest } from "../rules/mistyped.js";
 import { type Check, type Rule, ruleOf } from "../rules/rule.js";
@@ -66,8 +66,12 @@ function overlapIn(list: Expression, loop: Loop): Search {
     const range = rangeAt(loop, frame);
     return range && index(frame).overlapping(range);
   }
-  const walk = some(list, ({ item }) => overlaps(ipRange(item), ipRange(loop.item)));
-  return { ...walk, skipsMistyped: true, found, evaluate: (frame) => found(frame) !== undefined };
+  // The current item is tested once, before the walk, which lets longer lists fit CEL's cost budget.
+  const range = ipRange(loop.item);
+  const tested: Expression = { ...range, cel: (scope) => alwaysPresent(range.cel(scope).value) };
+  const walk = some(list, ({ item }) => overlaps(ipRange(item), tested));
+  const { cel } = and(isCidr(loop.item), walk);
+  return { ...walk, cel, skipsMistyped: true, found, evaluate: (frame) => found(frame) !== undefined };
 }
 
 function overlapsNoEarlier(later: Expression, earlier: readonly Expression[]): Check {

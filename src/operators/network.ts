@@ -68,13 +68,13 @@ export const rangeWithin: Operator = operator({
   cel: (inner, outer) => method(outer, "containsCIDR", inner),
 });
 
-/** Two CIDRs either nest or are disjoint. */
+/** Two CIDRs either nest or are disjoint, so one address of each tells. That costs CEL less than `containsCIDR`. */
 export const overlaps: Operator = operator({
   name: "overlaps",
   takes: [RANGE, RANGE],
   gives: BOOLEAN,
   js: overlap,
-  cel: (a, b) => or(method(a, "containsCIDR", b), method(b, "containsCIDR", a)),
+  cel: (a, b) => or(method(a, "containsIP", method(b, "ip")), method(b, "containsIP", method(a, "ip"))),
 });
 
 const familyOf = (cidr: Cidr): number => (isIPv6(cidr) ? 6 : 4);

@@ -20,6 +20,7 @@ import { installPolicies } from "./support/policy-agreement.js";
 import { SPECIMENS } from "./support/specimens.js";
 
 const badRanges = (count) => manyRanges(count).map((range) => `0${range}`);
+const otherRanges = (count) => manyRanges(count).map((range) => range.replace("10", "11"));
 const tier1 = (namespaceCIDRs, ingressCIDRs) => network({ nsxTier1Config: { namespaceCIDRs, ingressCIDRs } });
 
 /** Stored before the policies, each with the update that must still fit the cost budget. */
@@ -27,6 +28,7 @@ const LONG = [
   ["ranges", tenant(badRanges(100)), tenant([...badRanges(100).reverse(), "10.0.0.0/8"])],
   ["misplaced", tenant(manyRanges(100), "NodePort"), tenant(manyRanges(100).reverse(), "NodePort")],
   ["overlaps", tier1(manyRanges(100), manyRanges(100)), tier1(manyRanges(100), manyRanges(100).reverse())],
+  ["apart", tier1(manyRanges(208), otherRanges(208)), tier1(manyRanges(208), otherRanges(208).reverse())],
   ["domains", cloudStack(manyDomains(50)), cloudStack([...manyDomains(50).reverse(), domain("new")])],
   [
     "broken",
