@@ -92,7 +92,8 @@ test("a registration that lacks the project's kind is noticed, and so is its rep
   await untilMetric(0);
   await cluster.must(["apply", "-k", join(project, "node_modules/fieldgate/deploy/registration")]);
   expect(await untilMetric(1)).toContain('fieldgate_kind_unregistered{kind="Service"} 0');
-  expect(await pod.logged(({ level }) => level === "warn")).toMatchObject({
+  expect(await pod.logged(({ requests }) => requests !== undefined)).toMatchObject({
+    level: "warn",
     kind: "Deployment",
     requests: expect.arrayContaining(["CREATE deployments", "UPDATE deployments"]),
   });
