@@ -132,6 +132,16 @@ test("modes, exemptions and the deny code apply, and pruning takes the old polic
 
 test("policies that were split can be applied, and every rule of them holds", async () => {
   await installPolicies(cluster, new Registry([longValidator(250), containerValidator()]));
+  // Running one policy while another is compiled can crash an API server, so the last to be applied is tried first.
+  const template = {
+    metadata: { labels: { app: "a" } },
+    spec: { containers: [{ name: "a", image: "a" }] },
+  };
+  const spec = { selector: { matchLabels: { app: "a" } }, template };
+  await cluster.untilRefused(
+    { apiVersion: "apps/v1", kind: "Deployment", metadata: { name: "a" }, spec },
+    "registry",
+  );
   const labelled = (label) => ({
     apiVersion: "v1",
     kind: "ConfigMap",
