@@ -2,6 +2,8 @@ import type { Expression } from "./expression.js";
 import type { Frame } from "./frame.js";
 import type { Question } from "./others.js";
 
+const NO_INPUTS: readonly unknown[] = [];
+
 interface Memo<T> {
   readonly inputs: readonly unknown[];
   readonly value: T;
@@ -20,21 +22,20 @@ export function remember<T>(
   }: Pick<Expression, "loops" | "readsOld"> & { readonly readsOthers?: boolean },
   compute: (frame: Frame) => T,
 ): (frame: Frame) => T {
-  function inputsOf({ values, keys, old }: Frame): unknown[] {
+  function inputsOf({ values, keys, old }: Frame): readonly unknown[] {
+    if (loops.length === 0) return NO_INPUTS;
     const inputs: unknown[] = [];
     for (const { slot } of loops) inputs.push(values[slot], keys[slot], readsOld && old?.values[slot]);
     return inputs;
   }
-  const isCurrent = ({ inputs }: Memo<T>, frame: Frame): boolean =>
-    loops.length === 0 || inputsOf(frame).every((input, at) => input === inputs[at]);
 
   return function remembered(frame) {
+    const inputs = inputsOf(frame);
     const memo = frame.memos.get(remembered) as Memo<T> | undefined;
-    if (memo && isCurrent(memo, frame)) {
+    if (memo?.inputs.every((input, at) => input === inputs[at])) {
       if (readsOthers) for (const question of memo.grounds) frame.others.relyOn(question);
       return memo.value;
     }
-    const inputs = inputsOf(frame);
     const value = compute(frame);
     frame.memos.set(remembered, { inputs, value, grounds: frame.others.grounds });
     return value;

@@ -83,8 +83,9 @@ export function expressionCheck(definition: CheckDefinition, conditions: readonl
 
   function errorAt(frame: Frame): FieldError {
     const value = subject?.evaluate(frame);
+    const described = describe?.(frame) ?? detail;
     const found = lookups.length > 0 && frame.others.lastFound();
-    const text = `${describe?.(frame) ?? detail}${found ? ` (found ${found})` : ""}`;
+    const text = found ? `${described} (found ${found})` : described;
     const path = pathAt(place, frame);
     if (value === undefined)
       return { reason: mustBePresent ? "FieldValueRequired" : reason, path, detail: text };
