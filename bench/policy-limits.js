@@ -1,10 +1,12 @@
 import { pathOf, startCluster, succeeded } from "../test/cluster/support/cluster.js";
 import {
+  badRanges,
   cloudStack,
   manyDomains,
   manyRanges,
   named,
   network,
+  otherRanges,
   record,
   service,
   tenant,
@@ -15,8 +17,6 @@ import { table } from "./figures.js";
 /** At twice this length, or twice a length that takes this long, the API server can time out before the budget is spent. */
 const [LONGEST_TRIED, SLOWEST_MS] = [16_384, 4000];
 
-const badRanges = (count) => manyRanges(count).map((range) => `0${range}`);
-const otherRanges = (count) => manyRanges(count).map((range) => range.replace("10", "11"));
 const references = (count, more) =>
   Array.from({ length: count }, (_, at) => ({ external: `host-${at}`, ...more }));
 const tier1 = (ingressCIDRs) =>

@@ -4,12 +4,14 @@ import { Registry } from "../../src/engine/registry.js";
 import { containerValidator, longValidator } from "../support/container-rules.js";
 import { ROOT, readText } from "../support/files.js";
 import {
+  badRanges,
   cloudStack,
   domain,
   manyDomains,
   manyRanges,
   named,
   network,
+  otherRanges,
   record,
   service,
   tenant,
@@ -19,8 +21,6 @@ import { startCluster, succeeded } from "./support/cluster.js";
 import { installPolicies } from "./support/policy-agreement.js";
 import { SPECIMENS } from "./support/specimens.js";
 
-const badRanges = (count) => manyRanges(count).map((range) => `0${range}`);
-const otherRanges = (count) => manyRanges(count).map((range) => range.replace("10", "11"));
 const tier1 = (namespaceCIDRs, ingressCIDRs) => network({ nsxTier1Config: { namespaceCIDRs, ingressCIDRs } });
 
 /** Stored before the policies, each with the update that must still fit the cost budget. */

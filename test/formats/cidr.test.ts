@@ -5,6 +5,7 @@ import { expect, test } from "vitest";
 import { isCidr, parseCidr, readingsOf } from "../../src/formats/cidr.js";
 import { CidrIndex } from "../../src/formats/cidr-index.js";
 import { SEED } from "../support/arbitraries.js";
+import { manyRanges } from "../support/objects.js";
 
 test.each(["0.0.0.0/0", "172.16.5.4/12", "FE80::/10", "::172.16.0.0/108", "a:b:c:d:e:f:1::/112"])(
   "%s is a CIDR",
@@ -66,6 +67,12 @@ test("an address is read as Node reads it, also with a piece put in or taken out
   expect(seen).toEqual(new Set([0, 4, 6]));
 });
 
+function indexOf(texts) {
+  const index = new CidrIndex(texts);
+  for (const entry of texts.map(parseCidr)) index.add(entry);
+  return index;
+}
+
 test("the index finds the widest and earliest cover, or else the lowest range inside, as comparing every pair does", () => {
   const text = fc
     .tuple(fc.nat(2), fc.nat(255), fc.nat(8))
@@ -83,8 +90,7 @@ test("the index finds the widest and earliest cover, or else the lowest range in
   }
   const networkOf = (one) => Buffer.from(ipaddr.parseCIDR(readingsOf(one).network)[0].toByteArray());
   const agrees = fc.property(fc.array(text, { maxLength: 20, size: "max" }), text, (texts, wanted) => {
-    const [entries, one, index] = [texts.map(parseCidr), parseCidr(wanted), new CidrIndex(texts)];
-    for (const entry of entries) index.add(entry);
+    const [entries, one, index] = [texts.map(parseCidr), parseCidr(wanted), indexOf(texts)];
     const [first] = entries
       .filter((entry) => overlap(entry, one))
       .sort((a, b) => networkOf(a).compare(networkOf(b)) || a.prefix - b.prefix);
@@ -92,4 +98,15 @@ test("the index finds the widest and earliest cover, or else the lowest range in
     expect(index.isDisjoint).toBe(!entries.some((a, at) => entries.slice(0, at).some((b) => overlap(a, b))));
   });
   fc.assert(agrees, { seed: SEED, numRuns: 2000 });
+});
+
+test("a long list keeps its widest and earliest entries", () => {
+  const ranges = manyRanges(200_000);
+  expect(indexOf(ranges).isDisjoint).toBe(true);
+
+  const index = indexOf([...ranges, ranges[300], "10.0.0.0/24"]);
+  expect(index.isDisjoint).toBe(false);
+  expect([7, 300, 199_999].map((at) => index.overlapping(parseCidr(ranges[at])).index)).toEqual([
+    200_001, 300, 199_999,
+  ]);
 });

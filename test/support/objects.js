@@ -52,6 +52,8 @@ export const named = (object, name, metadata = {}) => ({
 
 export const manyRanges = (count) =>
   Array.from({ length: count }, (_, at) => `10.${at >> 16}.${(at >> 8) & 255}.${at & 255}/32`);
+export const badRanges = (count) => manyRanges(count).map((range) => `0${range}`);
+export const otherRanges = (count) => manyRanges(count).map((range) => range.replace("10", "11"));
 
 export const manyDomains = (count, changes) =>
   Array.from({ length: count }, (_, at) => domain(`domain-${at}`, changes));
