@@ -23,7 +23,7 @@ export default defineConfig({
         // The same tests on what users install, since a bundler can change what code does.
         test: {
           name: "built",
-          include: ["test/language/*.test.ts", "test/others/rules.test.ts"],
+          include: ["test/rules/language/*.test.ts", "test/engine/lookups/rules.test.ts"],
           alias: [
             {
               find: /.*\/src\/index\.js$/,

@@ -48,7 +48,7 @@ await build({
         { name: JOINED, test: /node_modules/ },
         {
           name: "rules",
-          test: /src[\\/](text|field|formats|cel|schema|expression|operators|ratchet|rules|language|blocks|scope|workloads|validator|others|engine|kinds)[\\/]/,
+          test: /src[\\/](base|rules|k8s[\\/](field|scope)|packs[\\/]built-in)[\\/]/,
         },
       ],
     },

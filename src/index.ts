@@ -1,5 +1,5 @@
-export * from "./authoring.js";
+export { admissionHandler, type HandlerOptions, type ReviewAnswer } from "./engine/admission/handler.js";
 export { judge, type Verdict, type Violation } from "./engine/judge.js";
-export { builtIn } from "./kinds/built-in.js";
-export { LegacyFieldError, restoreLegacyFields, upgradeLegacyFields } from "./legacy/fields.js";
-export { admissionHandler, type HandlerOptions, type ReviewAnswer } from "./server/handler.js";
+export { LegacyFieldError, restoreLegacyFields, upgradeLegacyFields } from "./generate/legacy/fields.js";
+export { builtIn } from "./packs/built-in/index.js";
+export * from "./rules/authoring.js";

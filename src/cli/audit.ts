@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { counted } from "../text/words.js";
+import { counted } from "../base/text/words.js";
 import { loadRegistry } from "./load-registry.js";
 import { integer, namespaceName } from "./options.js";
 import { addReportOptions, createReport, type ReportFlags } from "./reporting.js";
@@ -19,7 +19,7 @@ function showProgress(text: string): void {
 async function run(flags: AuditFlags): Promise<void> {
   const registry = await loadRegistry(flags);
   const api = await usersCluster(flags);
-  const { audit } = await import("../audit/audit.js");
+  const { audit } = await import("../scan/audit/audit.js");
 
   const report = await createReport(flags, registry, (text) => {
     showProgress("");

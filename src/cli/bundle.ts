@@ -1,11 +1,11 @@
 import { fileURLToPath } from "node:url";
 import type { Command } from "commander";
-import type { Registry } from "../engine/registry.js";
-import { BUNDLE_FILE } from "../install/shipped-rules.js";
-import { isPack, urlOf } from "../modules/specifiers.js";
-import { InputError } from "../text/input-error.js";
-import { messageOf } from "../text/printing.js";
+import { InputError } from "../base/text/input-error.js";
+import { messageOf } from "../base/text/printing.js";
+import type { Registry } from "../engine/registry/registry.js";
+import { BUNDLE_FILE } from "../generate/install/shipped-rules.js";
 import { loadRegistry, type RegistryFlags, registryOf } from "./load-registry.js";
+import { isPack, urlOf } from "./modules/specifiers.js";
 import { builtInOption, validatorsOption } from "./options.js";
 import { print, tell } from "./terminal.js";
 
@@ -17,8 +17,8 @@ export interface BundledRules {
 
 /** The modules are first loaded as they are, for errors that name them. */
 export async function bundleRules(flags: RegistryFlags, load = loadRegistry): Promise<BundledRules> {
-  const { bundle } = await import("../modules/compile.js");
-  const { scratchModule } = await import("../modules/scratch.js");
+  const { bundle } = await import("./modules/compile.js");
+  const { scratchModule } = await import("./modules/scratch.js");
   await load(flags);
   const entries = flags.validators.map(async (one) => (isPack(one) ? one : fileURLToPath(await urlOf(one))));
   try {

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
-import { certificatesIn } from "../certs/key-pair.js";
-import { InputError } from "../text/input-error.js";
-import { messageOf } from "../text/printing.js";
+import { InputError } from "../base/text/input-error.js";
+import { messageOf } from "../base/text/printing.js";
+import { certificatesIn } from "../webhook/certs/key-pair.js";
 
 /** Gives the file's certificates alone, so that a key stored beside them is never published. */
 export async function readCaFile(flag: string, path: string | undefined): Promise<string | undefined> {

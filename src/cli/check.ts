@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { InputError } from "../text/input-error.js";
+import { InputError } from "../base/text/input-error.js";
 import { loadRegistry } from "./load-registry.js";
 import { excludeOption, namespaceName, repeatable } from "./options.js";
 import { addReportOptions, createReport, type ReportFlags } from "./reporting.js";
@@ -18,10 +18,11 @@ async function run(paths: readonly string[], flags: CheckFlags): Promise<void> {
     throw new InputError(
       "standard input can be read only once, so the paths, --old, --with and --crds cannot share it",
     );
-  const { check } = await import("../check/check.js");
-  const { exclusionsOf } = await import("../manifests/exclusions.js");
+  const { check } = await import("../scan/check/check.js");
+  const { exclusionsOf } = await import("../k8s/manifests/exclusions.js");
   const registry = await loadRegistry(flags);
-  const schemaRules = flags.crds.length > 0 ? (await import("../structural/crd-schema.js")).CRD_RULES : {};
+  const schemaRules =
+    flags.crds.length > 0 ? (await import("../k8s/structural/crd-schema.js")).CRD_RULES : {};
   const report = await createReport(flags, registry, print, schemaRules);
   // The yaml parser reads a variable for every token, and from the real process.env that is a third of the run.
   process.env = { ...process.env };

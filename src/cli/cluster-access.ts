@@ -1,5 +1,5 @@
-import type { ApiClient } from "../cluster/api-client.js";
-import { InputError } from "../text/input-error.js";
+import { InputError } from "../base/text/input-error.js";
+import type { ApiClient } from "../k8s/cluster/api-client.js";
 
 const API_TIMEOUT_MS = 10_000;
 
@@ -21,8 +21,8 @@ export async function accessCluster(
 ): Promise<ClusterAccess> {
   if (kubeconfig === undefined && !process.env.KUBERNETES_SERVICE_HOST)
     throw new InputError(`${needer} needs a pod's credentials, or --kubeconfig`);
-  const { loadKubeConfig } = await import("../cluster/kubeconfig.js");
-  const { ApiClient } = await import("../cluster/api-client.js");
+  const { loadKubeConfig } = await import("../k8s/cluster/kubeconfig.js");
+  const { ApiClient } = await import("../k8s/cluster/api-client.js");
   const config = loadKubeConfig({ files: kubeconfig === undefined ? [] : [kubeconfig] });
   return {
     api: new ApiClient(config, API_TIMEOUT_MS),

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { textAt } from "../formats/json.js";
-import { InputError } from "../text/input-error.js";
+import { textAt } from "../base/json/values.js";
+import { InputError } from "../base/text/input-error.js";
 import { deliver, refuseWritingStdin } from "./edited-output.js";
 import { loadRegistry, type RegistryFlags } from "./load-registry.js";
 import { builtInOption, modeOption, validatorsOption } from "./options.js";
@@ -8,10 +8,10 @@ import { tell } from "./terminal.js";
 
 async function run(path: string, flags: RegistryFlags & { readonly write?: boolean }): Promise<void> {
   refuseWritingStdin([path], flags.write);
-  const { editFile } = await import("../editing/editable-file.js");
-  const { namedFile } = await import("../manifests/files.js");
-  const { crdsIn } = await import("../crd/definitions.js");
-  const { decorateCrd } = await import("../crd/decorate.js");
+  const { editFile } = await import("../k8s/editing/editable-file.js");
+  const { namedFile } = await import("../k8s/manifests/files.js");
+  const { crdsIn } = await import("../k8s/structural/definitions.js");
+  const { decorateCrd } = await import("../generate/crd/decorate.js");
   const { kinds } = await loadRegistry(flags);
 
   const file = namedFile(path);

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Command } from "commander";
-import { shellWord } from "../text/words.js";
+import { shellWord } from "../base/text/words.js";
 import { addServerOptions, runServer, type ServerFlags } from "./run-server.js";
 import { tell } from "./terminal.js";
 import { PACKAGE_ROOT } from "./version.js";
@@ -11,9 +11,9 @@ const CERT_DIR = ".fieldgate";
 const EXAMPLE = "examples/reviews/tenantcontrolplane-denied.json";
 
 async function dev(flags: ServerFlags): Promise<void> {
-  const { ensureDevelopmentCertificate } = await import("../certs/development.js");
-  const { directorySource } = await import("../certs/directory.js");
-  const { FollowedModules } = await import("../modules/follow.js");
+  const { ensureDevelopmentCertificate } = await import("../webhook/certs/development.js");
+  const { directorySource } = await import("../webhook/certs/directory.js");
+  const { FollowedModules } = await import("./modules/follow.js");
   const caFile = await ensureDevelopmentCertificate(CERT_DIR);
   const followed = new FollowedModules(flags.validators);
   const choices = { builtIn: flags.builtIn, mode: flags.mode };

@@ -1,5 +1,5 @@
-import type { EditedFile } from "../editing/editable-file.js";
-import { InputError } from "../text/input-error.js";
+import { InputError } from "../base/text/input-error.js";
+import type { EditedFile } from "../k8s/editing/editable-file.js";
 import { print } from "./terminal.js";
 
 export function refuseWritingStdin(paths: readonly string[], write: boolean | undefined): void {
@@ -24,7 +24,7 @@ async function holdingSignals(work: (signal: AbortSignal) => Promise<void>): Pro
 /** Rewrites the files that changed, or prints all as one stream. */
 export async function deliver(files: readonly EditedFile[], write: boolean | undefined): Promise<void> {
   if (write) {
-    const { replaceFiles } = await import("../editing/write-files.js");
+    const { replaceFiles } = await import("../k8s/editing/write-files.js");
     const changed = files
       .filter(({ isChanged }) => isChanged)
       .map(({ file, text }) => ({ path: file.path, text }));

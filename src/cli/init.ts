@@ -1,11 +1,11 @@
 import { fileURLToPath } from "node:url";
 import type { Command } from "commander";
-import { shellWord } from "../text/words.js";
+import { shellWord } from "../base/text/words.js";
 import { tell } from "./terminal.js";
 import { PACKAGE_ROOT } from "./version.js";
 
 async function run(folder: string): Promise<void> {
-  const { startProject } = await import("../project/start-project.js");
+  const { startProject } = await import("../generate/project/start-project.js");
   const { written, kept, commands } = await startProject(folder, fileURLToPath(PACKAGE_ROOT));
   for (const path of written) tell(`wrote ${path}`);
   for (const path of kept) tell(`kept ${path}, which exists`);

@@ -1,10 +1,10 @@
-import { Registry } from "../engine/registry.js";
-import { builtIn } from "../kinds/built-in.js";
-import { loadModule, locateModule, type RuleModule } from "../modules/load.js";
-import { InputError } from "../text/input-error.js";
-import { listed } from "../text/words.js";
-import type { Exception } from "../validator/exception.js";
-import { isValidator, type Validator } from "../validator/validator.js";
+import { InputError } from "../base/text/input-error.js";
+import { listed } from "../base/text/words.js";
+import { Registry } from "../engine/registry/registry.js";
+import { builtIn } from "../packs/built-in/index.js";
+import type { Exception } from "../rules/validator/exception.js";
+import { isValidator, type Validator } from "../rules/validator/validator.js";
+import { loadModule, locateModule, type RuleModule } from "./modules/load.js";
 import { tell } from "./terminal.js";
 
 export interface RegistryFlags {

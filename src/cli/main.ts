@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
-import { InputError } from "../text/input-error.js";
+import { InputError } from "../base/text/input-error.js";
 import { createProgram } from "./program.js";
 import { finishOutput, tell, tellOfRejection } from "./terminal.js";
 

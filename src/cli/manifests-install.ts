@@ -1,13 +1,13 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import type { DenyCode } from "../field/status.js";
-import { isDnsLabel } from "../formats/dns-name.js";
-import { BUNDLE_PATH, refuseTooLarge, type ShippedRules } from "../install/shipped-rules.js";
-import { DEFAULT_PLACE, DEFAULT_VALUES, type Place, type Values } from "../install/values.js";
-import { isPack } from "../modules/specifiers.js";
-import { InputError } from "../text/input-error.js";
-import { quote } from "../text/printing.js";
+import { isDnsLabel } from "../base/formats/dns-name.js";
+import { InputError } from "../base/text/input-error.js";
+import { quote } from "../base/text/printing.js";
+import { BUNDLE_PATH, refuseTooLarge, type ShippedRules } from "../generate/install/shipped-rules.js";
+import { DEFAULT_PLACE, DEFAULT_VALUES, type Place, type Values } from "../generate/install/values.js";
+import type { DenyCode } from "../k8s/field/status.js";
 import { bundleRules } from "./bundle.js";
 import { addMatchOptions, exemptionsOf, loadAndTellGaps, type MatchFlags } from "./matching.js";
+import { isPack } from "./modules/specifiers.js";
 import { denyCodeOption, integer, namespaceName, objectName, repeatable, withVariable } from "./options.js";
 import { print, tell } from "./terminal.js";
 import { VERSION } from "./version.js";
@@ -81,8 +81,8 @@ function valuesOf(flags: InstallFlags): Values {
 }
 
 async function printInstall({ name, namespace }: Place, rules: ShippedRules, values: Values): Promise<void> {
-  const { installObjects } = await import("../install/install.js");
-  const { printManifests } = await import("../manifests/print.js");
+  const { installObjects } = await import("../generate/install/install.js");
+  const { printManifests } = await import("../k8s/manifests/print.js");
   const objects = installObjects({ name, namespace }, rules, values);
   if (namespace !== DEFAULT_PLACE.namespace)
     tell(`note: the namespace ${namespace} must exist, and no write in it is judged`);
@@ -106,7 +106,7 @@ async function run(flags: InstallFlags, command: Command): Promise<void> {
     );
   const [rules, values] = [await shippedRules(flags), valuesOf(flags)];
   if (flags.chart === undefined) return printInstall(flags, rules, values);
-  const { chartFiles, writeChart } = await import("../install/chart.js");
+  const { chartFiles, writeChart } = await import("../generate/install/chart.js");
   writeChart(flags.chart, chartFiles(rules, values, VERSION));
   tell(`wrote the chart to ${flags.chart}`);
 }

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { OLDEST_KUBERNETES } from "../cel/version.js";
-import type { DenyCode } from "../field/status.js";
+import { OLDEST_KUBERNETES } from "../base/cel/version.js";
+import type { DenyCode } from "../k8s/field/status.js";
 import { readCaFile } from "./ca-file.js";
 import { loadRegistry, type RegistryFlags } from "./load-registry.js";
 import { addInstall } from "./manifests-install.js";
@@ -26,19 +26,19 @@ function serverUrl(text: string): string {
 }
 
 async function printAll(manifests: readonly object[]): Promise<void> {
-  const { printManifests } = await import("../manifests/print.js");
+  const { printManifests } = await import("../k8s/manifests/print.js");
   print(printManifests(manifests));
 }
 
 async function webhook(flags: WebhookFlags): Promise<void> {
-  const { webhookConfiguration } = await import("../registration/webhook-configuration.js");
+  const { webhookConfiguration } = await import("../generate/registration/webhook-configuration.js");
   const ca = await readCaFile("--ca-file", flags.caFile);
   const target = { ...flags, url: flags.url, ca, timeoutSeconds: flags.timeout };
   await printAll([webhookConfiguration(await loadAndTellGaps(flags), target, exemptionsOf(flags))]);
 }
 
 async function policy(flags: MatchFlags & { readonly denyCode: DenyCode }): Promise<void> {
-  const { compilePolicies } = await import("../policy/policy.js");
+  const { compilePolicies } = await import("../generate/policy/policy.js");
   const options = { exemptions: exemptionsOf(flags), denyCode: flags.denyCode };
   const { manifests, leftOut, oldestKubernetes } = compilePolicies(await loadAndTellGaps(flags), options);
   for (const rule of leftOut)
@@ -51,7 +51,7 @@ async function policy(flags: MatchFlags & { readonly denyCode: DenyCode }): Prom
 async function rbac(
   flags: RegistryFlags & { readonly namespace: string; readonly serviceAccount: string },
 ): Promise<void> {
-  const { rulesRbac } = await import("../registration/rbac.js");
+  const { rulesRbac } = await import("../generate/registration/rbac.js");
   const manifests = rulesRbac(await loadRegistry(flags), {
     name: flags.serviceAccount,
     namespace: flags.namespace,
@@ -61,7 +61,7 @@ async function rbac(
 }
 
 async function auditRole(flags: RegistryFlags): Promise<void> {
-  const role = await import("../registration/audit-role.js");
+  const role = await import("../generate/registration/audit-role.js");
   await printAll([role.auditRole(await loadRegistry(flags))]);
 }
 

@@ -1,7 +1,7 @@
 // What the commands that print a registration or policies share.
 import type { Command } from "commander";
-import type { Registry } from "../engine/registry.js";
-import type { Exemptions } from "../registration/matching.js";
+import type { Registry } from "../engine/registry/registry.js";
+import type { Exemptions } from "../generate/registration/matching.js";
 import { loadRegistry, type RegistryFlags } from "./load-registry.js";
 import { addRuleOptions, namespaceName, repeatable } from "./options.js";
 import { tell } from "./terminal.js";

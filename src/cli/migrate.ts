@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { InputError } from "../text/input-error.js";
-import { counted } from "../text/words.js";
+import { InputError } from "../base/text/input-error.js";
+import { counted } from "../base/text/words.js";
 import { deliver, refuseWritingStdin } from "./edited-output.js";
 import { loadRegistry, type RegistryFlags } from "./load-registry.js";
 import { builtInOption, excludeOption, validatorsOption } from "./options.js";
@@ -13,9 +13,9 @@ interface MigrateFlags extends RegistryFlags {
 
 async function run(paths: readonly string[], flags: MigrateFlags): Promise<void> {
   refuseWritingStdin(paths, flags.write);
-  const { exclusionsOf } = await import("../manifests/exclusions.js");
-  const { findFiles } = await import("../manifests/files.js");
-  const { migrateFiles } = await import("../legacy/migrate-files.js");
+  const { exclusionsOf } = await import("../k8s/manifests/exclusions.js");
+  const { findFiles } = await import("../k8s/manifests/files.js");
+  const { migrateFiles } = await import("../generate/legacy/migrate-files.js");
   const found = findFiles(paths, exclusionsOf(flags.exclude));
   const { files, faults, templates } = await migrateFiles(found, await loadRegistry(flags), process.stdin);
 

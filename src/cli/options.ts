@@ -1,7 +1,7 @@
 import { delimiter } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import type { DenyCode } from "../field/status.js";
-import { isDnsLabel, isDnsSubdomain } from "../formats/dns-name.js";
+import { isDnsLabel, isDnsSubdomain } from "../base/formats/dns-name.js";
+import type { DenyCode } from "../k8s/field/status.js";
 
 const UNIT_MS = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 } as const;
 const MAX_DURATION_MS = 3650 * UNIT_MS.d;

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
-import type { Registry } from "../engine/registry.js";
-import type { OutputFormat, Report } from "../report/report.js";
+import type { Registry } from "../engine/registry/registry.js";
+import type { OutputFormat, Report } from "../scan/report/report.js";
 import type { RegistryFlags } from "./load-registry.js";
 import { builtInOption, modeOption, validatorsOption } from "./options.js";
 import { printError } from "./terminal.js";
@@ -32,11 +32,14 @@ async function formatFor(
   write: (text: string) => void,
   schemaRules: Readonly<Record<string, string>>,
 ): Promise<OutputFormat> {
-  if (output === "json") return (await import("../report/json.js")).jsonFormat(write);
-  if (output === "sarif")
-    return (await import("../report/sarif.js")).sarifFormat(write, registry, VERSION, schemaRules);
+  if (output === "json") return (await import("../scan/report/json.js")).jsonFormat(write);
+  if (output === "sarif") {
+    const { sarifFormat } = await import("../scan/report/sarif.js");
+    const { listRules } = await import("../generate/listing/rule-listing.js");
+    return sarifFormat(write, listRules(registry), VERSION, schemaRules);
+  }
   const isTerminal = process.stdout.isTTY === true;
-  return (await import("../report/text.js")).textFormat({
+  return (await import("../scan/report/text.js")).textFormat({
     write,
     writeProblem: printError,
     showsExcerpts: isTerminal,
@@ -50,6 +53,6 @@ export async function createReport(
   write: (text: string) => void,
   schemaRules: Readonly<Record<string, string>> = {},
 ): Promise<Report> {
-  const { Report } = await import("../report/report.js");
+  const { Report } = await import("../scan/report/report.js");
   return new Report(await formatFor(flags, registry, write, schemaRules));
 }

@@ -8,8 +8,8 @@ interface RulesFlags extends RegistryFlags {
 }
 
 async function run(flags: RulesFlags): Promise<void> {
-  const { listRules } = await import("../report/rule-listing.js");
-  const { rulesAsMarkdown, rulesAsText } = await import("../report/rule-tables.js");
+  const { listRules } = await import("../generate/listing/rule-listing.js");
+  const { rulesAsMarkdown, rulesAsText } = await import("../generate/listing/rule-tables.js");
   const registry = await loadRegistry(flags);
   if (flags.output === "json") print(`${JSON.stringify(listRules(registry), null, 2)}\n`);
   else print(flags.output === "markdown" ? rulesAsMarkdown(registry) : rulesAsText(registry));

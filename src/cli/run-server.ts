@@ -1,13 +1,13 @@
 import { type Command, Option } from "commander";
 import type { Logger } from "pino";
-import type { CertificateSource } from "../certs/key-pair.js";
-import type { Registry } from "../engine/registry.js";
-import { DEFAULT_BUDGET_MS } from "../expression/budget.js";
-import type { DenyCode } from "../field/status.js";
-import type { LiveCluster } from "../live/live-cluster.js";
-import { resourceName } from "../others/need.js";
-import type { LoadedRules } from "../server/enforcement.js";
-import { listed } from "../text/words.js";
+import { listed } from "../base/text/words.js";
+import { resourceName } from "../engine/lookups/need.js";
+import type { Registry } from "../engine/registry/registry.js";
+import type { DenyCode } from "../k8s/field/status.js";
+import { DEFAULT_BUDGET_MS } from "../rules/expression/budget.js";
+import type { CertificateSource } from "../webhook/certs/key-pair.js";
+import type { LiveCluster } from "../webhook/live/live-cluster.js";
+import type { LoadedRules } from "../webhook/server/enforcement.js";
 import { type AccessFlags, accessCluster } from "./cluster-access.js";
 import { type RegistryFlags, type RuleSet, registryOf } from "./load-registry.js";
 import {
@@ -105,16 +105,16 @@ async function clusterFor(
     return undefined;
   }
   const access = await accessCluster(flags, `reading ${resources}`);
-  const { LiveCluster } = await import("../live/live-cluster.js");
+  const { LiveCluster } = await import("../webhook/live/live-cluster.js");
   return new LiveCluster({ ...access, needs, log });
 }
 
 /** Starts the server, and stops it at SIGTERM or SIGINT. */
 export async function runServer(flags: ServerFlags, setup: ServerSetup): Promise<Served> {
   const [{ createLog }, { startServer }, { RegistrationCheck }] = await Promise.all([
-    import("../server/log.js"),
-    import("../server/server.js"),
-    import("../server/registration-check.js"),
+    import("../webhook/server/log.js"),
+    import("../webhook/server/server.js"),
+    import("../webhook/server/registration-check.js"),
   ]);
   const { log, output } = createLog(flags.logLevel);
   async function load(rules: RuleSet): Promise<LoadedRules> {

@@ -1,8 +1,8 @@
 import { existsSync, statSync } from "node:fs";
 import type { Command } from "commander";
-import type { DescribedKind } from "../openapi/described-kind.js";
-import { InputError } from "../text/input-error.js";
-import { messageOf } from "../text/printing.js";
+import { InputError } from "../base/text/input-error.js";
+import { messageOf } from "../base/text/printing.js";
+import type { DescribedKind } from "../generate/openapi/described-kind.js";
 import { print, tell } from "./terminal.js";
 import { addContextOptions, type ContextFlags, usersCluster } from "./users-cluster.js";
 
@@ -12,13 +12,13 @@ function isFileName(name: string): boolean {
 }
 
 async function fromFile(path: string): Promise<DescribedKind[]> {
-  const { readCrds } = await import("../crd/crd-files.js");
-  const { describedByCrd } = await import("../openapi/described-kind.js");
+  const { readCrds } = await import("../generate/crd/crd-files.js");
+  const { describedByCrd } = await import("../generate/openapi/described-kind.js");
   return [...(await readCrds(path, process.stdin)).values()].map(({ value }) => describedByCrd(value));
 }
 
 async function fromCluster(name: string, flags: ContextFlags): Promise<DescribedKind> {
-  const { describedByCluster } = await import("../openapi/from-cluster.js");
+  const { describedByCluster } = await import("../generate/openapi/from-cluster.js");
   try {
     return await describedByCluster(await usersCluster(flags), name, (text) => tell(`warning: ${text}`));
   } catch (error) {
@@ -27,7 +27,7 @@ async function fromCluster(name: string, flags: ContextFlags): Promise<Described
 }
 
 async function run(names: readonly string[], flags: ContextFlags): Promise<void> {
-  const { kindModule } = await import("../openapi/kind-module.js");
+  const { kindModule } = await import("../generate/openapi/kind-module.js");
   const kinds: DescribedKind[] = [];
   for (const name of new Set(names))
     kinds.push(...(isFileName(name) ? await fromFile(name) : [await fromCluster(name, flags)]));

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
-import type { CertificateSource } from "../certs/key-pair.js";
-import { InputError } from "../text/input-error.js";
+import { InputError } from "../base/text/input-error.js";
+import type { CertificateSource } from "../webhook/certs/key-pair.js";
 import { readCaFile } from "./ca-file.js";
 import { accessCluster } from "./cluster-access.js";
 import { ruleSetOf } from "./load-registry.js";
@@ -31,8 +31,8 @@ async function selfManaged(
     throw new InputError(`--cert-lifetime must be at least ${MIN_LIFETIME_IN_SETTLES} times --cert-settle`);
   }
   const { api, namespace } = await accessCluster(flags, "--cert-secret");
-  const { CertificateObjects } = await import("../cluster/certificate-objects.js");
-  const { secretSource } = await import("../certs/secret-source.js");
+  const { CertificateObjects } = await import("../k8s/cluster/certificate-objects.js");
+  const { secretSource } = await import("../webhook/certs/secret-source.js");
   return secretSource({
     objects: new CertificateObjects(api, { namespace, secret, registration: flags.webhookConfig }),
     serviceName: `${flags.service}.${namespace}.svc`,
@@ -49,7 +49,7 @@ async function certificatesFor(flags: ServeFlags, observers: Observers): Promise
       "give --cert-dir or --cert-secret; `fieldgate dev` makes a certificate for loopback",
     );
   }
-  const { directorySource } = await import("../certs/directory.js");
+  const { directorySource } = await import("../webhook/certs/directory.js");
   return directorySource(flags.certDir, observers.log);
 }
 

@@ -1,5 +1,5 @@
 import { fstatSync, writeFileSync } from "node:fs";
-import { messageOf, printable } from "../text/printing.js";
+import { messageOf, printable } from "../base/text/printing.js";
 
 let fault: unknown;
 

@@ -1,7 +1,7 @@
 // The entry of a judging thread.
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
-import { serveJobs } from "../threads/inside.js";
-import type { ThreadData } from "../threads/protocol.js";
+import { serveJobs } from "../webhook/threads/inside.js";
+import type { ThreadData } from "../webhook/threads/protocol.js";
 import { type RuleSet, registryOf } from "./load-registry.js";
 
 const data = workerData as ThreadData;

@@ -3,8 +3,8 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
 import type { Command } from "commander";
-import type { ApiClient } from "../cluster/api-client.js";
-import { InputError } from "../text/input-error.js";
+import { InputError } from "../base/text/input-error.js";
+import type { ApiClient } from "../k8s/cluster/api-client.js";
 
 const API_TIMEOUT_MS = 60_000;
 
@@ -27,8 +27,8 @@ function kubeconfigFiles({ kubeconfig }: ContextFlags): string[] {
 
 export async function usersCluster(flags: ContextFlags): Promise<ApiClient> {
   const files = kubeconfigFiles(flags);
-  const { loadKubeConfig } = await import("../cluster/kubeconfig.js");
-  const { ApiClient } = await import("../cluster/api-client.js");
+  const { loadKubeConfig } = await import("../k8s/cluster/kubeconfig.js");
+  const { ApiClient } = await import("../k8s/cluster/api-client.js");
   return new ApiClient(loadKubeConfig({ files, context: flags.context }), API_TIMEOUT_MS, {
     isPatient: true,
   });

@@ -1,7 +1,7 @@
-import type { FieldError } from "../field/error.js";
-import type { Self } from "../others/consultation.js";
-import type { Reading } from "../others/need.js";
-import type { Kind } from "./registry.js";
+import type { FieldError } from "../k8s/field/error.js";
+import type { Self } from "./lookups/consultation.js";
+import type { Reading } from "./lookups/need.js";
+import type { Kind } from "./registry/registry.js";
 import { runsOf, selfOf } from "./run.js";
 import type { Write } from "./write.js";
 

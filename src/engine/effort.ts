@@ -1,6 +1,6 @@
 // How much a server spends on one review. `check` and `audit` have no such limits, and report everything.
-import type { Budget } from "../expression/budget.js";
-import type { EnforcedRule } from "./enforced.js";
+import type { Budget } from "../rules/expression/budget.js";
+import type { EnforcedRule } from "./registry/enforced.js";
 
 /** Ten times what an answer lists, so that the count of the rest is exact for any ordinary object. */
 export const MAX_FINDINGS = 1000;

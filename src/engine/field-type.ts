@@ -1,13 +1,13 @@
-import type { Selector } from "../expression/expression.js";
-import type { Frame } from "../expression/frame.js";
-import { pathAt, someItem } from "../expression/loop.js";
-import { remember } from "../expression/remember.js";
-import { type JsonObject, valueAt } from "../formats/json.js";
-import { Fingerprints } from "../ratchet/fingerprints.js";
-import type { Identify } from "../ratchet/likeness.js";
-import { pairingIdentifier } from "../ratchet/pairing.js";
-import { MISTYPED } from "../schema/classify.js";
-import type { Shape } from "../schema/shape.js";
+import { Fingerprints } from "../base/json/fingerprints.js";
+import { type JsonObject, valueAt } from "../base/json/values.js";
+import type { Selector } from "../rules/expression/expression.js";
+import type { Frame } from "../rules/expression/frame.js";
+import { pathAt, someItem } from "../rules/expression/loop.js";
+import { remember } from "../rules/expression/remember.js";
+import type { Identify } from "../rules/ratchet/likeness.js";
+import { pairingIdentifier } from "../rules/ratchet/pairing.js";
+import { MISTYPED } from "../rules/schema/classify.js";
+import type { Shape } from "../rules/schema/shape.js";
 import type { TypeNode } from "./type-tree.js";
 import type { OnViolation } from "./violations.js";
 

@@ -1,7 +1,7 @@
-import type { FieldError } from "../field/error.js";
-import type { Path } from "../field/path.js";
-import type { Reading } from "../others/need.js";
-import { messageOf } from "../text/printing.js";
+import { messageOf } from "../base/text/printing.js";
+import type { FieldError } from "../k8s/field/error.js";
+import type { Path } from "../k8s/field/path.js";
+import type { Reading } from "./lookups/need.js";
 
 export const OUTCOMES = ["denied", "warned", "forgiven", "error"] as const;
 

@@ -1,10 +1,11 @@
 // Whether an update leaves alone what a rule reads, so that the rule cannot deny it.
-import { Budget } from "../expression/budget.js";
-import type { Selector } from "../expression/expression.js";
-import { Frame, OBJECT_SLOT } from "../expression/frame.js";
-import { isLargeJson, isObject, isSameJson, own } from "../formats/json.js";
-import { outermostFields, unchangedTest } from "../ratchet/ratchet.js";
-import type { Check } from "../rules/rule.js";
+
+import { isLargeJson, isObject, isSameJson, own } from "../base/json/values.js";
+import type { Check } from "../rules/checks/rule.js";
+import { Budget } from "../rules/expression/budget.js";
+import type { Selector } from "../rules/expression/expression.js";
+import { Frame, OBJECT_SLOT } from "../rules/expression/frame.js";
+import { outermostFields, unchangedTest } from "../rules/ratchet/ratchet.js";
 
 const FIELDS = new WeakMap<readonly Check[], readonly Selector[]>();
 

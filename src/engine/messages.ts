@@ -1,4 +1,4 @@
-import { errorBody, errorDetail } from "../field/error.js";
+import { errorBody, errorDetail } from "../k8s/field/error.js";
 import type { Finding } from "./finding.js";
 
 /** What a finding says, without its field and rule id. */

@@ -1,10 +1,10 @@
-import { Frame } from "../expression/frame.js";
-import type { FieldError } from "../field/error.js";
-import { textAt } from "../formats/json.js";
-import { Consultation, type Self } from "../others/consultation.js";
-import { scopeOfKind } from "../scope/kubernetes-kinds.js";
-import type { EnforcedValidator } from "./enforced.js";
-import type { Kind } from "./registry.js";
+import { textAt } from "../base/json/values.js";
+import type { FieldError } from "../k8s/field/error.js";
+import { scopeOfKind } from "../k8s/scope/kubernetes-kinds.js";
+import { Frame } from "../rules/expression/frame.js";
+import { Consultation, type Self } from "./lookups/consultation.js";
+import type { EnforcedValidator } from "./registry/enforced.js";
+import type { Kind } from "./registry/registry.js";
 import { entersScope, type Judging, judgingsOf, seenBy, type Write } from "./write.js";
 
 /** One validator at work on a write. */

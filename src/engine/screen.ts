@@ -1,10 +1,11 @@
 // Nearly every write passes nearly every rule. So the simple rules are first tested together, with one walk for each list.
-import { coded, type Evaluate } from "../expression/code.js";
-import type { Loop } from "../expression/expression.js";
-import type { Frame } from "../expression/frame.js";
-import { someItem } from "../expression/loop.js";
-import type { Check } from "../rules/rule.js";
-import type { EnforcedRule } from "./enforced.js";
+
+import type { Check } from "../rules/checks/rule.js";
+import { coded, type Evaluate } from "../rules/expression/code.js";
+import type { Loop } from "../rules/expression/expression.js";
+import type { Frame } from "../rules/expression/frame.js";
+import { someItem } from "../rules/expression/loop.js";
+import type { EnforcedRule } from "./registry/enforced.js";
 
 const isSimple = ({ passes, needsOld, lookups }: Check): boolean =>
   passes !== undefined && !needsOld && lookups.length === 0;

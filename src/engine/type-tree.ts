@@ -1,10 +1,10 @@
-import type { Expression, Loop, Selector } from "../expression/expression.js";
-import { eachLoop } from "../expression/loop.js";
-import { entryOf, isSelector, partsOf, propertyOf } from "../expression/selector.js";
-import type { Segment } from "../field/path.js";
-import { keysOf } from "../ratchet/behind.js";
-import type { Check } from "../rules/rule.js";
-import { generate, memberSource, typeTestSource } from "../schema/reader.js";
+import type { Segment } from "../k8s/field/path.js";
+import type { Check } from "../rules/checks/rule.js";
+import type { Expression, Loop, Selector } from "../rules/expression/expression.js";
+import { eachLoop } from "../rules/expression/loop.js";
+import { entryOf, isSelector, partsOf, propertyOf } from "../rules/expression/selector.js";
+import { keysOf } from "../rules/ratchet/behind.js";
+import { generate, memberSource, typeTestSource } from "../rules/schema/reader.js";
 
 /** The part of a schema that rules read. The rest counts as unknown, whatever its type. */
 export interface TypeNode {

@@ -1,10 +1,10 @@
-import { coded, type Evaluate } from "../expression/code.js";
-import { type Frame, USER_SLOT } from "../expression/frame.js";
-import { someItem, visitItems } from "../expression/loop.js";
-import type { FieldError } from "../field/error.js";
-import { Partners } from "../ratchet/pairing.js";
-import { type StoredTest, storedTest, unchangedTest } from "../ratchet/ratchet.js";
-import type { Check, Pass } from "../rules/rule.js";
+import type { FieldError } from "../k8s/field/error.js";
+import type { Check, Pass } from "../rules/checks/rule.js";
+import { coded, type Evaluate } from "../rules/expression/code.js";
+import { type Frame, USER_SLOT } from "../rules/expression/frame.js";
+import { someItem, visitItems } from "../rules/expression/loop.js";
+import { Partners } from "../rules/ratchet/pairing.js";
+import { type StoredTest, storedTest, unchangedTest } from "../rules/ratchet/ratchet.js";
 
 export type OnViolation = (error: FieldError, isForgiven: boolean) => void;
 

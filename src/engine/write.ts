@@ -1,14 +1,14 @@
 // A request to judge, and which validators judge it.
-import { isSameJson, type JsonObject, textAt, valueAt } from "../formats/json.js";
-import type { KnownObjects } from "../others/known-objects.js";
-import type { User } from "../rules/rule.js";
-import { isCore } from "../scope/kubernetes-kinds.js";
-import { meets } from "../scope/label-selector.js";
-import { includesNamespace, type Scope } from "../scope/scope.js";
+import { isSameJson, type JsonObject, textAt, valueAt } from "../base/json/values.js";
+import { isCore } from "../k8s/scope/kubernetes-kinds.js";
+import { meets } from "../k8s/scope/label-selector.js";
+import { includesNamespace, type Scope } from "../k8s/scope/scope.js";
+import type { User } from "../rules/checks/rule.js";
 import type { Effort } from "./effort.js";
-import type { EnforcedRoute, EnforcedValidator } from "./enforced.js";
-import type { Kind } from "./registry.js";
-import type { Operation } from "./routes.js";
+import type { KnownObjects } from "./lookups/known-objects.js";
+import type { EnforcedRoute, EnforcedValidator } from "./registry/enforced.js";
+import type { Kind } from "./registry/registry.js";
+import type { Operation } from "./registry/routes.js";
 
 export interface Write {
   /** For a delete, the stored object. For an eviction or a connection, only its name and namespace. */

@@ -12,8 +12,8 @@ import {
   type Validator,
   when,
   z,
-} from "../authoring.js";
-import { builtIn } from "../kinds/built-in.js";
+} from "../rules/authoring.js";
+import { builtIn } from "./built-in/index.js";
 
 const API = { group: "infrastructure.cluster.x-k8s.io", versions: ["v1beta3"], scope: "Namespaced" } as const;
 

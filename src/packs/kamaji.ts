@@ -20,8 +20,8 @@ import {
   type Validator,
   when,
   z,
-} from "../authoring.js";
-import { builtIn } from "../kinds/built-in.js";
+} from "../rules/authoring.js";
+import { builtIn } from "./built-in/index.js";
 
 const KAMAJI = { group: "kamaji.clastix.io", versions: ["v1alpha1"] } as const;
 const DATA_STORE = { ...KAMAJI, kind: "DataStore", resource: "datastores", scope: "Cluster" } as const;

@@ -10,8 +10,8 @@ import {
   warning,
   when,
   z,
-} from "../authoring.js";
-import { builtIn } from "../kinds/built-in.js";
+} from "../rules/authoring.js";
+import { builtIn } from "./built-in/index.js";
 
 const VPC_CONFIGURATION = {
   group: "crd.nsx.vmware.com",

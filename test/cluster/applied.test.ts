@@ -1,6 +1,6 @@
 // What `check --old` makes of a live object, beside what `kubectl apply` does.
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { afterApply } from "../../src/check/applied.js";
+import { afterApply } from "../../src/scan/check/applied.js";
 import { crdOf } from "../support/crds.js";
 import { thing } from "../support/things.js";
 import { startCluster } from "./support/cluster.js";

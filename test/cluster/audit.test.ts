@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { ApiClient } from "../../src/cluster/api-client.js";
-import { loadKubeConfig } from "../../src/cluster/kubeconfig.js";
-import { pagesOf } from "../../src/cluster/listing.js";
+import { ApiClient } from "../../src/k8s/cluster/api-client.js";
+import { loadKubeConfig } from "../../src/k8s/cluster/kubeconfig.js";
+import { pagesOf } from "../../src/k8s/cluster/listing.js";
 import { ROOT } from "../support/files.js";
 import { cloudStack, named, network, record, service, tenant } from "../support/objects.js";
 import { CLI, fieldgate, run } from "../support/processes.js";

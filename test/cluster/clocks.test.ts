@@ -2,8 +2,8 @@
 import { X509Certificate } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
-import { issueCertificate } from "../../src/certs/issue.js";
-import { decodeSecret, encodeSecret } from "../../src/certs/secret-format.js";
+import { issueCertificate } from "../../src/webhook/certs/issue.js";
+import { decodeSecret, encodeSecret } from "../../src/webhook/certs/secret-format.js";
 import { call } from "../support/http.js";
 import { clockShiftedBy, fieldgate, until } from "../support/processes.js";
 import { startProcess } from "../support/server.js";

@@ -1,6 +1,6 @@
 // CRDs on which a careless decoration is refused by the API server, or refuses too much or too little.
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { Registry } from "../../src/engine/registry.js";
+import { Registry } from "../../src/engine/registry/registry.js";
 import * as f from "../../src/index.js";
 import { array, crdOf, object, specOf, text } from "../support/crds.js";
 import { define, thing } from "../support/things.js";

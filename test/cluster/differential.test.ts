@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { Registry } from "../../src/engine/registry.js";
+import { Registry } from "../../src/engine/registry/registry.js";
 import { builtIn } from "../../src/index.js";
 import { OBJECTS, SEED, serviceLike, writesOf } from "../support/arbitraries.js";
 import { crdOf } from "../support/crds.js";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { Registry } from "../../src/engine/registry.js";
+import { Registry } from "../../src/engine/registry/registry.js";
 import { SEED, writesOf } from "../support/arbitraries.js";
 import { crdOf } from "../support/crds.js";
 import { OPERATOR_RULES } from "../support/operator-rules.js";

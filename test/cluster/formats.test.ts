@@ -1,7 +1,7 @@
 // Our parsers beside Kubernetes' own, on texts that are nearly right.
 import fc from "fast-check";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { Registry } from "../../src/engine/registry.js";
+import { Registry } from "../../src/engine/registry/registry.js";
 import * as f from "../../src/index.js";
 import { SEED } from "../support/arbitraries.js";
 import { crdOf } from "../support/crds.js";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { parseAllDocuments } from "yaml";
-import { certificatesIn } from "../../src/certs/key-pair.js";
+import { certificatesIn } from "../../src/webhook/certs/key-pair.js";
 import { ROOT } from "../support/files.js";
 import { call } from "../support/http.js";
 import { named, service, tenant } from "../support/objects.js";

@@ -1,6 +1,6 @@
 // An API server's word on what `crd merge` keeps, drops and refuses.
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { printManifests } from "../../src/manifests/print.js";
+import { printManifests } from "../../src/k8s/manifests/print.js";
 import { object, specOf, text } from "../support/crds.js";
 import {
   CEL,

@@ -1,8 +1,8 @@
 // The oracle is the API server's own Pod Security admission. Each write goes to it, and then to the pack.
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { shapeOf } from "../../src/schema/from-zod.js";
-import { podSpec } from "../../src/workloads/pod-schema.js";
+import { shapeOf } from "../../src/rules/schema/from-zod.js";
+import { podSpec } from "../../src/rules/workloads/pod-schema.js";
 import { SEED } from "../support/arbitraries.js";
 import { named } from "../support/objects.js";
 import { cronJobOf, deploymentOf, safePod, samplePods } from "../support/pods.js";

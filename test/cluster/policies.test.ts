@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { Registry } from "../../src/engine/registry.js";
+import { Registry } from "../../src/engine/registry/registry.js";
 import { containerValidator, longValidator } from "../support/container-rules.js";
 import { ROOT, readText } from "../support/files.js";
 import {

@@ -1,9 +1,9 @@
 // The manifest reader beside kubectl's, on the same bytes. No API server is needed.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { objectsIn } from "../../src/manifests/objects.js";
-import { readDocument } from "../../src/manifests/read-document.js";
-import { documentSpans } from "../../src/manifests/spans.js";
+import { objectsIn } from "../../src/k8s/manifests/objects.js";
+import { readDocument } from "../../src/k8s/manifests/read-document.js";
+import { documentSpans } from "../../src/k8s/manifests/spans.js";
 import { folderWith } from "../support/files.js";
 import { run } from "../support/processes.js";
 import { yamlScrap } from "../support/yaml-scraps.js";

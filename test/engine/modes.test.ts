@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Registry } from "../../src/engine/registry.js";
+import { Registry } from "../../src/engine/registry/registry.js";
 import { builtIn } from "../../src/index.js";
 import { findings } from "../support/findings.js";
 import { tenant } from "../support/objects.js";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { Registry } from "../../src/engine/registry.js";
+import { Registry } from "../../src/engine/registry/registry.js";
 import { builtIn } from "../../src/index.js";
 import * as pack from "../../src/packs/cloudstack.js";
 import { creates, updates } from "../support/findings.js";

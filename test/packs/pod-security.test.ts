@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { Registry } from "../../src/engine/registry.js";
-import { printManifests } from "../../src/manifests/print.js";
+import { Registry } from "../../src/engine/registry/registry.js";
+import { compilePolicies } from "../../src/generate/policy/policy.js";
+import { printManifests } from "../../src/k8s/manifests/print.js";
 import * as baselinePack from "../../src/packs/pod-security/baseline.js";
 import * as restrictedPack from "../../src/packs/pod-security/restricted.js";
-import { compilePolicies } from "../../src/policy/policy.js";
 import { creates, lines, updates } from "../support/findings.js";
 import { cronJobOf, deploymentOf, safeContainer, safePod, VOLUME_SOURCES } from "../support/pods.js";
 

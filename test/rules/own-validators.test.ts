@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { Registry } from "../../src/engine/registry.js";
+import { Registry } from "../../src/engine/registry/registry.js";
 import * as f from "../../src/index.js";
 import { findings, lines } from "../support/findings.js";
 import { gadget } from "../support/gadget.js";

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { claimsOf } from "../../src/engine/claims.js";
-import { Registry } from "../../src/engine/registry.js";
-import { leaseName } from "../../src/live/leases.js";
-import { GivenObjects } from "../../src/others/known-objects.js";
-import { sourcesOf } from "../../src/others/source.js";
+import { GivenObjects } from "../../src/engine/lookups/known-objects.js";
+import { sourcesOf } from "../../src/engine/lookups/source.js";
+import { Registry } from "../../src/engine/registry/registry.js";
+import { leaseName } from "../../src/webhook/live/leases.js";
 import { ROOT, readText } from "../support/files.js";
 import { CLAIMING_OBJECT, claimRules, exception } from "./claim-rules.js";
 

@@ -1,11 +1,11 @@
 import { relative, resolve } from "node:path";
 import { Readable } from "node:stream";
-import { check } from "../../src/check/check.js";
 import { findingMessage } from "../../src/engine/messages.js";
-import { Registry } from "../../src/engine/registry.js";
+import { Registry } from "../../src/engine/registry/registry.js";
 import { builtIn } from "../../src/index.js";
-import { exclusionsOf } from "../../src/manifests/exclusions.js";
-import { Report } from "../../src/report/report.js";
+import { exclusionsOf } from "../../src/k8s/manifests/exclusions.js";
+import { check } from "../../src/scan/check/check.js";
+import { Report } from "../../src/scan/report/report.js";
 import { folderWith } from "./files.js";
 
 /** `fieldgate check` in this process, on a folder of these files. Each finding is `file rule`. */

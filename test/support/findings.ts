@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { evaluate } from "../../src/engine/evaluate.js";
-import { Registry } from "../../src/engine/registry.js";
-import { identityOf } from "../../src/formats/identity.js";
+import { Registry } from "../../src/engine/registry/registry.js";
 import { builtIn } from "../../src/index.js";
+import { identityOf } from "../../src/k8s/identity.js";
 
 export const BUILT_IN = new Registry(Object.values(builtIn));
 

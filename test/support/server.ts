@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { X509CertificateGenerator } from "@peculiar/x509";
 import { afterAll } from "vitest";
-import { issueCertificate } from "../../src/certs/issue.js";
+import { issueCertificate } from "../../src/webhook/certs/issue.js";
 import { folderWith } from "./files.js";
 import { call } from "./http.js";
 import { CLEAN_ENV, CLI, until } from "./processes.js";

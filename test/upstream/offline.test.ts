@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { isCidr } from "../../src/formats/cidr.js";
+import { isCidr } from "../../src/base/formats/cidr.js";
 import { readText } from "../support/files.js";
 import { fieldgate } from "../support/processes.js";
 import { crdPath, SAMPLE_FOLDER, samplesOf, setting } from "./inputs.js";

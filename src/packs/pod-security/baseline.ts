@@ -14,7 +14,7 @@ import {
   type Rule,
   type Validator,
   when,
-} from "../../authoring.js";
+} from "../../rules/authoring.js";
 
 const CAPABILITIES = [
   "AUDIT_WRITE",

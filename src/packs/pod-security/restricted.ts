@@ -9,7 +9,7 @@ import {
   present,
   type Validator,
   when,
-} from "../../authoring.js";
+} from "../../rules/authoring.js";
 
 export { baseline } from "./baseline.js";
 

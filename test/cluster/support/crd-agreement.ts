@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { expect } from "vitest";
-import { decorateCrd } from "../../../src/crd/decorate.js";
-import { crdsIn } from "../../../src/crd/definitions.js";
-import { editedValue, withParents } from "../../../src/editing/edit.js";
-import { outermostFields } from "../../../src/ratchet/ratchet.js";
+import { decorateCrd } from "../../../src/generate/crd/decorate.js";
+import { editedValue, withParents } from "../../../src/k8s/editing/edit.js";
+import { crdsIn } from "../../../src/k8s/structural/definitions.js";
+import { outermostFields } from "../../../src/rules/ratchet/ratchet.js";
 import { at } from "../../support/arbitraries.js";
 import { specOf } from "../../support/crds.js";
 import { findings } from "../../support/findings.js";

@@ -1,8 +1,8 @@
 import { expect } from "vitest";
 import { findingMessage } from "../../../src/engine/messages.js";
-import { printManifests } from "../../../src/manifests/print.js";
-import { compilePolicies } from "../../../src/policy/policy.js";
-import { hasCelForm } from "../../../src/rules/rule.js";
+import { compilePolicies } from "../../../src/generate/policy/policy.js";
+import { printManifests } from "../../../src/k8s/manifests/print.js";
+import { hasCelForm } from "../../../src/rules/checks/rule.js";
 import { findings } from "../../support/findings.js";
 import { named } from "../../support/objects.js";
 import { pathOf, succeeded } from "./cluster.js";

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { errorBody } from "../../../src/field/error.js";
-import { CrdSchema } from "../../../src/structural/crd-schema.js";
+import { errorBody } from "../../../src/k8s/field/error.js";
+import { CrdSchema } from "../../../src/k8s/structural/crd-schema.js";
 import { until } from "../../support/processes.js";
 import { collectionOf, pathOf, succeeded } from "./cluster.js";
 

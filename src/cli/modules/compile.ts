@@ -1,0 +1,149 @@
+// Turns users' modules into one piece of JavaScript, to import here or to put into a ConfigMap.
+import { isBuiltin } from "node:module";
+import { dirname, relative } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { stripVTControlCharacters } from "node:util";
+import { type OutputOptions, type Plugin, type RolldownError, rolldown } from "rolldown";
+import { transform } from "rolldown/utils";
+import { InputError } from "../../base/text/input-error.js";
+import { messageOf } from "../../base/text/printing.js";
+import { scratchModule } from "./scratch.js";
+import { BUNDLE_EXPORT, isOwnModule, OWN_REQUIRE, ownModuleUrl } from "./specifiers.js";
+
+const ENTRY = "\0entry";
+const OWN = "\0own/";
+
+export interface Bundle {
+  readonly code: string;
+  /** Where it may behave otherwise in a pod. */
+  readonly notes: readonly string[];
+}
+
+function describe(thrown: unknown): string {
+  const [first] = (thrown as { errors?: RolldownError[] }).errors ?? [];
+  if (first === undefined) return messageOf(thrown);
+  const [line = ""] = stripVTControlCharacters(first.message).trim().split("\n");
+  const place = first.id && first.loc ? `${relative("", first.id)}:${first.loc.line}: ` : "";
+  return place + line.replace(/^\[[\w -]+\] /, "");
+}
+
+async function build(input: string, plugin: Plugin, options: OutputOptions): Promise<string> {
+  const missing: string[] = [];
+  // A `require` may be optional, so it is left to fail when it runs.
+  const findMissing: Plugin = {
+    name: "missing",
+    async resolveId(id, importer, { kind }) {
+      if (importer === undefined || isBuiltin(id) || kind === "require-call") return null;
+      const found = await this.resolve(id, importer, { kind });
+      if (found === null) missing.push(`cannot find ${id}, which ${relative("", importer)} imports`);
+      return found ?? false;
+    },
+  };
+  const bundler = await rolldown({
+    input,
+    platform: "node",
+    plugins: [plugin, findMissing],
+    logLevel: "silent",
+    // These comments would hold paths of this machine.
+    experimental: { attachDebugInfo: "none" },
+  });
+  try {
+    // The default pass that removes dead code also moves calls past reads of what they change.
+    const { output } = await bundler.generate({ codeSplitting: false, minify: false, ...options });
+    if (missing.length > 0) throw new Error(missing.sort()[0]);
+    return output[0].code;
+  } catch (thrown) {
+    throw new InputError(describe(thrown));
+  } finally {
+    await bundler.close();
+  }
+}
+
+/** Each file goes on finding what lies beside it. */
+async function withOwnPlace(code: string, file: string): Promise<{ code: string } | null> {
+  if (!/import\.meta\.|__dirname|__filename/.test(code) || !/\.[cm]?[jt]s$/.test(file)) return null;
+  const [url, path, folder] = [pathToFileURL(file).href, file, dirname(file)].map((one) =>
+    JSON.stringify(one),
+  );
+  const define = {
+    "import.meta.url": `${url}`,
+    "import.meta.filename": `${path}`,
+    "import.meta.dirname": `${folder}`,
+    __filename: `${path}`,
+    __dirname: `${folder}`,
+  };
+  const result = await transform(file, code, { define, sourcemap: true });
+  return result.errors.length > 0 ? null : result;
+}
+
+/** For this machine: joins a project's own files, and leaves installed packages where they are. Gives a URL. */
+export async function compile(url: string, onFile: (file: string) => void): Promise<string> {
+  const plugin: Plugin = {
+    name: "this-machine",
+    async resolveId(id, importer, { kind }) {
+      if (importer === undefined || isBuiltin(id)) return null;
+      const file = isOwnModule(id)
+        ? fileURLToPath(await ownModuleUrl(id))
+        : (await this.resolve(id, importer, { kind }))?.id;
+      const isInstalled = file && /[\\/]node_modules[\\/].*\.([cm]?js|node)$/.test(file);
+      if (!file || !(isOwnModule(id) || isInstalled)) return null;
+      return { id: kind === "require-call" ? file : pathToFileURL(file).href, external: "absolute" };
+    },
+    load(file) {
+      if (!file.startsWith("\0")) onFile(file);
+    },
+    transform: withOwnPlace,
+  };
+  const input = fileURLToPath(url);
+  const code = await build(input, plugin, {
+    sourcemap: "inline",
+    dir: dirname(input),
+    sourcemapExcludeSources: true,
+    sourcemapPathTransform: (path) => new URL(path, url).href,
+  });
+  return scratchModule(code);
+}
+
+/** For a pod: joins the modules with all their dependencies. fieldgate itself stays out, and is the server's own copy. */
+export async function bundle(specifiers: readonly string[]): Promise<Bundle> {
+  const [readsFiles, readsVariables] = [new Set<string>(), new Set<string>()];
+  const entry = [
+    ...specifiers.map((specifier, at) => `import * as module${at} from ${JSON.stringify(specifier)};`),
+    `export const ${BUNDLE_EXPORT} = [${specifiers.map((_, at) => `module${at}`)}];`,
+  ];
+  const plugin: Plugin = {
+    name: "any-machine",
+    transform(code, file) {
+      if (code.includes("process.env") && !file.includes("node_modules"))
+        readsVariables.add(relative("", file));
+    },
+    resolveId(id, importer) {
+      if (/^(node:)?fs(\/|$)/.test(id) && importer) readsFiles.add(relative("", importer));
+      return id === ENTRY ? id : isOwnModule(id) ? OWN + id : null;
+    },
+    load(id) {
+      if (id === ENTRY) return entry.join("\n");
+      if (!id.startsWith(OWN)) return null;
+      // Not an import, so that the bundle works in any folder.
+      const [key, name] = [OWN_REQUIRE.description, id.slice(OWN.length)].map((one) => JSON.stringify(one));
+      return `module.exports = globalThis[Symbol.for(${key})](${name});`;
+    },
+  };
+  const code = await build(ENTRY, plugin, { comments: { legal: true, annotation: false, jsdoc: false } });
+  const noteOn = (files: ReadonlySet<string>, text: string): string[] =>
+    [...files]
+      .sort()
+      .slice(0, 3)
+      .map((file) => `${file} ${text}`);
+  const notes = [
+    ...noteOn(
+      readsFiles,
+      "imports node:fs, and a pod has none of your files; import data as JSON or as a module",
+    ),
+    ...noteOn(
+      readsVariables,
+      "reads process.env, and a pod has none of your variables, so it may judge otherwise",
+    ),
+  ];
+  return { code, notes };
+}

@@ -1,0 +1,64 @@
+import { createRequire } from "node:module";
+import { isObject } from "../../base/json/values.js";
+import { InputError } from "../../base/text/input-error.js";
+import { messageOf } from "../../base/text/printing.js";
+import { type Exception, isException } from "../../rules/validator/exception.js";
+import { isValidator, type Validator } from "../../rules/validator/validator.js";
+import { importInTime } from "./patience.js";
+import { BUNDLE_EXPORT, isFile, isPack, isTypeScript, OWN_REQUIRE, urlOf } from "./specifiers.js";
+
+/** Plain data, so that a thread can load the same code even after the files have changed. */
+export interface RuleModule {
+  /** As the user wrote it. */
+  readonly specifier: string;
+  readonly url: string;
+  readonly isCompiled?: boolean;
+}
+
+type Exports = Record<string, unknown>;
+
+export async function blaming<T>(specifier: string, work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    throw new InputError(`--validators ${specifier}: ${messageOf(error)}`);
+  }
+}
+
+/** With `onFile`, JavaScript is compiled too, since Node would import a changed file only once. */
+export function locateModule(specifier: string, onFile?: (file: string) => void): Promise<RuleModule> {
+  return blaming(specifier, async () => {
+    const url = await urlOf(specifier);
+    if (!isTypeScript(url) && !(onFile && isFile(specifier))) return { specifier, url };
+    const { compile } = await import("./compile.js");
+    return { specifier, url: await compile(url, (file) => onFile?.(file)), isCompiled: true };
+  });
+}
+
+function rulesIn(exports: Exports): (Validator | Exception)[] {
+  // A CommonJS module's exports arrive as members of `default`.
+  const nested = isObject(exports.default) ? Object.values(exports.default) : [];
+  const values = [...Object.values(exports), ...nested].flat();
+  const [validators, exceptions] = [values.filter(isValidator), values.filter(isException)];
+  if (validators.length + exceptions.length === 0)
+    throw new Error("the module exports no validator; export what defineValidator() or except() returns");
+  if (validators.some(({ root }) => root === undefined))
+    throw new Error(
+      "the module imports an older fieldgate than this command; install the same release for both",
+    );
+  return [...validators, ...exceptions];
+}
+
+export function loadModule({ specifier, url, isCompiled }: RuleModule): Promise<(Validator | Exception)[]> {
+  Object.assign(globalThis, { [OWN_REQUIRE]: createRequire(import.meta.url) });
+  // So that a stack names the lines of the files that were compiled.
+  if (isCompiled) process.setSourceMapsEnabled(true);
+  return blaming(specifier, async () => {
+    const exports: Exports = await (isPack(specifier) ? import(url) : importInTime(url, specifier));
+    const bundled = exports[BUNDLE_EXPORT] as Exports[] | undefined;
+    // A bundler lists exports as they are written, and Node by name. The order of the rules must not depend on that.
+    const byName = (one: Exports): Exports =>
+      Object.fromEntries(Object.entries(one).sort(([a], [b]) => (a < b ? -1 : 1)));
+    return (bundled?.map(byName) ?? [exports]).flatMap(rulesIn);
+  });
+}

@@ -1,0 +1,53 @@
+// A module may never finish loading: it may await what never comes, or loop.
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { isMainThread, Worker } from "node:worker_threads";
+import { printable } from "../../base/text/printing.js";
+
+const SLOW_SECONDS = 5;
+const LIMIT_SECONDS = 30;
+
+const unfinishedAfter = (seconds: number): string => `it has not finished loading after ${seconds} s`;
+
+/** A loop would keep a timer of this thread from firing, so the warning comes from another. */
+function warnIfSlow(name: string): Worker {
+  const line = `warning: ${printable(name)} is still loading after ${SLOW_SECONDS} s\n`;
+  const source = `import("node:fs").then((fs) => setTimeout(fs.writeSync, ${SLOW_SECONDS * 1000}, 2, ${JSON.stringify(line)}))`;
+  const worker = new Worker(source, { eval: true });
+  worker.on("error", () => {}).unref();
+  return worker;
+}
+
+export async function importInTime(url: string, name: string): Promise<Record<string, unknown>> {
+  // A judging thread loads only what the main one has loaded already.
+  if (!isMainThread) return import(url);
+  const [warner, done] = [warnIfSlow(name), new AbortController()];
+  const stalled = Promise.race([
+    once(process, "beforeExit", { signal: done.signal }).then(
+      () => "it never finishes loading: it awaits something that cannot happen",
+    ),
+    sleep(LIMIT_SECONDS * 1000, unfinishedAfter(LIMIT_SECONDS), { signal: done.signal, ref: false }),
+  ]);
+  try {
+    return await Promise.race([import(url), stalled.then((why) => Promise.reject(new Error(why)))]);
+  } finally {
+    done.abort();
+    void warner.terminate();
+  }
+}
+
+/** For a server that is running, which a loop would end for good. Other faults are left to the real import. */
+export async function tryInThread(url: string): Promise<void> {
+  const source = `import(${JSON.stringify(url)}).catch(() => {}).then(() => process.exit(0))`;
+  const worker = new Worker(`setInterval(() => {}, 1000); ${source}`, {
+    eval: true,
+    stdout: true,
+    stderr: true,
+  });
+  try {
+    await once(worker, "exit", { signal: AbortSignal.timeout(SLOW_SECONDS * 1000) });
+  } catch (error) {
+    void worker.terminate();
+    throw (error as Error).name === "AbortError" ? new Error(unfinishedAfter(SLOW_SECONDS)) : error;
+  }
+}

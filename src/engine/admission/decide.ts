@@ -1,0 +1,120 @@
+import { textAt } from "../../base/json/values.js";
+import { printable, shorten } from "../../base/text/printing.js";
+import { withRuleId } from "../../k8s/field/error.js";
+import {
+  type Cause,
+  type DenyCode,
+  failureStatus,
+  MAX_NAME_LENGTH,
+  type Status,
+} from "../../k8s/field/status.js";
+import { apiVersionOf } from "../../k8s/identity.js";
+import { evaluate } from "../evaluate.js";
+import { findingMessage } from "../messages.js";
+import type { Kind, Registry } from "../registry/registry.js";
+import type { Write } from "../write.js";
+import type { AdmissionRequest, AdmissionResponse } from "./review.js";
+import { moreText, Tally } from "./tally.js";
+import { fitWarning, warningsOf } from "./warnings.js";
+import { hasRoute, holdsNameAlone, isPlainWrite, requestedKind, writeOf } from "./write.js";
+
+export interface Decision {
+  readonly request: AdmissionRequest;
+  readonly response: AdmissionResponse;
+  /** `undefined` when no validator is registered for the request's kind and version. */
+  readonly kind: Kind | undefined;
+  readonly name: string;
+  readonly tally: Tally;
+}
+
+/** Judges the kinds whose rules read other objects. */
+export type ClusterJudge = (kind: Kind, version: string, write: Write, isDryRun: boolean) => Promise<Tally>;
+
+export interface AdmissionSettings {
+  readonly registry: Registry;
+  readonly denyCode: DenyCode;
+  /** Without it, rules that read other objects do not run. */
+  readonly cluster?: ClusterJudge | undefined;
+}
+
+/** `request.name` is empty for a generated name and for a deletecollection. */
+function nameOf({ object, oldObject, name }: AdmissionRequest): string {
+  return shorten(textAt(object ?? oldObject, ["metadata", "name"]) || (name ?? ""), MAX_NAME_LENGTH);
+}
+
+function causesOf(tally: Tally): Cause[] {
+  const { first, total } = tally.denials;
+  const hidden = total - first.length;
+  return first.map((finding, at) => {
+    // kubectl prints causes and nothing else, so the count rides on the last one.
+    const more = hidden > 0 && at === first.length - 1 ? ` (and ${moreText(hidden, "error", tally)})` : "";
+    const message = withRuleId(findingMessage(finding) + more, finding.rule);
+    return { reason: finding.error.reason, field: `${finding.error.path}`, message };
+  });
+}
+
+function statusOf({ group, kind }: Kind, name: string, tally: Tally, denyCode: DenyCode): Status {
+  const code = tally.crashes.some(({ denies }) => denies) ? 500 : denyCode;
+  return failureStatus(code, { group, kind, name }, causesOf(tally));
+}
+
+function auditAnnotationsOf({ counts }: Tally): Record<string, string> {
+  const annotations: Record<string, string> = {};
+  for (const { rule, outcome } of counts) {
+    const key = `${outcome}-rules`;
+    annotations[key] = annotations[key] === undefined ? rule : `${annotations[key]},${rule}`;
+  }
+  return annotations;
+}
+
+function unknownKindWarning({ kind }: AdmissionRequest): string {
+  const name = printable(shorten(`${apiVersionOf(kind)} ${kind.kind}`, 160));
+  return fitWarning(`fieldgate has no validator for ${name}, so the object was not checked`);
+}
+
+function decisionOf(request: AdmissionRequest, kind: Kind, tally: Tally, denyCode: DenyCode): Decision {
+  const [{ uid }, name] = [request, nameOf(request)];
+  if (tally.counts.length === 0) return { request, response: { uid, allowed: true }, kind, name, tally };
+  const allowed = tally.denials.total === 0;
+  const isAboutValues = request.operation !== "DELETE" && !holdsNameAlone(request);
+  const response = {
+    uid,
+    allowed,
+    status: allowed ? undefined : statusOf(kind, name, tally, isAboutValues ? denyCode : 403),
+    warnings: tally.warnings.total === 0 ? undefined : warningsOf(tally),
+    auditAnnotations: auditAnnotationsOf(tally),
+  };
+  return { request, response, kind, name, tally };
+}
+
+/**
+ * Answers one request, at once unless its kind reads other objects.
+ * Throws an `InputError` for a request that lacks its objects, and `OutOfTime` under an effort that hands over.
+ */
+export function decide(
+  request: AdmissionRequest,
+  { registry, denyCode, cluster }: AdmissionSettings,
+  circumstances: Pick<Write, "matchedScope" | "effort"> = {},
+): Decision | Promise<Decision> {
+  const requested = requestedKind(request, registry);
+  const tally = new Tally();
+  if (requested === undefined) {
+    const warnings = isPlainWrite(request) ? [unknownKindWarning(request)] : undefined;
+    return {
+      request,
+      response: { uid: request.uid, allowed: true, warnings },
+      kind: undefined,
+      name: nameOf(request),
+      tally,
+    };
+  }
+
+  const { kind, version } = requested;
+  const write = hasRoute(kind, request) ? writeOf(request, circumstances) : undefined;
+  if (write && cluster && kind.needs.length > 0)
+    return cluster(kind, version, write, request.dryRun === true).then((found) =>
+      decisionOf(request, kind, found, denyCode),
+    );
+  if (write) tally.isComplete = evaluate(kind, version, write, (finding) => tally.add(finding));
+  return decisionOf(request, kind, tally, denyCode);
+}

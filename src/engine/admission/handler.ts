@@ -1,0 +1,54 @@
+// For authors who have an HTTPS server of their own.
+
+import { InputError } from "../../base/text/input-error.js";
+import type { DenyCode } from "../../k8s/field/status.js";
+import { Budget, DEFAULT_BUDGET_MS } from "../../rules/expression/budget.js";
+import { type Exception, isException } from "../../rules/validator/exception.js";
+import { isValidator, type Validator } from "../../rules/validator/validator.js";
+import { Registry } from "../registry/registry.js";
+import { type Decision, decide } from "./decide.js";
+import { type AdmissionResponse, parseReview, type Review } from "./review.js";
+import { scopeInPath } from "./webhook-path.js";
+
+export interface HandlerOptions {
+  /** Settings as `--mode` takes them. */
+  readonly mode?: string | readonly string[];
+  readonly denyCode?: DenyCode;
+  /** Called when a rule throws or runs out of time. The answer says so either way. */
+  onRuleError?(rule: string, thrown: unknown): void;
+}
+
+export interface ReviewAnswer extends Omit<Review, "request"> {
+  readonly response: AdmissionResponse;
+}
+
+/**
+ * Gives a function from a parsed AdmissionReview to the one that answers it. That function throws if it is given anything else.
+ * Its `path` is the request's, which tells validators of one kind apart where they differ in scope.
+ */
+export function admissionHandler(
+  validators: Validator | readonly (Validator | Exception)[],
+  { mode = [], denyCode = 422, onRuleError }: HandlerOptions = {},
+): (review: unknown, path?: string) => ReviewAnswer {
+  const loaded = [validators].flat();
+  if (loaded.length === 0 || !loaded.every((one) => isValidator(one) || isException(one)))
+    throw new InputError("admissionHandler takes a validator, or a list of validators and exceptions");
+  if (denyCode !== 403 && denyCode !== 422) throw new InputError("denyCode must be 422 or 403");
+  const registry = new Registry(loaded, [mode].flat());
+  const reading = registry.kinds.find(({ needs }) => needs.length > 0);
+  if (reading)
+    throw new InputError(
+      `the rules of ${reading.kind} read other objects, which needs \`fieldgate serve\`; turn those rules off with the option mode`,
+    );
+
+  return (review, path = "") => {
+    const { apiVersion, kind, request } = parseReview(review);
+    const circumstances = {
+      matchedScope: scopeInPath(path.replace(/^.*(?=\/validate-)/, "")),
+      effort: { budget: new Budget(DEFAULT_BUDGET_MS), isHeavy: true },
+    };
+    const { response, tally } = decide(request, { registry, denyCode }, circumstances) as Decision;
+    for (const { rule, thrown } of tally.crashes) onRuleError?.(rule, thrown);
+    return { apiVersion, kind, response };
+  };
+}

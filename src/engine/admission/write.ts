@@ -1,0 +1,62 @@
+import { isObject, type JsonObject } from "../../base/json/values.js";
+import { InputError } from "../../base/text/input-error.js";
+import type { Kind, Registry } from "../registry/registry.js";
+import type { Write } from "../write.js";
+import type { AdmissionRequest } from "./review.js";
+
+/** A kind, and the version in which a request names it. */
+export interface Requested {
+  readonly kind: Kind;
+  readonly version: string;
+}
+
+/** The request of a subresource may be of another kind, such as a Scale. Its resource is still the parent's. */
+export function requestedKind(
+  { kind: type, resource, subResource }: AdmissionRequest,
+  registry: Registry,
+): Requested | undefined {
+  const parent = subResource ? resource : undefined;
+  const kind = parent ? registry.findResource(parent) : registry.find(type);
+  return kind && { kind, version: (parent ?? type).version };
+}
+
+/** Whether any validator of the kind has rules for such a request. */
+export function hasRoute({ validators }: Kind, { operation, subResource }: AdmissionRequest): boolean {
+  const subresource = subResource ?? "";
+  return validators.some(({ routes }) =>
+    routes.some((one) => one.subresource === subresource && one.operations.includes(operation)),
+  );
+}
+
+export function isPlainWrite({ operation, subResource }: AdmissionRequest): boolean {
+  return (operation === "CREATE" || operation === "UPDATE") && !subResource;
+}
+
+export function holdsNameAlone({ operation, subResource }: AdmissionRequest): boolean {
+  return operation === "CONNECT" || subResource === "eviction";
+}
+
+function objectOf(request: AdmissionRequest, name: "object" | "oldObject"): JsonObject {
+  const value = request[name];
+  if (isObject(value)) return value;
+  throw new InputError(`not an AdmissionReview: request.${name}: expected an object on ${request.operation}`);
+}
+
+export function writeOf(
+  request: AdmissionRequest,
+  { matchedScope, effort }: Pick<Write, "matchedScope" | "effort"> = {},
+): Write {
+  const { operation, name, namespace } = request;
+  return {
+    object: holdsNameAlone(request)
+      ? { metadata: { name, namespace } }
+      : objectOf(request, operation === "DELETE" ? "oldObject" : "object"),
+    old: operation === "UPDATE" ? objectOf(request, "oldObject") : undefined,
+    user: request.userInfo ?? { username: "", groups: [] },
+    operation,
+    subresource: request.subResource ?? "",
+    namespace: namespace ?? undefined,
+    matchedScope,
+    effort,
+  };
+}

@@ -1,0 +1,95 @@
+import { InputError } from "../../base/text/input-error.js";
+import { quote } from "../../base/text/printing.js";
+import { qualifiedKind } from "../../k8s/field/status.js";
+import type { KindName } from "../../k8s/scope/kubernetes-kinds.js";
+import { FIELD_TYPE, type Rule } from "../../rules/checks/rule.js";
+
+/** Weakest first. */
+const MODES = ["off", "warn", "deny"] as const;
+
+export type Mode = (typeof MODES)[number];
+
+export function strongest(modes: readonly Mode[]): Mode {
+  return MODES.findLast((mode) => modes.includes(mode)) ?? "off";
+}
+
+function weakest(a: Mode, b: Mode): Mode {
+  return MODES.indexOf(a) < MODES.indexOf(b) ? a : b;
+}
+
+function unknown(setting: string, what: string, name: string, known: readonly string[]): InputError {
+  const choices = [...new Set(known)].join(", ");
+  return new InputError(
+    `--mode ${quote(setting)}: there is no ${what} ${quote(name)}; use one of ${choices}`,
+  );
+}
+
+type Named = Pick<KindName, "group" | "kind">;
+
+/** A kind, and the ids of one validator's rules. */
+interface KindRules extends Named {
+  readonly ids: readonly string[];
+}
+
+/** Unambiguous, even where a core kind shares its name with a kind of another group. */
+function keyOf({ group, kind }: Named): string {
+  return `${kind}.${group}`;
+}
+
+/** Whether `name`, as a user writes it, means the kind. */
+export function isNamed(kind: Named, name: string): boolean {
+  return (
+    name === "*" || [kind.kind, qualifiedKind(kind)].some((one) => one.toLowerCase() === name.toLowerCase())
+  );
+}
+
+function targetsOf(setting: string, target: string, kinds: readonly KindRules[]): string[] {
+  const [kindName = "", ...rest] = target.split("/");
+  const named = kinds.filter((kind) => isNamed(kind, kindName));
+  if (named.length === 0)
+    throw unknown(
+      setting,
+      "kind",
+      kindName,
+      kinds.map(({ kind }) => kind),
+    );
+  if (rest.length === 0) return kindName === "*" ? [""] : named.map(keyOf);
+
+  const rule = rest.join("/");
+  const ids = [...named.flatMap((kind) => kind.ids), FIELD_TYPE];
+  if (!ids.includes(rule)) throw unknown(setting, "rule", rule, ids);
+  return kindName === "*" ? [`*/${rule}`] : named.map((kind) => `${keyOf(kind)}/${rule}`);
+}
+
+/** Settings of the form `[KIND[/RULE]=]deny|warn|off`, where `KIND` may be `*`. The most specific wins; among equals, the last. */
+export class Modes {
+  readonly #byTarget = new Map<string, Mode>();
+
+  constructor(settings: readonly string[], kinds: readonly KindRules[]) {
+    for (const setting of settings) {
+      const equals = setting.lastIndexOf("=");
+      const word = setting.slice(equals + 1);
+      const mode = MODES.find((one) => one === word);
+      if (mode === undefined) throw unknown(setting, "mode", word, MODES.toReversed());
+      const targets = equals < 0 ? [""] : targetsOf(setting, setting.slice(0, equals), kinds);
+      for (const target of targets) this.#byTarget.set(target, mode);
+    }
+  }
+
+  /** A warning rule denies only when it is named. */
+  ofRule(kind: Named, id: string, rule: Rule): Mode {
+    return this.#resolve(kind, id, rule.severity);
+  }
+
+  /** Unless it is named, a wrong type counts no more than the rules that it keeps from running. */
+  ofFieldType(kind: Named, ruleModes: readonly Mode[]): Mode {
+    return this.#resolve(kind, FIELD_TYPE, strongest(ruleModes));
+  }
+
+  #resolve(kind: Named, id: string, ceiling: Mode): Mode {
+    const general = this.#byTarget.get(keyOf(kind)) ?? this.#byTarget.get("") ?? "deny";
+    return (
+      this.#byTarget.get(`${keyOf(kind)}/${id}`) ?? this.#byTarget.get(`*/${id}`) ?? weakest(general, ceiling)
+    );
+  }
+}

@@ -1,0 +1,205 @@
+// The requests by which a field can change. They follow from what the rules read, so no author has to name them.
+
+import { listed } from "../../base/text/words.js";
+import { jsonPathOf } from "../../k8s/field/path.js";
+import {
+  connectionsOf,
+  hasScale,
+  hasStatus,
+  isCore,
+  type KindName,
+  knownScope,
+} from "../../k8s/scope/kubernetes-kinds.js";
+import type { Scope } from "../../k8s/scope/scope.js";
+import type { Check, Rule } from "../../rules/checks/rule.js";
+import { fieldsIn } from "../../rules/expression/selector.js";
+import { outermostFields } from "../../rules/ratchet/ratchet.js";
+import type { Validator } from "../../rules/validator/validator.js";
+import { CONTAINER_LISTS } from "../../rules/workloads/view.js";
+
+export const OPERATIONS = ["CREATE", "UPDATE", "DELETE", "CONNECT"] as const;
+
+export type Operation = (typeof OPERATIONS)[number];
+
+/** The names on the way to a field, with `*` for every item. */
+type Steps = readonly string[];
+
+interface WithRule {
+  readonly id: string;
+  readonly rule: Rule;
+}
+
+export interface Route<Enforced extends WithRule> {
+  /** `""` for the object itself. */
+  readonly subresource: string;
+  readonly operations: readonly Operation[];
+  /** What the request holds: the object, the stored object that is to go, a Scale, or a name alone. */
+  readonly holds: "object" | "stored" | "scale" | "name";
+  readonly rules: readonly Enforced[];
+  /** For a route that is busy with other things: it is judged only when one of these fields changes. */
+  readonly guarded?: readonly Steps[];
+  /** For a Scale: the field that it sets. */
+  readonly scaled?: Steps;
+}
+
+export interface Routing<Enforced extends WithRule> {
+  readonly routes: readonly Route<Enforced>[];
+  /** By rule id: a way to change its fields by which it cannot be judged. */
+  readonly gaps: ReadonlyMap<string, readonly string[]>;
+}
+
+interface Target {
+  readonly validator: Validator;
+  readonly kind: KindName;
+  readonly scope: Scope;
+}
+
+const METADATA: readonly Steps[] = ["labels", "annotations", "finalizers", "ownerReferences"].map((name) => [
+  "metadata",
+  name,
+]);
+const RESOURCES: readonly Steps[] = ["containers", "initContainers"].flatMap((list) =>
+  ["resources", "resizePolicy"].map((name) => ["spec", list, "*", name]),
+);
+
+/** The subresources that take the whole object, each with what it can change. */
+function changeableBy(kind: KindName): Record<string, readonly Steps[]> {
+  // The status of a custom kind keeps its metadata as it was. That of Kubernetes' own kinds does not.
+  const metadata = knownScope(kind) === undefined ? [] : METADATA;
+  return {
+    ...(hasStatus(kind) && { status: [...metadata, ["status"]] }),
+    ...(isCore(kind, "Namespace") && { finalize: [...METADATA, ["spec", "finalizers"]] }),
+    ...(kind.group === "certificates.k8s.io" && { approval: [...metadata, ["status"]] }),
+    ...(isCore(kind, "Pod") && {
+      ephemeralcontainers: [["spec", "ephemeralContainers"]],
+      resize: [...RESOURCES, ["spec", "resources"]],
+    }),
+  };
+}
+
+function overlaps(a: Steps, b: Steps): boolean {
+  return a.every((name, at) => at >= b.length || name === b[at]);
+}
+
+/** The fields of the object that some checks read. Of a workload, only a Pod has any that a subresource can change. */
+function stepsRead(checks: readonly Check[], { validator, kind }: Target): Steps[] {
+  if (validator.isWorkload && !isCore(kind, "Pod")) return [];
+  const expressions = checks.flatMap(({ expressions: own, loops }) => [
+    ...own,
+    ...loops.flatMap(({ collection }) => (collection.field ? [] : collection)),
+  ]);
+  return fieldsIn(expressions).flatMap(({ place }) => {
+    const steps = jsonPathOf(place.path).map(String);
+    return validator.isWorkload && steps[0] === "containers"
+      ? CONTAINER_LISTS.map((list) => ["spec", list, ...steps.slice(1)])
+      : [steps];
+  });
+}
+
+function objectRoutes<Enforced extends WithRule>(
+  rules: readonly Enforced[],
+  target: Target,
+): Route<Enforced>[] {
+  const selected = target.scope.objectLabels.map(({ key }) => ["metadata", "labels", key]);
+  const read = [
+    ...stepsRead(
+      rules.flatMap(({ rule }) => rule.checks),
+      target,
+    ),
+    ...selected,
+  ];
+  const subresources = Object.entries(changeableBy(target.kind)).flatMap(
+    ([subresource, changeable]): Route<Enforced>[] => {
+      const shared = read.flatMap((steps) =>
+        changeable
+          .filter((one) => overlaps(one, steps))
+          .map((one) => (one.length > steps.length ? one : steps)),
+      );
+      const fields = shared.map((steps) =>
+        steps.includes("*") ? steps.slice(0, steps.indexOf("*")) : steps,
+      );
+      const guarded = [...new Map(fields.map((steps) => [JSON.stringify(steps), steps])).values()];
+      return guarded.length === 0
+        ? []
+        : [{ subresource, operations: ["UPDATE"], holds: "object", rules, guarded }];
+    },
+  );
+  return [{ subresource: "", operations: ["CREATE", "UPDATE"], holds: "object", rules }, ...subresources];
+}
+
+function scaledField({ validator, kind }: Target): Steps | undefined {
+  if (validator.isWorkload) return undefined;
+  return hasScale(kind) ? ["spec", "replicas"] : validator.scale?.replace(/^\./, "").split(".");
+}
+
+function whyNotOnScale(check: Check, scaled: Steps, { scope }: Target): string | undefined {
+  if (scope.objectLabels.length > 0) return "a Scale has no labels for its validator's objectSelector";
+  if (scope.matchCondition !== undefined) return "its validator's matchCondition is not written for a Scale";
+  const others = outermostFields([check])
+    .map(({ source }) => source)
+    .filter((source) => ![scaled.join("."), "metadata.name", "metadata.namespace"].includes(source));
+  return others.length === 0 ? undefined : `a Scale does not hold ${listed(others, "or")}`;
+}
+
+function occasionRoutes<Enforced extends WithRule>(
+  rules: readonly Enforced[],
+  kind: KindName,
+): Route<Enforced>[] {
+  const seeing = (subresource: string): Enforced[] =>
+    rules.filter(({ rule }) => rule.occasion?.subresources.includes(subresource));
+  return [
+    {
+      subresource: "",
+      operations: ["DELETE"],
+      holds: "stored",
+      rules: rules.filter(({ rule }) => rule.occasion?.operation === "DELETE"),
+    },
+    {
+      subresource: "eviction",
+      operations: ["CREATE"],
+      holds: "name",
+      rules: isCore(kind, "Pod") ? seeing("eviction") : [],
+    },
+    ...connectionsOf(kind).map(
+      (subresource): Route<Enforced> => ({
+        subresource,
+        operations: ["CONNECT"],
+        holds: "name",
+        rules: seeing(subresource),
+      }),
+    ),
+  ];
+}
+
+/** `narrow` gives a rule with only some of its checks. */
+export function routingOf<Enforced extends WithRule>(
+  rules: readonly Enforced[],
+  target: Target,
+  narrow: (rule: Enforced, checks: readonly Check[]) => Enforced,
+): Routing<Enforced> {
+  const onWrites = rules.filter(({ rule }) => rule.occasion === undefined);
+  const scaled = scaledField(target);
+  const reads = (checks: readonly Check[], steps: Steps): boolean =>
+    stepsRead(checks, target).some((one) => overlaps(one, steps));
+  const gaps = new Map<string, string[]>();
+  const onScale = onWrites.flatMap((enforced) => {
+    const { id, rule } = enforced;
+    const checks = scaled ? rule.checks.filter((check) => reads([check], scaled)) : [];
+    const reasons = checks.map((check) => whyNotOnScale(check, scaled as Steps, target));
+    const bound = isCore(target.kind, "Pod") && reads(rule.checks, ["spec", "nodeName"]);
+    gaps.set(id, [
+      ...new Set(reasons.flatMap((why) => (why ? `${target.kind.resource}/scale, since ${why}` : []))),
+      ...(bound ? ["pods/binding, since a Binding does not hold the Pod"] : []),
+    ]);
+    const judged = checks.filter((_, at) => reasons[at] === undefined);
+    return judged.length === 0 ? [] : narrow(enforced, judged);
+  });
+  const routes: Route<Enforced>[] = [
+    ...(onWrites.length > 0 ? objectRoutes(onWrites, target) : []),
+    ...(scaled
+      ? [{ subresource: "scale", operations: ["UPDATE"], holds: "scale", rules: onScale, scaled } as const]
+      : []),
+    ...occasionRoutes(rules, target.kind),
+  ];
+  return { routes: routes.filter((route) => route.rules.length > 0), gaps };
+}

@@ -1,0 +1,122 @@
+import { and, not, or } from "../../base/cel/logic.js";
+import { type Cel, global, method } from "../../base/cel/tree.js";
+import type { JsonObject } from "../../base/json/values.js";
+import { listed } from "../../base/text/words.js";
+import { errorDetail, withRuleId } from "../../k8s/field/error.js";
+import { Path, type Segment } from "../../k8s/field/path.js";
+import { propertyNode, type SchemaNode, valuesNode } from "../../k8s/structural/definitions.js";
+import type { CelForm, Check } from "../../rules/checks/rule.js";
+import { celScope } from "../../rules/expression/cel-scope.js";
+import type { CelScope } from "../../rules/expression/expression.js";
+import { OBJECT_SLOT } from "../../rules/expression/frame.js";
+import { celPartners } from "../../rules/ratchet/pairing.js";
+import { celUnchanged, celUntouched } from "../../rules/ratchet/ratchet.js";
+import { crdDialect } from "./dialect.js";
+import { type Holder, holdersOf } from "./holder.js";
+
+/** A CRD also takes `FieldValueDuplicate`, but then drops the message, and with it the rule id. */
+const CRD_REASONS: readonly string[] = ["FieldValueInvalid", "FieldValueForbidden", "FieldValueRequired"];
+
+const SELF = global("self");
+const OLD_SELF = global("oldSelf");
+
+/** One item of `x-kubernetes-validations`, and where it goes. */
+export interface PlacedEntry {
+  /** From the root down to the schema that holds it. */
+  readonly nodes: readonly SchemaNode[];
+  readonly rule: Cel;
+  readonly entry: JsonObject;
+}
+
+/** The CEL form of a walk over the checks' items. Items that they pair must pass against some old item of their key. */
+function holdsForItems(checks: readonly Check[], scope: CelScope, depth: number): Cel {
+  const { loops, pairedLoops, needsOld } = checks[0] as Check;
+  const loop = loops[depth];
+  if (loop === undefined) {
+    const holds = (check: Check): Cel => not((check.cel as CelForm).fails(scope));
+    return and(
+      ...checks.map((check) => (needsOld ? or(celUnchanged(check, scope), holds(check)) : holds(check))),
+    );
+  }
+  const { guard, call, inner } = scope.over(loop);
+  if (depth >= pairedLoops) return or(not(guard), call("all", holdsForItems(checks, inner, depth + 1)));
+  const old = celPartners(loop, inner, inner.old);
+  const isKept = and(old.hasKey, old.guard, old.call("exists", old.sameKey));
+  const passes = old.call(
+    "exists",
+    and(old.sameKey, holdsForItems(checks, inner.withOld(old.inner), depth + 1)),
+  );
+  return or(not(guard), call("all", or(not(isKept), passes)));
+}
+
+/** A `fieldPath` cannot enter a list, or name what the schema lacks. */
+function reachableSegments(holder: SchemaNode, segments: readonly Segment[]): Segment[] {
+  const [first, ...rest] = segments;
+  if (first === undefined || !("name" in first)) return [];
+  const child = first.type === "key" ? valuesNode(holder) : propertyNode(holder, first.name);
+  return child === undefined ? [] : [first, ...reachableSegments(child, rest)];
+}
+
+function fieldPathOf(segments: readonly Segment[]): string {
+  const render = (name: string): string =>
+    /^\w+$/.test(name) ? `.${name}` : `['${name.replace(/['\\]/g, "\\$&")}']`;
+  return segments.map((segment) => ("name" in segment ? render(segment.name) : "")).join("");
+}
+
+function errorOf(id: string, checks: readonly Check[], holder: SchemaNode): JsonObject {
+  const forms = checks.map(({ cel }) => cel as CelForm);
+  const { place, reason } = forms[0] as CelForm;
+  const depth = holder.field.segments.length;
+  const isBelow = `${new Path(place.path.segments.slice(0, depth))}` === `${holder.field}`;
+  const reachable = isBelow ? reachableSegments(holder, place.path.segments.slice(depth)) : [];
+  const isExact = forms.length === 1 && isBelow && depth + reachable.length === place.path.segments.length;
+  const messages = [...new Set(forms.map(({ detail }) => detail))].map((detail) => {
+    const paths = forms.filter((form) => form.detail === detail).map((form) => `${form.place.path}`);
+    return errorDetail({
+      reason,
+      path: place.path,
+      detail: isExact ? detail : `${listed(paths, "and")}: ${detail}`,
+    });
+  });
+  return {
+    ...(reachable.length > 0 && { fieldPath: fieldPathOf(reachable) }),
+    message: withRuleId(messages.join("; "), id),
+    ...(CRD_REASONS.includes(reason) && { reason }),
+  };
+}
+
+function entriesAt({ nodes, loop }: Holder, id: string, checks: readonly Check[]): (() => PlacedEntry)[] {
+  const [first, root] = [checks[0] as Check, nodes[0] as SchemaNode];
+  const scopeWith = (old: Cel): CelScope => {
+    const oldScope = celScope(crdDialect(root, nodes.length - 1, old !== OLD_SELF), { [OBJECT_SLOT]: old });
+    return celScope(crdDialect(root, nodes.length - 1), { [loop?.slot ?? OBJECT_SLOT]: SELF }, oldScope);
+  };
+  const holds = holdsForItems(checks, scopeWith(OLD_SELF), loop ? first.loops.length : 0);
+  const error = errorOf(id, checks, nodes.at(-1) as SchemaNode);
+
+  // The API server itself forgives such a rule while the value that holds it is unchanged.
+  const bare = (): PlacedEntry => ({ nodes, rule: holds, entry: { ...error, rule: holds.text } });
+  if (loop !== undefined || first.needsOld) return [bare];
+  const guarded = (isUnchanged: (scope: CelScope) => Cel) => (): PlacedEntry => {
+    const rule = or(
+      holds,
+      and(method(OLD_SELF, "hasValue"), isUnchanged(scopeWith(method(OLD_SELF, "value")))),
+    );
+    return { nodes, rule, entry: { ...error, optionalOldSelf: true, rule: rule.text } };
+  };
+  return [
+    // An optional `oldSelf` has no bounds that the API server knows, so items cannot be paired: their list must be unchanged.
+    ...(first.loops.length === 0 ? [guarded((scope) => celUnchanged(first, scope))] : []),
+    guarded((scope) => celUntouched(checks, scope)),
+    // Any change of metadata changes the root, so a bare rule there would hold a finalizer.
+    ...(nodes.length > 1 ? [bare] : []),
+  ];
+}
+
+/**
+ * The ways to write `checks` as one entry, the best first. Each throws `StaysOut` if it cannot be written.
+ * There are several checks only where they pair the same items, and must agree on the old one.
+ */
+export function celEntries(id: string, checks: readonly Check[], root: SchemaNode): (() => PlacedEntry)[] {
+  return holdersOf(checks[0] as Check, root).flatMap((holder) => entriesAt(holder, id, checks));
+}

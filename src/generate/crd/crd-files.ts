@@ -1,0 +1,69 @@
+import type { Readable } from "node:stream";
+import { valueAt } from "../../base/json/values.js";
+import { InputError } from "../../base/text/input-error.js";
+import { collectFrom } from "../../k8s/editing/editable-file.js";
+import { findFiles, type ManifestFile, namedFile, readSource } from "../../k8s/manifests/files.js";
+import { objectsIn } from "../../k8s/manifests/objects.js";
+import type { EditableDocument } from "../../k8s/manifests/read-document.js";
+import { type Crd, crdsIn } from "../../k8s/structural/definitions.js";
+
+const KIND = "CustomResourceDefinition";
+
+/** In a folder, a file that never names the kind is some other tool's, and need not even be YAML. */
+async function mayHoldCrds(file: ManifestFile, stdin: Readable): Promise<boolean> {
+  // One that cannot be read stays, so that reading it says why.
+  return (
+    !file.wasFound ||
+    readSource(file, stdin).then(
+      ({ text }) => text.includes(KIND),
+      () => true,
+    )
+  );
+}
+
+/** As kubebuilder keeps them beside the CRDs, for kustomize. */
+function isPatch({ value }: EditableDocument): boolean {
+  return [...objectsIn(value)].every(
+    (found) =>
+      found.is !== "object" ||
+      ["group", "versions"].every((key) => valueAt(found.object, ["spec", key]) === undefined),
+  );
+}
+
+/** The CRDs of one file or folder, which must hold some, and none twice. */
+export class CrdSource {
+  readonly name: string;
+  /** By the CRD's name. */
+  readonly #files = new Map<string, ManifestFile>();
+  readonly #path: string;
+
+  constructor(path: string) {
+    this.name = namedFile(path).name;
+    this.#path = path;
+  }
+
+  /** Each file is to be read, with `crdsOf`, before the next is asked for. */
+  async *files(stdin: Readable): AsyncGenerator<ManifestFile> {
+    for (const file of findFiles([this.#path])) if (await mayHoldCrds(file, stdin)) yield file;
+    if (this.#files.size === 0) throw new InputError(`${this.name} holds no ${KIND}`);
+  }
+
+  crdsOf(file: ManifestFile, document: EditableDocument): Crd[] {
+    const crds = file.wasFound && isPatch(document) ? [] : crdsIn(document);
+    for (const { name } of crds) {
+      const first = this.#files.get(name);
+      const where = first === file ? "" : `: in ${first?.name} and in ${file.name}`;
+      if (first) throw new InputError(`${this.name} holds the CRD ${name} twice${where}`);
+      this.#files.set(name, file);
+    }
+    return crds;
+  }
+}
+
+export async function readCrds(path: string, stdin: Readable): Promise<Map<string, Crd>> {
+  const source = new CrdSource(path);
+  const crds: Crd[] = [];
+  for await (const file of source.files(stdin))
+    crds.push(...(await collectFrom(file, stdin, (document) => source.crdsOf(file, document))));
+  return new Map(crds.map((crd) => [crd.name, crd]));
+}

@@ -1,0 +1,116 @@
+import { and, choose, equal, NULL, not, TRUE } from "../../base/cel/logic.js";
+import { celString, isReserved } from "../../base/cel/syntax.js";
+import {
+  binary,
+  type Cel,
+  call,
+  index,
+  literal,
+  local,
+  loop as loopNode,
+  method,
+  node,
+  select,
+} from "../../base/cel/tree.js";
+import { allNodes, type SchemaNode } from "../../k8s/structural/definitions.js";
+import type { Dialect } from "../../rules/expression/cel-scope.js";
+import type { Selector, Step, Term } from "../../rules/expression/expression.js";
+import { OBJECT_SLOT } from "../../rules/expression/frame.js";
+import { celZero } from "../../rules/expression/terms.js";
+import { isConverted, nodeOf, nodesDownTo } from "./field-nodes.js";
+import { StaysOut } from "./placement.js";
+
+const ESCAPES: Readonly<Record<string, string>> = {
+  __: "underscores",
+  ".": "dot",
+  "-": "dash",
+  "/": "slash",
+};
+
+function escapeProperty(name: string): string {
+  if (!/^[A-Za-z_.\-/][\w.\-/]*$/.test(name))
+    throw new StaysOut(`CRD rules cannot name the field ${celString(name)}`);
+  return isReserved(name) ? `__${name}__` : name.replace(/__|[.\-/]/g, (match) => `__${ESCAPES[match]}__`);
+}
+
+export function unescapeProperty(name: string): string {
+  return name.replace(
+    /__(\w+?)__/g,
+    (_, word: string) => Object.keys(ESCAPES).find((key) => ESCAPES[key] === word) ?? word,
+  );
+}
+
+const isNull = (value: Cel): Cel => equal(call("dyn", value), NULL);
+
+/** In a CRD rule, an object that holds a `null` does not equal itself, and unknown fields are not compared reliably. */
+function refuseIncomparable(top: SchemaNode, isRaw: boolean): void {
+  for (const { schema, field } of allNodes(top)) {
+    const isInside =
+      schema !== top.schema || (schema.type === "object" && field.segments.at(-1)?.type === "each");
+    if (schema["x-kubernetes-preserve-unknown-fields"] === true)
+      throw new StaysOut(`CRD rules cannot compare ${field}, which may hold unknown fields`);
+    if (schema.nullable === true && isInside)
+      throw new StaysOut(`CRD rules cannot compare ${top.field}, since ${field} may be null`);
+    if (isRaw && isConverted(schema)) throw new StaysOut(`CRD rules do not see ${field} as a string`);
+  }
+}
+
+/** One step down, and the tests that it is there. */
+function stepInto(parent: Cel, { type, name }: Step, isNullable: boolean, isRaw: boolean): Term {
+  const isSelected = type === "property" && !(isRaw && escapeProperty(name) !== name);
+  const container = type === "key" ? parent : call("dyn", parent);
+  const value = isSelected ? select(parent, escapeProperty(name)) : index(container, literal(name));
+  const isThere = isSelected
+    ? call("has", value)
+    : type === "key" && !isRaw
+      ? binary(literal(name), "in", container)
+      : method(node("index", "[?", [container, literal(name)]), "hasValue");
+  // `has()` is false for a property that is `null`, unless the object is raw.
+  return { isPresent: and(isThere, isNullable && (isRaw || !isSelected) ? not(isNull(value)) : TRUE), value };
+}
+
+/**
+ * Every read is guarded by `has()` and written out in full: after `orValue`, the API server's cost estimate
+ * no longer knows a field's bounds. `skipped` is how many of a field's steps lie above the schema that holds the rule.
+ * `isRaw` is for an optional `oldSelf`, which holds the stored JSON: its names are not escaped, and its nulls show.
+ */
+export function crdDialect(root: SchemaNode, skipped: number, isRaw = false): Dialect {
+  const isNullable = (field: Selector): boolean => nodeOf(root, field).schema.nullable === true;
+
+  function read(base: Cel, field: Selector): Term {
+    const { steps, slot, type } = field;
+    const own = nodeOf(root, field);
+    const [start, ...below] = nodesDownTo(root, field).slice(-steps.length - 1);
+    const isOfItem = field.base !== OBJECT_SLOT;
+    const guards = [steps.length > 0 && isOfItem && start?.schema.nullable ? not(isNull(base)) : TRUE];
+    let value =
+      slot === "item" && isNullable(field) && type.kind !== "object"
+        ? choose(isNull(base), celZero(type), base)
+        : base;
+    for (const [at, step] of steps.entries()) {
+      if (!isOfItem && at < skipped) continue;
+      const next = stepInto(value, step, below[at]?.schema.nullable === true, isRaw);
+      guards.push(next.isPresent);
+      value = next.value;
+    }
+    function equals(other: Cel): Cel {
+      refuseIncomparable(own, isRaw);
+      return equal(other, value);
+    }
+    return { isPresent: and(...guards), value, equals };
+  }
+
+  return {
+    read,
+    share: (_, expression) => expression,
+    meetsNull: (item) => item.slot === "item" && isNullable(item),
+    items({ isPresent, value }, { item, key }) {
+      const [name, one] = [local("key"), local("one")];
+      const hasNulls = item.holder === "object" && isNullable(item) && key !== undefined;
+      return {
+        guard: isPresent,
+        range: hasNulls ? loopNode(value, "transformMap", [name, one], not(isNull(one)), one) : value,
+      };
+    },
+  };
+}

@@ -1,0 +1,73 @@
+// Finds a validator's fields in a CRD's schema.
+
+import type { Segment } from "../../k8s/field/path.js";
+import { itemsNode, propertyNode, type SchemaNode, valuesNode } from "../../k8s/structural/definitions.js";
+import type { Selector } from "../../rules/expression/expression.js";
+import type { Shape } from "../../rules/schema/shape.js";
+import { StaysOut, VISIBLE_METADATA } from "./placement.js";
+import { typeOf } from "./vanished.js";
+
+const METADATA = {
+  type: "object",
+  properties: Object.fromEntries(VISIBLE_METADATA.map((name) => [name, { type: "string" }])),
+};
+
+/** A property as CEL sees it. The API server adds the name to the root, whatever the schema says. */
+export function visibleProperty(parent: SchemaNode, name: string): SchemaNode | undefined {
+  if (name !== "metadata" || parent.field.segments.length > 0) return propertyNode(parent, name);
+  return { schema: METADATA, path: [...parent.path, "properties", name], field: parent.field.child(name) };
+}
+
+function childNode(parent: SchemaNode, segment: Segment): SchemaNode | undefined {
+  if (segment.type === "property") return visibleProperty(parent, segment.name);
+  return (segment.type === "each" ? itemsNode(parent) : undefined) ?? valuesNode(parent);
+}
+
+/** The CRD's schemas from the root down to a field, as far as the CRD has them. */
+export function nodesDownTo(root: SchemaNode, { place }: Selector): SchemaNode[] {
+  const nodes = [root];
+  for (const segment of place.path.segments) {
+    const child = childNode(nodes.at(-1) as SchemaNode, segment);
+    if (child === undefined) break;
+    nodes.push(child);
+  }
+  return nodes;
+}
+
+export function parentNode(root: SchemaNode, field: Selector): SchemaNode {
+  const { path } = field.place;
+  const parent = nodesDownTo(root, field)[path.segments.length - 1];
+  if (parent === undefined) throw new StaysOut(`the CRD has no ${path.parent()}`);
+  return parent;
+}
+
+function crdTypeOf(shape: Shape): string {
+  if (shape.kind !== "scalar") return shape.kind === "list" ? "array" : "object";
+  const [type, other] = new Set(shape.types);
+  return other === undefined
+    ? `${type}`
+    : shape.types.includes("string") && !shape.types.includes("boolean")
+      ? "int-or-string"
+      : "none";
+}
+
+/** A string that CRD rules see as bytes, a time or a duration. */
+export function isConverted({ type, format }: SchemaNode["schema"]): boolean {
+  return type === "string" && ["byte", "date", "date-time", "duration"].includes(String(format));
+}
+
+/** CRD rules are compiled against the schema, so the field must be in it, with the validator's type. */
+export function nodeOf(root: SchemaNode, field: Selector): SchemaNode {
+  const { path } = field.place;
+  const node = nodesDownTo(root, field)[path.segments.length];
+  if (node === undefined) throw new StaysOut(`the CRD has no ${path}`);
+  const type = typeOf(node.schema);
+  if (type !== crdTypeOf(field.type)) throw new StaysOut(`the CRD gives ${path} the type ${type}`);
+  if (field.type.kind === "map" && valuesNode(node) === undefined)
+    throw new StaysOut(`${path} is no map in the CRD`);
+  if (isConverted(node.schema))
+    throw new StaysOut(
+      `${path} has the format ${node.schema.format}, so CRD rules do not see it as a string`,
+    );
+  return node;
+}

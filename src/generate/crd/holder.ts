@@ -1,0 +1,80 @@
+// Which schema of a CRD holds a check. A deeper one gives a better path, but its rule runs only where it has a value.
+
+import { itemsNode, propertyNode, type SchemaNode } from "../../k8s/structural/definitions.js";
+import type { Check } from "../../rules/checks/rule.js";
+import type { Loop, Selector } from "../../rules/expression/expression.js";
+import { Frame } from "../../rules/expression/frame.js";
+import { visitItems } from "../../rules/expression/loop.js";
+import { fieldsIn, isSelector } from "../../rules/expression/selector.js";
+import { outermostFields } from "../../rules/ratchet/ratchet.js";
+import { nodeOf, nodesDownTo } from "./field-nodes.js";
+
+export interface Holder {
+  /** From the root down to the schema that gets the rule. */
+  readonly nodes: readonly SchemaNode[];
+  /** For a list's items, the loop that the API server then runs in our place. */
+  readonly loop?: Loop;
+}
+
+/** The smallest object that has `value` at the end of `nodes`. */
+function objectWith(nodes: readonly SchemaNode[], value: unknown): unknown {
+  return nodes.slice(1).reduceRight((inner: unknown, { field }, at) => {
+    const segment = field.segments.at(-1);
+    if (segment !== undefined && "name" in segment) return { [segment.name]: inner };
+    return itemsNode(nodes[at] as SchemaNode) ? [inner] : { key: inner };
+  }, value);
+}
+
+function refuses(check: Check, object: unknown): boolean {
+  let isRefused = false;
+  try {
+    visitItems(check.loops, new Frame(object), (frame) => {
+      for (const _ of check.find(frame) ?? []) isRefused = true;
+    });
+  } catch {
+    return true;
+  }
+  return isRefused;
+}
+
+/** The API server refuses a CRD whose `default` breaks a rule on that schema, or on one below it. */
+export function refusesDefault(check: Check, nodes: readonly SchemaNode[]): boolean {
+  return nodes.some(
+    ({ schema }, at) =>
+      schema.default !== undefined && refuses(check, objectWith(nodes.slice(0, at + 1), schema.default)),
+  );
+}
+
+/** No rule runs on `null`. */
+function refusesNull(check: Check, nodes: readonly SchemaNode[]): boolean {
+  return refuses(check, objectWith(nodes, null));
+}
+
+function itemHolder(check: Check, root: SchemaNode): Holder | undefined {
+  const { loops, expressions } = check;
+  const loop = loops.at(-1);
+  if (loop === undefined || loops.some(({ collection, key }) => key !== undefined || !isSelector(collection)))
+    return undefined;
+  const readsItemAlone =
+    check.ownTest === undefined && fieldsIn(expressions).every((field) => field.loops.includes(loop));
+  const nodes = nodesDownTo(root, loop.item);
+  const isSkipped = nodeOf(root, loop.item).schema.nullable === true && refusesNull(check, nodes);
+  return readsItemAlone && !isSkipped ? { nodes, loop } : undefined;
+}
+
+function specHolder(check: Check, root: SchemaNode): Holder | undefined {
+  const spec = propertyNode(root, "spec");
+  const isInside = ({ steps }: Selector): boolean => steps.length > 1 && steps[0]?.name === "spec";
+  return spec && outermostFields([check]).every(isInside) && !refuses(check, {})
+    ? { nodes: [root, spec] }
+    : undefined;
+}
+
+/** The deepest first. A rule about a change sits on the root, since it would not run once its own holder is removed. */
+export function holdersOf(check: Check, root: SchemaNode): Holder[] {
+  const deeper = check.needsOld ? [] : [itemHolder(check, root), specHolder(check, root)];
+  return [
+    ...deeper.flatMap((holder) => (holder && !refusesDefault(check, holder.nodes) ? holder : [])),
+    { nodes: [root] },
+  ];
+}

@@ -1,0 +1,103 @@
+import { isDeepStrictEqual as isEqual } from "node:util";
+import { isObject, valueAt } from "../../base/json/values.js";
+import { shorten } from "../../base/text/printing.js";
+import { BOUND_OF, DOCUMENTATION, includesEqual, isAsStrict, isOrdered, PERMISSIONS } from "./keywords.js";
+import { type MergeLog, shown, type Trio } from "./merge-log.js";
+
+/** What it means to leave a value out, by its name in the report. */
+const IMPLIED: ReadonlyMap<string, unknown> = new Map<string, unknown>([
+  ...[
+    ...PERMISSIONS,
+    ...BOUND_OF.keys(),
+    "uniqueItems",
+    "x-kubernetes-embedded-resource",
+    "x-kubernetes-int-or-string",
+  ].map((name) => [name, false] as const),
+  ["x-kubernetes-list-type", "atomic"],
+  ["x-kubernetes-map-type", "granular"],
+  ["deprecated", false],
+  ["subresources", {}],
+  ["spec.preserveUnknownFields", false],
+  ["spec.conversion", { strategy: "None" }],
+  ["spec.conversion.webhook.clientConfig.service.port", 443],
+]);
+
+/** Such as `controller-gen.kubebuilder.io/version`, which every upgrade of a generator changes. */
+const VERSION_STAMP = /^metadata\..*[/.-]version$/;
+
+export function member(trio: Trio, key: string): Trio {
+  return {
+    existing: valueAt(trio.existing, [key]),
+    generated: valueAt(trio.generated, [key]),
+    base: valueAt(trio.base, [key]),
+    existingPath: [...trio.existingPath, key],
+    generatedPath: [...trio.generatedPath, key],
+  };
+}
+
+export function keysOf({ existing, base }: Pick<Trio, "existing" | "base">): string[] {
+  return [...new Set([existing, base].flatMap((one) => (isObject(one) ? Object.keys(one) : [])))];
+}
+
+export function meansTheSame({ existing, generated }: Trio, name: string): boolean {
+  const implied = IMPLIED.get(name);
+  return isEqual(existing ?? implied, generated ?? implied);
+}
+
+const shownAs = (name: string, value: unknown): string =>
+  DOCUMENTATION.includes(name) ? shorten(shown(value), 100) : shown(value);
+
+export function keep(trio: Trio, place: string, name: string, log: MergeLog): void {
+  log.carry(trio);
+  log.note(
+    "kept",
+    place,
+    trio.existing === undefined ? `the removal of ${name}` : `${name}: ${shownAs(name, trio.existing)}`,
+  );
+}
+
+export function override(
+  { existing, generated }: Pick<Trio, "existing" | "generated">,
+  place: string,
+  name: string,
+  log: MergeLog,
+  where = "",
+): void {
+  const change = `${where}${name}: ${shownAs(name, existing)} by ${shownAs(name, generated)}`;
+  if (existing === undefined) log.note("overridden", place, change);
+  else if (isAsStrict(name, existing, generated))
+    log.note("overridden", place, `${change}, which is no looser`, "none");
+  else if (isOrdered(name)) log.note("overridden", place, `${change}, which is looser`);
+  else log.note("overridden", place, change, VERSION_STAMP.test(name) ? "none" : "loss");
+}
+
+export function drop(value: unknown, place: string, name: string, log: MergeLog): void {
+  const why = log.isThreeWay
+    ? "the generator no longer emits it"
+    : "it is not generated; --base keeps a hand edit";
+  log.note("dropped", place, `${name}: ${shownAs(name, value)}: ${why}`);
+}
+
+/** For anything but validation: a hand edit, which only a base can show, stays unless the generator changed the same value. */
+export function mergeValue(trio: Trio, place: string, name: string, log: MergeLog): void {
+  const { existing, generated, base } = trio;
+  if (meansTheSame(trio, name)) return;
+  const isByHand = log.isThreeWay && !isEqual(existing, base);
+  if (isByHand && (generated === undefined || isEqual(generated, base))) keep(trio, place, name, log);
+  else if (generated === undefined) drop(existing, place, name, log);
+  else if (isByHand || existing !== undefined || PERMISSIONS.includes(name)) override(trio, place, name, log);
+}
+
+/** The same for what lies outside the schemas, where each member of an object or a list stands on its own. */
+export function mergeParts(trio: Trio, place: string, name: string, log: MergeLog): void {
+  const { existing, generated, base } = trio;
+  const isHandList = log.isThreeWay && isEqual(generated, base);
+  if (isObject(existing) && isObject(generated)) {
+    for (const key of keysOf(trio)) mergeParts(member(trio, key), place, `${name}.${key}`, log);
+  } else if (Array.isArray(existing) && Array.isArray(generated) && !isHandList) {
+    const lost = existing.filter((item) => !includesEqual(generated, item));
+    if (lost.length > 0) log.note("dropped", place, `${name}: ${shown(lost)}: the generated list lacks it`);
+  } else {
+    mergeValue(trio, place, name, log);
+  }
+}

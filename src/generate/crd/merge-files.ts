@@ -1,0 +1,70 @@
+import type { Readable } from "node:stream";
+import { InputError } from "../../base/text/input-error.js";
+import type { Edit } from "../../k8s/editing/edit.js";
+import { type EditedFile, editFile } from "../../k8s/editing/editable-file.js";
+import type { Crd } from "../../k8s/structural/definitions.js";
+import { CrdSource, readCrds } from "./crd-files.js";
+import { mergeCrds } from "./merge.js";
+import type { Note } from "./merge-log.js";
+
+export interface MergePaths {
+  readonly existing: string;
+  readonly generated: string;
+  readonly base: string | undefined;
+}
+
+function assertShared(
+  path: string,
+  crds: ReadonlyMap<string, Crd>,
+  generated: string,
+  names: readonly string[],
+): void {
+  if (names.some((name) => crds.has(name))) return;
+  throw new InputError(
+    `the CRDs' names differ: ${path} has ${[...crds.keys()].join(", ")}, and ${generated} has ${names.join(", ")}`,
+  );
+}
+
+/** Gives the generated files that hold CRDs, with what the existing ones add, and the report. Writes nothing. */
+export async function mergeFiles(
+  paths: MergePaths,
+  stdin: Readable,
+): Promise<{ merged: EditedFile[]; notes: Note[] }> {
+  const existing = await readCrds(paths.existing, stdin);
+  const base = paths.base === undefined ? undefined : await readCrds(paths.base, stdin);
+  const names: string[] = [];
+  const notes: Note[] = [];
+
+  function editsFor(generated: Crd): Edit[] {
+    const { name } = generated;
+    names.push(name);
+    const ours = existing.get(name);
+    if (ours === undefined) return [];
+    if (base && !base.has(name))
+      notes.push({
+        outcome: "review",
+        place: name,
+        text: "--base does not have it, so its merge is two-way",
+        harm: "none",
+      });
+    const log = mergeCrds(ours, generated, base?.get(name));
+    notes.push(...log.notes);
+    return log.edits;
+  }
+
+  const source = new CrdSource(paths.generated);
+  const merged: EditedFile[] = [];
+  for await (const file of source.files(stdin)) {
+    const before = names.length;
+    const edited = await editFile(file, stdin, (document) => source.crdsOf(file, document).flatMap(editsFor));
+    if (names.length > before) merged.push(edited);
+  }
+
+  assertShared(paths.existing, existing, source.name, names);
+  if (base) assertShared(`${paths.base}`, base, source.name, names);
+  for (const name of existing.keys()) {
+    if (!names.includes(name))
+      notes.push({ outcome: "dropped", place: name, text: "the CRD is no longer generated", harm: "loss" });
+  }
+  return { merged, notes };
+}

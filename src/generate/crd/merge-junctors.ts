@@ -1,0 +1,113 @@
+// Carries `oneOf`, `anyOf`, `allOf` and `not`, as far as they still fit the generated CRD.
+import { isDeepStrictEqual as isEqual } from "node:util";
+import { isObject, type JsonObject, listAt, valueAt } from "../../base/json/values.js";
+import { childNodes, type SchemaNode } from "../../k8s/structural/definitions.js";
+import { BOUND_OF, includesEqual, isAsStrict, isOrdered, JUNCTORS, valuesOf } from "./keywords.js";
+import { keep, override } from "./merge-edits.js";
+import { type MergeLog, shown, type Trio } from "./merge-log.js";
+import { type Nodes, placeOf } from "./merge-nodes.js";
+import { fieldsNamedBy, vanishedBelow } from "./vanished.js";
+
+type Sides = Pick<Nodes, "existing" | "generated" | "base" | "label">;
+
+/** Nothing unless both CRDs have the field. */
+function sidesBelow({ existing, generated, base, label }: Sides, key: string): Sides | undefined {
+  const [ours, theirs] = [childNodes(existing).get(key), childNodes(generated).get(key)];
+  return (
+    ours && theirs && { existing: ours, generated: theirs, base: base && childNodes(base).get(key), label }
+  );
+}
+
+/** What the generator now sets a keyword to, if that is news. A branch that narrows an unchanged value is meant to. */
+function newValues(key: string, { existing, generated, base }: Sides): unknown[] {
+  const known = base ? valuesOf(key, base.schema) : [existing.schema[key]];
+  return valuesOf(key, generated.schema).filter((value) => !includesEqual(known, value));
+}
+
+const isEmpty = (value: unknown): boolean =>
+  typeof value === "object" && Object.keys(value ?? {}).length === 0;
+
+function survivingMember(key: string, value: unknown, sides: Sides, log: MergeLog): unknown {
+  const below = (step: string, branch: unknown): unknown => {
+    const inner = sidesBelow(sides, step);
+    return inner ? surviving(branch, inner, log) : branch;
+  };
+  if (key === "items") return below(key, value);
+  if (key === "allOf")
+    return listAt(value, [])
+      .map((one) => surviving(one, sides, log))
+      .filter((one) => !isEmpty(one));
+  if (key === "properties" && isObject(value)) {
+    const members = Object.entries(value).map(([name, one]) => [name, below(`properties.${name}`, one)]);
+    return Object.fromEntries(members.filter(([, one]) => !isEmpty(one)));
+  }
+  const news = newValues(key, sides);
+  if (news.length === 0 || news.some((one) => isAsStrict(key, value, one))) return value;
+  const place = placeOf(sides.label, sides.existing);
+  if (isOrdered(key)) {
+    override({ existing: value, generated: news[0] }, place, key, log, "in allOf, ");
+    return undefined;
+  }
+  if (key === "pattern" || key === "multipleOf" || key === "format")
+    log.note(
+      "review",
+      place,
+      `the ${key} ${shown(value)} of the kept allOf holds beside the generated ${shown(news[0])}`,
+    );
+  return value;
+}
+
+/** A branch of an `allOf` holds as the field's own keywords do, so the generated value wins over it too. */
+function surviving(branch: unknown, sides: Sides, log: MergeLog): unknown {
+  if (!isObject(branch)) return branch;
+  const members = Object.entries(branch).flatMap(([key, value]) => {
+    const rest = survivingMember(key, value, sides, log);
+    return rest === undefined || (isEmpty(rest) && !isEmpty(value)) ? [] : [[key, rest]];
+  });
+  const result: JsonObject = Object.fromEntries(members);
+  for (const [flag, bound] of BOUND_OF) if (result[bound] === undefined) delete result[flag];
+  return result;
+}
+
+/** A choice that goes by the values of a field has no branch for a value that is new. */
+function collectNewCases(branch: unknown, sides: Sides, found: Set<string>): void {
+  for (const one of [branch].flat().filter(isObject)) {
+    for (const key of JUNCTORS) collectNewCases(one[key], sides, found);
+    for (const [key, child] of childNodes({ ...sides.existing, schema: one })) {
+      const inner = sidesBelow(sides, key);
+      if (inner === undefined) continue;
+      const old = valuesOf("enum", inner.existing.schema).flat();
+      const added = newValues("enum", inner)
+        .flat()
+        .filter((value) => !includesEqual(old, value));
+      if (valueAt(child.schema, ["enum"]) && added.length > 0) found.add(`${shown(added)} of ${child.field}`);
+      collectNewCases(child.schema, inner, found);
+    }
+  }
+}
+
+export function keepJunctor(trio: Trio, key: string, nodes: Nodes, log: MergeLog): void {
+  const place = placeOf(nodes.label, nodes.existing);
+  const vanished = vanishedBelow(nodes.existing, nodes.result.at(-1) as SchemaNode);
+  function fits(part: unknown, name: string): boolean {
+    const gone = fieldsNamedBy(part, nodes.existing).find((field) => vanished.includes(field));
+    if (gone)
+      log.note("dropped", place, `${name}: ${shown(part)}: it names ${gone}, which is gone or changed type`);
+    return gone === undefined;
+  }
+
+  let rest = trio.existing;
+  if (key === "allOf" && rest !== undefined) {
+    // Its branches stand each on its own.
+    const branches = listAt(rest, []).filter((branch) => fits(branch, "part of allOf"));
+    rest = survivingMember(key, branches, nodes, log);
+    if (isEmpty(rest) || isEqual(rest, trio.generated)) return;
+  } else if (!fits(rest, key)) {
+    return;
+  }
+  keep({ ...trio, existing: rest }, place, key, log);
+  const cases = new Set<string>();
+  collectNewCases(rest, nodes, cases);
+  for (const one of cases)
+    log.note("review", place, `the kept ${key} may refuse the generated values ${one}`);
+}

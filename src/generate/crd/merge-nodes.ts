@@ -1,0 +1,27 @@
+import type { SchemaNode } from "../../k8s/structural/definitions.js";
+import type { Trio } from "./merge-log.js";
+import type { Lineage } from "./rule-faults.js";
+
+/** One field's schema in the three CRDs. */
+export interface Nodes {
+  readonly existing: SchemaNode;
+  readonly generated: SchemaNode;
+  readonly base: SchemaNode | undefined;
+  /** The field in the result, which is what rules and branches must fit. */
+  readonly result: Lineage;
+  /** The CRD and the version. */
+  readonly label: string;
+}
+
+export const placeOf = (label: string, { field }: SchemaNode): string =>
+  `${label} ${field.toString() || "(root)"}`;
+
+export function trioOf({ existing, generated, base }: Nodes): Trio {
+  return {
+    existing: existing.schema,
+    generated: generated.schema,
+    base: base?.schema,
+    existingPath: existing.path,
+    generatedPath: generated.path,
+  };
+}

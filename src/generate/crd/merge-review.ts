@@ -1,0 +1,131 @@
+// Looks at a merged CRD for what neither input had on its own: parts that contradict each other.
+import { isDeepStrictEqual as isEqual } from "node:util";
+import { listAt, textAt, valueAt } from "../../base/json/values.js";
+import {
+  CEL_RULES,
+  type Crd,
+  childNodes,
+  itemsNode,
+  propertyNode,
+  type SchemaNode,
+  schemasOf,
+} from "../../k8s/structural/definitions.js";
+import { BOUNDS, includesEqual, valuesOf } from "./keywords.js";
+import { describeRule } from "./merge-cel.js";
+import { type MergeLog, shown } from "./merge-log.js";
+import { placeOf } from "./merge-nodes.js";
+import { refusedBy } from "./refused-values.js";
+import { isOverBudget, isTooCostly } from "./rule-costs.js";
+import { faultsOf, type Lineage } from "./rule-faults.js";
+import { vanishedSteps } from "./rule-reads.js";
+
+/** One field. An input that lacks it has an empty lineage. */
+interface Field {
+  readonly result: Lineage;
+  readonly generated: Lineage;
+  readonly existing: Lineage;
+}
+
+/** Each gives the reasons that it finds. */
+type Finder = (node: SchemaNode, field: Field) => string[];
+
+const refusedRules: Finder = ({ schema }, { result, generated, existing }) =>
+  listAt(schema, [CEL_RULES]).flatMap((entry) => {
+    const home = [generated, existing].find((one) =>
+      includesEqual(listAt(one.at(-1)?.schema, [CEL_RULES]), entry),
+    );
+    const reasons = faultsOf(entry, home?.at(-1), result).map(({ member, why }) => `its ${member} ${why}`);
+    // The estimate runs high, so only a change of its verdict counts.
+    if (reasons.length === 0 && isTooCostly(entry, result) && !isTooCostly(entry, home ?? existing))
+      reasons.push("it costs too much with the merged bounds");
+    return reasons.map((why) => `${describeRule(entry)}: ${why}`);
+  });
+
+const refusedDefault: Finder = ({ schema }, { generated, existing }) => {
+  const home = [generated, existing]
+    .map((one) => one.at(-1)?.schema)
+    .find((one) => isEqual(one?.default, schema.default));
+  if (schema.default === undefined || home === undefined || isEqual(home, schema)) return [];
+  const isRefused = refusedBy(schema, [schema.default]).length > refusedBy(home, [schema.default]).length;
+  return isRefused ? [`the default ${shown(schema.default)} breaks the merged validation`] : [];
+};
+
+const untriedDefault: Finder = ({ schema }, { generated, existing }) => {
+  const isKept = (key: string): boolean => !isEqual(schema[key], generated.at(-1)?.schema[key]);
+  const isNew = schema.default !== undefined && !isEqual(schema.default, existing.at(-1)?.schema.default);
+  return ["format", CEL_RULES]
+    .filter((key) => isNew && isKept(key))
+    .map((key) => `the new default ${shown(schema.default)} must pass the kept ${key}, which was not tried`);
+};
+
+const missingKeys: Finder = (node) => {
+  const item = itemsNode(node);
+  return listAt(node.schema, ["x-kubernetes-list-map-keys"])
+    .filter((key) => !item || !propertyNode(item, String(key)))
+    .map((key) => `the list's key ${shown(key)} is gone`);
+};
+
+const contradictions: Finder = ({ schema }, { generated }) => {
+  const plain = generated.at(-1)?.schema;
+  if (plain === undefined || plain === schema) return [];
+  const crossed = BOUNDS.filter(([low, high]) => Number(schema[low]) > Number(schema[high]));
+  return crossed.map(([low, high]) => `${low} is above ${high}, so nothing is valid`);
+};
+
+const defeatedValues: Finder = ({ schema }, { generated, existing }) => {
+  const [plain, old] = [generated.at(-1)?.schema, existing.at(-1)?.schema];
+  // An enum that a hand edited is meant to differ.
+  if (plain === undefined || plain === schema || (plain.enum && !isEqual(plain.enum, schema.enum))) return [];
+  const known = valuesOf("enum", old).flat();
+  const added = valuesOf("enum", plain)
+    .flat()
+    .filter((value) => !includesEqual(known, value));
+  const refused = refusedBy(schema, added).filter((value) => refusedBy(plain, [value]).length === 0);
+  return refused.length > 0 ? [`what is kept refuses ${shown(refused)} of the generated enum`] : [];
+};
+
+function refuse(place: string, why: string, log: MergeLog): void {
+  log.note("review", place, `${why}; an API server would refuse the CRD`, "refusal");
+}
+
+function reviewField(field: Field, label: string, log: MergeLog): void {
+  const node = field.result.at(-1) as SchemaNode;
+  const found = (...finders: Finder[]): string[] => finders.flatMap((find) => find(node, field));
+  for (const why of found(refusedRules, refusedDefault, missingKeys)) refuse(placeOf(label, node), why, log);
+  for (const why of found(contradictions, defeatedValues, untriedDefault))
+    log.note("review", placeOf(label, node), why);
+
+  const [generated, existing] = [field.generated, field.existing].map((lineage) => {
+    const last = lineage.at(-1);
+    return last && childNodes(last);
+  });
+  const extended = (lineage: Lineage, child: SchemaNode | undefined): Lineage =>
+    child ? [...lineage, child] : [];
+  for (const [key, child] of childNodes(node)) {
+    const below = {
+      result: [...field.result, child],
+      generated: extended(field.generated, generated?.get(key)),
+      existing: extended(field.existing, existing?.get(key)),
+    };
+    reviewField(below, label, log);
+  }
+}
+
+export function reviewResult(result: Crd, generated: Crd, existing: Crd, log: MergeLog): void {
+  const versions = listAt(result.value, ["spec", "versions"]);
+  for (const [name, root] of schemasOf(result)) {
+    const label = `${result.name} ${name}`;
+    const rootIn = (crd: Crd): Lineage => [schemasOf(crd).get(name) ?? []].flat();
+    reviewField({ result: [root], generated: rootIn(generated), existing: rootIn(existing) }, label, log);
+    if (isOverBudget(root) && ![...rootIn(generated), ...rootIn(existing)].some(isOverBudget))
+      refuse(label, "the CEL rules together cost too much", log);
+    const version = versions.find((one) => textAt(one, ["name"]) === name);
+    for (const selectable of listAt(version, ["selectableFields"]))
+      for (const gone of vanishedSteps(textAt(selectable, ["jsonPath"]), root))
+        refuse(label, `selectableFields names ${gone}, which is gone`, log);
+  }
+  const stored = ({ value }: Crd): number =>
+    listAt(value, ["spec", "versions"]).filter((one) => valueAt(one, ["storage"]) === true).length;
+  if (stored(result) !== 1 && stored(generated) === 1)
+    refuse(result.name, `${stored(result)} versions have storage: true`, log);
+}

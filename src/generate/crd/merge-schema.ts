@@ -1,0 +1,182 @@
+import { isDeepStrictEqual as isEqual } from "node:util";
+import { listAt } from "../../base/json/values.js";
+import {
+  allNodes,
+  CEL_RULES,
+  childNodes,
+  propertyNames,
+  type SchemaNode,
+} from "../../k8s/structural/definitions.js";
+import {
+  BOUND_OF,
+  DOCUMENTATION,
+  isAsStrict,
+  isOrdered,
+  JUNCTORS,
+  PERMISSIONS,
+  VALIDATION,
+  valuesOf,
+  without,
+} from "./keywords.js";
+import { describeRule, mergeCelRules } from "./merge-cel.js";
+import { drop, keep, keysOf, meansTheSame, member, mergeValue, override } from "./merge-edits.js";
+import { keepJunctor } from "./merge-junctors.js";
+import { type MergeLog, shown, type Trio } from "./merge-log.js";
+import { type Nodes, placeOf, trioOf } from "./merge-nodes.js";
+import { typeOf } from "./vanished.js";
+
+const holdsChildren = (key: string, node: SchemaNode | undefined): boolean =>
+  key === "properties" || (node !== undefined && childNodes(node).has(key));
+
+/** Reports a field that goes, and all that it and the fields below it asked of a value. */
+export function dropAll(root: SchemaNode, label: string, why: string, log: MergeLog): void {
+  for (const node of allNodes(root)) {
+    const place = placeOf(label, node);
+    const lost = Object.entries(without(node.schema, ["type", CEL_RULES, ...DOCUMENTATION]))
+      .filter(([key]) => !holdsChildren(key, node))
+      .map(([key, value]) => `${key}: ${shown(value)}`);
+    if (lost.length > 0) log.note("dropped", place, `${lost.join(", ")}: ${why}`);
+    else if (node === root && node.field.segments.length > 0) log.note("dropped", place, why);
+    for (const entry of listAt(node.schema, [CEL_RULES]))
+      log.note("dropped", place, `${describeRule(entry)}: ${why}`);
+  }
+}
+
+/** Whether the existing CRD's word on a keyword, which differs from the generated one's, is the last. */
+function existingWins({ existing, generated, base }: Trio, log: MergeLog): boolean {
+  return (
+    !isEqual(existing, base) && (generated === undefined || (log.isThreeWay && isEqual(generated, base)))
+  );
+}
+
+/** A generator may say in an `allOf` what was the field's own keyword, which would then defeat it. */
+function looserInAllOf(key: string, { existing, generated, base }: Nodes): unknown {
+  const values = isOrdered(key) && generated.schema[key] === undefined ? valuesOf(key, generated.schema) : [];
+  const known = valuesOf(key, base?.schema ?? without(existing.schema, [key]));
+  const isLooser = values.every((value) => !isAsStrict(key, existing.schema[key], value));
+  return isLooser && !isEqual(values, known) ? values[0] : undefined;
+}
+
+function keywordTrio(key: string, nodes: Nodes): Trio {
+  const trio = member(trioOf(nodes), key);
+  return trio.existing === undefined
+    ? trio
+    : { ...trio, generated: trio.generated ?? looserInAllOf(key, nodes) };
+}
+
+function mergeValidation(key: string, nodes: Nodes, log: MergeLog): void {
+  const place = placeOf(nodes.label, nodes.existing);
+  const trio = keywordTrio(key, nodes);
+  if (meansTheSame(trio, key)) return;
+  const bound = keywordTrio(BOUND_OF.get(key) ?? key, nodes);
+
+  if (!existingWins(trio, log)) {
+    if (trio.generated === undefined) drop(trio.existing, place, key, log);
+    else override(trio, place, key, log);
+  } else if (!isEqual(bound.existing, bound.generated) && !existingWins(bound, log)) {
+    const isHarmless = isAsStrict(BOUND_OF.get(key) ?? key, bound.existing, bound.generated);
+    log.note(
+      "dropped",
+      place,
+      `${key}: its ${BOUND_OF.get(key)} was overridden`,
+      isHarmless ? "none" : "loss",
+    );
+  } else if (JUNCTORS.includes(key)) {
+    keepJunctor(trio, key, nodes, log);
+  } else {
+    keep(trio, place, key, log);
+  }
+}
+
+function mergeRequired(nodes: Nodes, log: MergeLog): void {
+  const place = placeOf(nodes.label, nodes.existing);
+  const trio = member(trioOf(nodes), "required");
+  const [existing, generated, base] = [
+    listAt(trio.existing, []),
+    listAt(trio.generated, []),
+    listAt(trio.base, []),
+  ];
+  const lost = existing.filter((name) => !generated.includes(name));
+  const stays = (name: unknown): boolean =>
+    propertyNames(nodes.result.at(-1)?.schema ?? {}).includes(String(name)) ||
+    !propertyNames(nodes.base?.schema ?? {}).includes(String(name));
+  const added = lost.filter((name) => log.isThreeWay && !base.includes(name) && stays(name));
+  const removed = generated.filter((name) => base.includes(name) && !existing.includes(name));
+
+  for (const name of lost) {
+    if (added.includes(name)) log.note("kept", place, `required: ${name}`);
+    else
+      log.note(
+        "dropped",
+        place,
+        `required: ${name}: ${log.isThreeWay ? "the generator dropped it" : "it is structure; --base keeps a hand edit"}`,
+      );
+  }
+  for (const name of removed) log.note("kept", place, `the removal of required: ${name}`);
+  if (added.length + removed.length === 0) return;
+  const merged = [...generated.filter((name) => !removed.includes(name)), ...added];
+  if (merged.length === 0) log.carry({ ...trio, existing: undefined });
+  else log.set(trio.generatedPath, merged);
+}
+
+function mergeKeyword(key: string, nodes: Nodes, log: MergeLog): void {
+  const trio = member(trioOf(nodes), key);
+  // Nearly every regeneration rewords something, and only a base shows whose words went.
+  const isReworded =
+    DOCUMENTATION.includes(key) &&
+    trio.generated !== undefined &&
+    (!log.isThreeWay || isEqual(trio.existing, trio.base));
+  if (VALIDATION.includes(key)) mergeValidation(key, nodes, log);
+  else if (key === CEL_RULES) mergeCelRules(trio, nodes, log);
+  else if (key === "required") mergeRequired(nodes, log);
+  else if (!isReworded) mergeValue(trio, placeOf(nodes.label, nodes.existing), key, log);
+  else if (!log.isThreeWay && !meansTheSame(trio, key)) log.reworded++;
+}
+
+/** A field that the existing and the generated CRD do not share, or not with one type. */
+function mergeUnpaired(
+  trio: Trio,
+  existing: SchemaNode | undefined,
+  place: string,
+  label: string,
+  log: MergeLog,
+): void {
+  if (isEqual(trio.existing, trio.generated)) return;
+  if (log.isThreeWay && !isEqual(trio.existing, trio.base) && isEqual(trio.generated, trio.base)) {
+    log.carry(trio);
+    log.note("kept", place, `the field as it was ${existing === undefined ? "removed" : "written"} by hand`);
+  } else if (existing === undefined) {
+    log.note("overridden", place, "the removal of the field, which the generator changed");
+  } else {
+    dropAll(
+      existing,
+      label,
+      trio.generated === undefined ? "the field is gone" : "the field's type changed",
+      log,
+    );
+  }
+}
+
+function mergeChildren(nodes: Nodes, log: MergeLog): void {
+  const { label, result } = nodes;
+  const [existing, generated] = [childNodes(nodes.existing), childNodes(nodes.generated)];
+  const base = nodes.base && childNodes(nodes.base);
+  const merged = childNodes(result.at(-1) as SchemaNode);
+  for (const [key, child] of new Map([...(base ?? []), ...existing])) {
+    const [ours, theirs] = [existing.get(key), generated.get(key)];
+    if (ours && theirs && typeOf(ours.schema) === typeOf(theirs.schema)) {
+      const below = [...result, merged.get(key) ?? theirs];
+      mergeSchemas({ existing: ours, generated: theirs, base: base?.get(key), result: below, label }, log);
+      continue;
+    }
+    const steps = key.startsWith("properties.") ? ["properties", key.slice("properties.".length)] : [key];
+    mergeUnpaired(steps.reduce(member, trioOf(nodes)), ours, placeOf(label, child), label, log);
+  }
+}
+
+export function mergeSchemas(nodes: Nodes, log: MergeLog): void {
+  // Keywords are read only here, and property names only in `childNodes`: neither passes for the other.
+  for (const key of new Set([...keysOf(trioOf(nodes)), ...PERMISSIONS]))
+    if (!holdsChildren(key, nodes.existing) && !holdsChildren(key, nodes.base)) mergeKeyword(key, nodes, log);
+  mergeChildren(nodes, log);
+}

@@ -1,0 +1,124 @@
+import { isDeepStrictEqual as isEqual } from "node:util";
+import { type JsonObject, listAt, textAt, valueAt } from "../../base/json/values.js";
+import { counted } from "../../base/text/words.js";
+import { editedValue, withParents } from "../../k8s/editing/edit.js";
+import { type Crd, type SchemaNode, schemasOf } from "../../k8s/structural/definitions.js";
+import { authoredParts } from "./authored.js";
+import { RECORD_PATH } from "./decoration-record.js";
+import { without } from "./keywords.js";
+import { keysOf, member, mergeParts } from "./merge-edits.js";
+import { MergeLog, shown, type Trio } from "./merge-log.js";
+import { reviewResult } from "./merge-review.js";
+import { dropAll, mergeSchemas } from "./merge-schema.js";
+
+interface Crds {
+  readonly existing: Crd;
+  readonly generated: Crd;
+  readonly base: Crd | undefined;
+  /** As far as it is known. */
+  readonly result: Crd;
+}
+
+function mergeMembers(
+  trio: Trio,
+  except: string | undefined,
+  place: string,
+  prefix: string,
+  log: MergeLog,
+): void {
+  for (const key of keysOf(trio)) if (key !== except) mergeParts(member(trio, key), place, prefix + key, log);
+}
+
+function versionTrio(versions: Trio, name: string, end: number): Trio {
+  const find = (list: unknown): number => listAt(list, []).findIndex((one) => textAt(one, ["name"]) === name);
+  const at = (list: unknown): unknown => listAt(list, [])[find(list)];
+  return {
+    existing: at(versions.existing),
+    generated: at(versions.generated),
+    base: at(versions.base),
+    existingPath: [...versions.existingPath, find(versions.existing)],
+    generatedPath: [...versions.generatedPath, find(versions.generated) < 0 ? end : find(versions.generated)],
+  };
+}
+
+function reportUnpaired(version: Trio, schema: SchemaNode | undefined, label: string, log: MergeLog): void {
+  if (schema) {
+    const parts = without(version.existing as JsonObject, ["name", "schema"]);
+    log.note("dropped", label, `${shown(parts)}: the version is gone`);
+    dropAll(schema, label, "the version is gone", log);
+  } else if (version.generated !== undefined) {
+    log.note("overridden", label, "the removal of the version, which the generator changed");
+  }
+}
+
+function mergeVersions(versions: Trio, { existing, generated, base, result }: Crds, log: MergeLog): void {
+  const [ours, theirs, common] = [schemasOf(existing), schemasOf(generated), base && schemasOf(base)];
+  let end = theirs.size;
+  for (const name of new Set([...ours.keys(), ...(common?.keys() ?? [])])) {
+    const label = `${existing.name} ${name}`;
+    const version = versionTrio(versions, name, end);
+    const [schema, generatedSchema] = [ours.get(name), theirs.get(name)];
+    if (schema && generatedSchema) {
+      mergeMembers(version, "schema", label, "", log);
+      const root = schemasOf(result).get(name) ?? generatedSchema;
+      mergeSchemas(
+        { existing: schema, generated: generatedSchema, base: common?.get(name), result: [root], label },
+        log,
+      );
+    } else if (base !== undefined && isEqual(version.generated, version.base)) {
+      log.carry(version);
+      log.note("kept", label, `the version as it was ${schema ? "written" : "removed"} by hand`);
+      end += Number(schema !== undefined);
+    } else {
+      reportUnpaired(version, schema, label, log);
+    }
+  }
+}
+
+/**
+ * What `crd decorate` wrote comes along, and it can take that back only with its record.
+ * Gives the metadata that is left to merge.
+ */
+function carryRecord(root: Trio, log: MergeLog): Trio {
+  const [metadata, record] = [member(root, "metadata"), RECORD_PATH.reduce(member, root)];
+  const isLost = !log.isThreeWay && record.existing !== undefined && record.generated === undefined;
+  if (!isLost || log.edits.length === 0) return metadata;
+  log.carry(record);
+  const generated = editedValue(metadata.generated, [
+    { action: "set", path: RECORD_PATH.slice(1), value: record.existing },
+  ]);
+  return { ...metadata, generated };
+}
+
+function plan(crds: Crds): MergeLog {
+  const { existing, generated, base } = crds;
+  const log = new MergeLog(existing.document, base !== undefined);
+  const root: Trio = {
+    existing: authoredParts(existing.value, generated.value),
+    generated: generated.value,
+    base: base && authoredParts(base.value, generated.value),
+    existingPath: existing.path,
+    generatedPath: generated.path,
+  };
+  const spec = member(root, "spec");
+  mergeVersions(member(spec, "versions"), crds, log);
+  mergeMembers(carryRecord(root, log), undefined, existing.name, "metadata.", log);
+  mergeMembers(spec, "versions", existing.name, "spec.", log);
+  if (log.reworded > 0)
+    log.note("overridden", existing.name, `the wording of ${counted(log.reworded, "description")}`, "none");
+  return log;
+}
+
+function edited(crd: Crd, { edits }: MergeLog): Crd {
+  const { value } = crd.document;
+  return { ...crd, value: valueAt(editedValue(value, withParents(value, edits)), crd.path) as JsonObject };
+}
+
+/** Decides what the generated CRD takes over from the existing one. With `base`, the merge is three-way. */
+export function mergeCrds(existing: Crd, generated: Crd, base: Crd | undefined): MergeLog {
+  // Whether a rule can stay depends on the fields of the result, which a first round settles.
+  const draft = edited(generated, plan({ existing, generated, base, result: generated }));
+  const log = plan({ existing, generated, base, result: draft });
+  reviewResult(edited(generated, log), generated, existing, log);
+  return log;
+}

@@ -1,0 +1,24 @@
+import type { Check } from "../../rules/checks/rule.js";
+import { outermostFields } from "../../rules/ratchet/ratchet.js";
+
+export const VISIBLE_METADATA: readonly string[] = ["name", "generateName"];
+
+/** Why a check cannot go into a CRD. */
+export class StaysOut extends Error {}
+
+/** Why no CRD can hold a check, whatever its schema. */
+export function whyNeverInCrd(check: Check): string | undefined {
+  if (check.needsUser) return "a CRD rule cannot see the requesting user";
+  if (check.lookups.length > 0) return "a CRD rule cannot see other objects";
+  const hidden = outermostFields([check]).find(
+    ({ steps: [top, second] }) =>
+      top === undefined || (top.name === "metadata" && !VISIBLE_METADATA.includes(second?.name ?? "")),
+  );
+  if (hidden !== undefined) {
+    const isLabel = ["labels", "annotations"].includes(hidden.steps[1]?.name ?? "");
+    return isLabel
+      ? "annotations and labels are invisible to CRD rules"
+      : "a CRD rule sees only the name and generateName of metadata";
+  }
+  return check.cel === undefined ? "it has no CEL form" : undefined;
+}

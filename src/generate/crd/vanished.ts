@@ -1,0 +1,38 @@
+import { isObject, type JsonObject, listAt } from "../../base/json/values.js";
+import {
+  childNodes,
+  itemsNode,
+  propertyNames,
+  propertyNode,
+  type SchemaNode,
+} from "../../k8s/structural/definitions.js";
+import { JUNCTORS } from "./keywords.js";
+
+export function typeOf(schema: JsonObject | undefined): string {
+  return schema?.["x-kubernetes-int-or-string"] === true ? "int-or-string" : String(schema?.type ?? "any");
+}
+
+/** The fields below a node that are gone, or that changed type. */
+export function vanishedBelow(existing: SchemaNode, generated: SchemaNode): string[] {
+  const children = childNodes(generated);
+  return [...childNodes(existing)].flatMap(([key, child]) => {
+    const counterpart = children.get(key);
+    const isSame = counterpart !== undefined && typeOf(counterpart.schema) === typeOf(child.schema);
+    return isSame ? vanishedBelow(child, counterpart) : `${child.field}`;
+  });
+}
+
+/** The fields that a branch of a `oneOf` or its kin names, at any depth. */
+export function fieldsNamedBy(branch: unknown, node: SchemaNode): string[] {
+  if (Array.isArray(branch)) return branch.flatMap((one) => fieldsNamedBy(one, node));
+  if (!isObject(branch)) return [];
+  const below = (inner: unknown, child: SchemaNode | undefined): string[] =>
+    child ? fieldsNamedBy(inner, child) : [];
+  const properties = propertyNames(branch);
+  return [
+    ...[...listAt(branch, ["required"]), ...properties].map((name) => `${node.field.child(String(name))}`),
+    ...properties.flatMap((name) => below((branch.properties as JsonObject)[name], propertyNode(node, name))),
+    ...below(branch.items, itemsNode(node)),
+    ...JUNCTORS.flatMap((junctor) => fieldsNamedBy(branch[junctor], node)),
+  ];
+}

@@ -1,0 +1,84 @@
+// A chart's values: as its templates read them, as values.yaml holds them, and as Helm checks them.
+import { stringify } from "yaml";
+import { z } from "zod";
+import { isObject } from "../../base/json/values.js";
+import { YAML_STYLE } from "../../k8s/manifests/print.js";
+import { DEFAULT_VALUES, type Values } from "./values.js";
+import { variable } from "./variables.js";
+
+const anyObject = z.record(z.string(), z.unknown()).nullable();
+const enabled = z.boolean();
+const imageParts = z
+  .strictObject({ repository: z.string(), tag: z.union([z.string(), z.int()]), digest: z.string() })
+  .partial();
+
+const DESCRIBED = {
+  image: z
+    .union([imageParts, z.string()])
+    .describe("The image that you built and pushed. A whole reference will do too."),
+  imagePullPolicy: z.enum(["", "Always", "IfNotPresent", "Never"]).describe("Empty for Kubernetes' default."),
+  imagePullSecrets: z.array(z.strictObject({ name: z.string() })).describe("Such as [{ name: registry }]."),
+  replicaCount: z.int().min(0).describe("With fewer than two, a node's failure or drain blocks writes."),
+  port: z
+    .int()
+    .min(1)
+    .max(65535)
+    .describe("The pod's port, to which the API server connects. A firewall may allow only 10250."),
+  extraArgs: z.array(z.string()).describe("More flags of `fieldgate serve`, such as --deny-code=403."),
+  resources: anyObject.describe(
+    "The memory limit holds the largest reviews. A CPU limit would slow every write.",
+  ),
+  nodeSelector: anyObject.describe("This and the next three are those of the pod."),
+  tolerations: z.array(anyObject),
+  affinity: anyObject,
+  priorityClassName: z.string(),
+  registration: z
+    .strictObject({ failOpen: z.boolean(), timeoutSeconds: z.int().min(1).max(30) })
+    .describe(
+      "With failOpen, a write goes through when the webhook cannot be called. Set it until the first pods are ready.",
+    ),
+  certManager: z
+    .strictObject({ enabled })
+    .describe("Take certificates from cert-manager. Otherwise the server issues its own."),
+  serviceMonitor: z
+    .strictObject({ enabled, labels: anyObject })
+    .describe("For the Prometheus Operator, which may select monitors by their labels."),
+} satisfies Record<keyof Values, z.ZodType>;
+
+export const IMAGE_HELPER = `{{- define "fieldgate.image" }}
+{{- if kindIs "string" .Values.image }}
+{{- required "set image to the image that you built and pushed" .Values.image }}
+{{- else }}
+{{- required "set image.repository to the image that you built and pushed" .Values.image.repository }}
+{{- with .Values.image.tag }}:{{ kindIs "string" . | ternary . (int64 .) }}{{ end }}
+{{- with .Values.image.digest }}@{{ . }}{{ end }}
+{{- end }}
+{{- end }}
+`;
+
+/** A group of settings, such as `certManager`, has a switch, and a variable for each setting. */
+export function valueVariables(): Values {
+  const variables = Object.entries(DEFAULT_VALUES).map(([name, value]) => [
+    name,
+    isObject(value) && Object.values(value).some((one) => typeof one === "boolean")
+      ? Object.fromEntries(Object.keys(value).map((key) => [key, variable(`.Values.${name}.${key}`)]))
+      : variable(`.Values.${name}`),
+  ]);
+  return { ...Object.fromEntries(variables), image: variable('(include "fieldgate.image" .)') };
+}
+
+export function valuesFile(values: Values, defaultTag: string): string {
+  const [, repository, tag = "", digest = ""] = /^(.*?)(?::([^:/@]+))?(?:@(.+))?$/.exec(values.image) ?? [];
+  const image = { repository, tag: repository ? tag : defaultTag, digest };
+  const parts = Object.entries({ ...values, image }).map(([name, value]) => {
+    const { description } = DESCRIBED[name as keyof Values];
+    return (description ? `\n# ${description}\n` : "") + stringify({ [name]: value }, YAML_STYLE);
+  });
+  return `# Writing the chart again replaces this file, so keep your own values in another.\n${parts.join("")}`;
+}
+
+/** With it, Helm refuses a misspelt value. `global` and `enabled` are for a chart that includes this one. */
+export function valuesSchema(): string {
+  const schema = z.strictObject({ ...DESCRIBED, global: anyObject, enabled }).partial();
+  return `${JSON.stringify(z.toJSONSchema(schema, { target: "draft-7" }), null, 2)}\n`;
+}

@@ -1,0 +1,69 @@
+// How the rules get into the pod.
+import { createHash } from "node:crypto";
+import { gzipSync } from "node:zlib";
+import { InputError } from "../../base/text/input-error.js";
+import type { Registry } from "../../engine/registry/registry.js";
+import type { Exemptions } from "../registration/matching.js";
+import type { Place } from "./values.js";
+
+export const RULES_FOLDER = "/app/rules";
+export const BUNDLE_FILE = "validators.mjs";
+export const BUNDLE_PATH: string = `${RULES_FOLDER}/${BUNDLE_FILE}`;
+
+const MAX_OBJECT_BYTES = 1024 * 1024;
+
+export interface ShippedRules {
+  readonly registry: Registry;
+  readonly exemptions: Exemptions;
+  /** The flags that make the server load the same registry. */
+  readonly args: readonly string[];
+  /** For a ConfigMap. There is none if the image holds all the rules. */
+  readonly bundle: string | undefined;
+}
+
+export const digestOf = (text: string): string =>
+  createHash("sha256").update(text).digest("hex").slice(0, 10);
+
+/** Named after its content, so that a change restarts the pods, and an old pod never sees new rules. */
+export const configMapName = ({ name }: Place, bundle: string): string => `${name}-rules-${digestOf(bundle)}`;
+
+/** Helm keeps a release in a Secret, zipped and in base64. That holds the bundle twice, and about this much else. */
+const OTHER_RELEASE_BYTES = 32 * 1024;
+
+export function refuseTooLarge(bundle: string, isForHelm: boolean): void {
+  const bytes = Buffer.from(bundle);
+  const zipped = isForHelm ? gzipSync(bytes).length + gzipSync(bytes.toString("base64")).length : 0;
+  const sizes = {
+    "a ConfigMap": bytes.length,
+    "Helm's record of a release": (zipped * 4) / 3 + OTHER_RELEASE_BYTES,
+  };
+  for (const [holder, size] of Object.entries(sizes)) {
+    if (size > MAX_OBJECT_BYTES)
+      throw new InputError(
+        `the bundle of the rules takes ${Math.ceil(size / 1024)} KiB in ${holder}, which holds 1024. Extend the image with the output of \`fieldgate bundle\`, and give --rules-in-image; see "Rules in the image" in docs/install.md`,
+      );
+  }
+}
+
+/** A chart gives `content`, which then reads the bundle from a file. */
+export function rulesConfigMap(
+  place: Place,
+  bundle: string,
+  content = { text: bundle, base64: Buffer.from(bundle).toString("base64") },
+): object {
+  // YAML parsers disagree on the other characters.
+  const isPlainText = !/[^\P{C}\n\t]|[\u2028\u2029]/u.test(bundle);
+  return {
+    apiVersion: "v1",
+    kind: "ConfigMap",
+    metadata: {
+      name: configMapName(place, bundle),
+      namespace: place.namespace,
+      labels: { "app.kubernetes.io/name": place.name },
+    },
+    immutable: true,
+    ...(isPlainText
+      ? { data: { [BUNDLE_FILE]: content.text } }
+      : { binaryData: { [BUNDLE_FILE]: content.base64 } }),
+  };
+}

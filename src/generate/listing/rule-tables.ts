@@ -1,0 +1,66 @@
+import { printable } from "../../base/text/printing.js";
+import { listed } from "../../base/text/words.js";
+import type { Kind, Registry } from "../../engine/registry/registry.js";
+import { apiVersionOf } from "../../k8s/identity.js";
+import { exceptionText } from "../../rules/validator/exception.js";
+import { type ListedRule, rulesOfKind } from "./rule-listing.js";
+
+function apiVersions({ group, versions }: Kind): string[] {
+  return versions.map((version) => apiVersionOf({ group, version }));
+}
+
+function failure({ failurePolicy }: Kind): string {
+  return `fails ${failurePolicy === "Fail" ? "closed" : "open"}`;
+}
+
+/** What holds beside a rule's description, as sentences. */
+function remarksOn({ scope, subresources, exceptions, reads, runsIn, notJudgedOn }: ListedRule): string[] {
+  return [
+    ...(scope === "" ? [] : [`Only ${scope}.`]),
+    ...(subresources.length > 0
+      ? [`Sees the subresource${subresources.length > 1 ? "s" : ""} ${listed(subresources, "and")}.`]
+      : []),
+    ...(reads.length > 0
+      ? [`Reads ${listed(reads, "and")}${runsIn.includes("policy") ? "" : ", and has no policy form"}.`]
+      : []),
+    ...exceptions.map((exception) => `${exceptionText(exception).replace(/\.?$/, ".")}`),
+    ...notJudgedOn.map((gap) => `Not judged on ${gap}.`),
+  ];
+}
+
+/** Kinds with the very same rules, as workloads have, are listed together. */
+export function rulesAsText({ kinds }: Registry): string {
+  const headings = new Map<string, string[]>();
+  for (const kind of kinds) {
+    const rules = rulesOfKind(kind).map((rule) => {
+      const { id, mode, sort, runsIn, description } = rule;
+      const lines = [description.replaceAll("`", ""), ...remarksOn(rule)].map(
+        (line) => `      ${printable(line)}\n`,
+      );
+      return `  ${id} (${mode}, ${sort}; runs in ${runsIn.join(", ")})\n${lines.join("")}`;
+    });
+    const heading = `${kind.kind} (${apiVersions(kind).join(", ")}; ${failure(kind)})\n`;
+    headings.set(rules.join(""), [...(headings.get(rules.join("")) ?? []), heading]);
+  }
+  return [...headings].map(([rules, above]) => above.join("") + rules).join("\n");
+}
+
+function row(rule: ListedRule): string {
+  const { id, mode, sort, runsIn, description } = rule;
+  const text = printable([description, ...remarksOn(rule)].join(" "))
+    .replaceAll("|", "\\|")
+    .replaceAll("<", "&lt;");
+  return `| \`${id}\` | ${mode} | ${sort} | ${runsIn.join(", ")} | ${text} |\n`;
+}
+
+export function rulesAsMarkdown({ kinds }: Registry): string {
+  const sections = kinds.map((kind) => {
+    const versions = apiVersions(kind).map((version) => `\`${version}\``);
+    const scope =
+      kind.scope === undefined ? "" : `${kind.scope === "Cluster" ? "cluster-scoped" : "namespaced"}, `;
+    const about = `${versions.join(", ")}. Resource \`${kind.resource}\`, ${scope}${failure(kind)}.`;
+    const header = "| Rule | Mode | Type | Runs in | Description |\n|---|---|---|---|---|\n";
+    return `## ${kind.kind}\n\n${about}\n\n${header}${rulesOfKind(kind).map(row).join("")}`;
+  });
+  return sections.join("\n");
+}

@@ -1,0 +1,38 @@
+// Where `{}` is a choice, as it is where Go has a pointer to a struct.
+
+import { type JsonObject, listAt, textAt, valueAt } from "../../base/json/values.js";
+import { CEL_RULES, propertyNames } from "../../k8s/structural/definitions.js";
+
+/** A field of an object, whose own value is an object too. */
+export interface ObjectField {
+  readonly name: string;
+  readonly parent: JsonObject;
+  /** As the parent has it, which may be a reference. */
+  readonly written: JsonObject;
+  readonly resolved: JsonObject;
+}
+
+function isAlternative({ name, parent }: ObjectField): boolean {
+  const branches = ["oneOf", "anyOf"].flatMap((keyword) => listAt(parent, [keyword]));
+  return branches.some((branch) => listAt(branch, ["required"]).includes(name));
+}
+
+function isTestedByCel({ name, parent }: ObjectField): boolean {
+  return listAt(parent, [CEL_RULES]).some((one) => textAt(one, ["rule"]).includes(`has(self.${name})`));
+}
+
+/** Kubernetes' own schemas give a struct that is no pointer the default `{}`. A CRD does not tell, so there it is inferred. */
+export function emptyCountsAsSet(field: ObjectField): boolean {
+  const { name, parent, written, resolved } = field;
+  if (written !== resolved) return written.default === undefined;
+  const fields = propertyNames(resolved);
+  // An embedded object's metadata has no fields in a CRD either.
+  const isMarker =
+    fields.length === 0 &&
+    name !== "metadata" &&
+    !resolved["x-kubernetes-preserve-unknown-fields"] &&
+    !resolved.additionalProperties;
+  const isLabelSelector = fields.includes("matchLabels") && fields.includes("matchExpressions");
+  const isVolumeSource = valueAt(parent, ["properties", "emptyDir"]) !== undefined;
+  return isMarker || isLabelSelector || isVolumeSource || isAlternative(field) || isTestedByCel(field);
+}

@@ -1,0 +1,107 @@
+// An OpenAPI schema as the source of a zod schema: types and list keys, and no constraints.
+
+import { isObject, type JsonObject, listAt, textAt, valueAt } from "../../base/json/values.js";
+import { printable, shorten } from "../../base/text/printing.js";
+import { propertyNames } from "../../k8s/structural/definitions.js";
+import { type Declarations, literal } from "./declarations.js";
+import { emptyCountsAsSet } from "./empty-objects.js";
+
+const SCALARS: ReadonlyMap<unknown, string> = new Map([
+  ["string", "z.string()"],
+  ["integer", "z.int()"],
+  ["number", "z.number()"],
+  ["boolean", "z.boolean()"],
+]);
+const NO_FIELDS = "z.object({})";
+const MAX_COMMENT_LENGTH = 200;
+
+export interface Source {
+  readonly declarations: Declarations;
+  readonly components: unknown;
+  readonly hasComments: boolean;
+  /** The names of the kind and of the fields that lead here. */
+  readonly names: readonly string[];
+  readonly enclosing: readonly JsonObject[];
+}
+
+const objectAt = (value: unknown, ...path: string[]): JsonObject => {
+  const found = valueAt(value, path);
+  return isObject(found) ? found : {};
+};
+
+function resolve(schema: JsonObject, { components }: Source): JsonObject {
+  const reference = textAt(schema, ["$ref"]) || textAt(schema, ["allOf", 0, "$ref"]);
+  return reference ? objectAt(components, reference.replace(/.*\//, "")) : schema;
+}
+
+function scalarsOf(schema: JsonObject): string[] {
+  if (schema["x-kubernetes-int-or-string"]) return ["z.string()", "z.int()"];
+  const choices = schema.type ? [schema] : [...listAt(schema, ["oneOf"]), ...listAt(schema, ["anyOf"])];
+  return [...new Set(choices.flatMap((one) => SCALARS.get(valueAt(one, ["type"])) ?? []))];
+}
+
+/** The schema of a list's items or of a map's values. */
+function memberOf(schema: JsonObject): JsonObject | undefined {
+  if (schema.type === "array") return objectAt(schema, "items");
+  if (schema.properties) return undefined;
+  const isFreeForm =
+    schema.type === "object" &&
+    (schema.additionalProperties || schema["x-kubernetes-preserve-unknown-fields"]);
+  return isObject(schema.additionalProperties) ? schema.additionalProperties : isFreeForm ? {} : undefined;
+}
+
+/** The first sentence of its description, which an editor shows. */
+function commentOn(written: JsonObject, resolved: JsonObject, source: Source): string {
+  const description = (textAt(written, ["description"]) || textAt(resolved, ["description"]))
+    .replace(/\s+/g, " ")
+    .trim();
+  const sentence = shorten(description.split(/(?<=\.) (?=[A-Z])/)[0] ?? "", MAX_COMMENT_LENGTH);
+  return sentence && source.hasComments ? `  /** ${printable(sentence).replaceAll("*/", "*\\/")} */\n` : "";
+}
+
+function keyOf(name: string): string {
+  if (name === "__proto__") return '["__proto__"]';
+  return /^[A-Za-z_$][\w$]*$/.test(name) ? name : literal(name);
+}
+
+function fieldSource(parent: JsonObject, name: string, source: Source): string {
+  const written = objectAt(parent, "properties", name);
+  const resolved = resolve(written, source);
+  const value = zodSource(written, { ...source, names: [...source.names, name] });
+  const isChoice =
+    resolved.type === "object" &&
+    !isObject(resolved.additionalProperties) &&
+    emptyCountsAsSet({ name, parent, written, resolved });
+  return `${commentOn(written, resolved, source)}  ${keyOf(name)}: ${isChoice ? `emptyIsSet(${value})` : value},\n`;
+}
+
+/** Gives the name of a constant, unless it has no fields. */
+export function objectSource(schema: JsonObject, source: Source, names = propertyNames(schema)): string {
+  // Rules cannot follow a schema that contains itself, so it ends where it would repeat.
+  if (names.length === 0 || source.enclosing.includes(schema)) return NO_FIELDS;
+  const inner = { ...source, enclosing: [...source.enclosing, schema] };
+  const fields = names.toSorted().map((name) => fieldSource(schema, name, inner));
+  return source.declarations.declare(source.names, "Schema", `z.object({\n${fields.join("")}})`);
+}
+
+function listSource(schema: JsonObject, item: JsonObject, source: Source): string {
+  const mapKeys = listAt(schema, ["x-kubernetes-list-map-keys"]);
+  const keys = mapKeys.length > 0 ? mapKeys : [schema["x-kubernetes-patch-merge-key"] ?? []].flat();
+  const isPlain = (key: unknown): boolean =>
+    scalarsOf(resolve(objectAt(resolve(item, source), "properties", `${key}`), source)).length > 0;
+  const items = zodSource(item, source);
+  return keys.length > 0 && keys.every(isPlain) && items !== NO_FIELDS
+    ? `keyedList(${items}, ${keys.length === 1 ? literal(keys[0]) : `[${keys.map(literal).join(", ")}]`})`
+    : `z.array(${items})`;
+}
+
+function zodSource(written: JsonObject, source: Source): string {
+  const schema = resolve(written, source);
+  const [scalars, member] = [scalarsOf(schema), memberOf(schema)];
+  if (scalars.length > 0) return scalars.length === 1 ? `${scalars[0]}` : `z.union([${scalars.join(", ")}])`;
+  if (!schema.type && !schema.properties && !member) return "z.unknown()";
+  if (member === undefined) return objectSource(schema, source);
+  return schema.type === "array"
+    ? listSource(schema, member, source)
+    : `z.record(z.string(), ${zodSource(member, source)})`;
+}

@@ -1,0 +1,69 @@
+// What a policy's rules read of a request. It is the CEL form of `seenBy` in engine/write.ts.
+import { and, equal, NULL, not } from "../../base/cel/logic.js";
+import { binary, type Cel, call, global, list, literal } from "../../base/cel/tree.js";
+import type { EnforcedRoute } from "../../engine/registry/enforced.js";
+import type { LabelRequirement } from "../../k8s/scope/label-selector.js";
+import type { Dialect } from "../../rules/expression/cel-scope.js";
+import { celAt, celObject, celPodPaths, celPodView } from "../../rules/workloads/view.js";
+
+export const OLD_OBJECT: Cel = global("oldObject");
+const OBJECT = global("object");
+
+export interface PolicyInput {
+  readonly object: Cel;
+  readonly old: Cel;
+  /** It was decoded into a Go type, so its lists and maps hold no `null`. */
+  readonly isTyped: boolean;
+  /** The CEL form of `entersScope`. It may be true on a create as well. */
+  readonly entersScope: Cel;
+  /** For rules about a Pod. */
+  readonly podPaths: ReturnType<typeof celPodPaths> | undefined;
+}
+
+/** The route by which a policy's requests come. */
+export interface PolicyRoute extends Pick<EnforcedRoute, "holds" | "scaled"> {
+  readonly isWorkload: boolean;
+  readonly objectLabels: readonly LabelRequirement[];
+}
+
+function metBefore({ key, operator, values = [] }: LabelRequirement): Cel {
+  const label = celAt(OLD_OBJECT, ["metadata", "labels", key], call("dyn", NULL));
+  const isMet = operator.endsWith("In")
+    ? binary(label, "in", list(...values.map(literal)))
+    : not(equal(label, NULL));
+  return operator === "In" || operator === "Exists" ? isMet : not(isMet);
+}
+
+function nameAlone(): Record<string, Cel> {
+  // `namespace` is a reserved word, so it is read as a key, which needs `dyn`.
+  const ofRequest = (name: string): Cel =>
+    celAt(call("dyn", global("request")), [name], call("dyn", literal(null)));
+  return { metadata: celObject({ name: ofRequest("name"), namespace: ofRequest("namespace") }) };
+}
+
+function scaledObject(scale: Cel, [top = "", ...rest]: readonly string[]): Cel {
+  const count = celAt(scale, ["spec", "replicas"], literal(0));
+  return celObject({
+    ...nameAlone(),
+    [top]: rest.reduceRight((inner, name) => celObject({ [name]: inner }), count),
+  });
+}
+
+export function policyInput(
+  { holds, scaled, isWorkload, objectLabels }: PolicyRoute,
+  share: Dialect["share"],
+): PolicyInput {
+  function seen(object: Cel): Cel {
+    if (holds === "name") return share("named", celObject(nameAlone()));
+    if (scaled) return share("scaled", scaledObject(object, scaled));
+    return isWorkload ? celPodView(object, share) : object;
+  }
+  const object = holds === "stored" ? OLD_OBJECT : OBJECT;
+  return {
+    object: seen(object),
+    old: seen(OLD_OBJECT),
+    isTyped: isWorkload,
+    entersScope: share("enters scope", not(and(...objectLabels.map(metBefore)))),
+    podPaths: isWorkload ? celPodPaths(object, share) : undefined,
+  };
+}

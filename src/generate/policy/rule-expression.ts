@@ -1,0 +1,141 @@
+// The CEL form of engine/violations.ts. Each expression here gives a list of lines, one for each violation.
+import { and, choose, concat, equal, FALSE, isTrue, NULL, not, or, TRUE } from "../../base/cel/logic.js";
+import {
+  binary,
+  type Cel,
+  index,
+  list,
+  literal,
+  local,
+  loop as loopNode,
+  method,
+} from "../../base/cel/tree.js";
+import { type CelForm, type Check, type Pass, passesOf } from "../../rules/checks/rule.js";
+import type { CelScope, Loop } from "../../rules/expression/expression.js";
+import { loopsOf, sourceOf } from "../../rules/ratchet/behind.js";
+import { celIsStored, celPartners } from "../../rules/ratchet/pairing.js";
+import { celUnchanged, celUntouched, celWasStored } from "../../rules/ratchet/ratchet.js";
+import { OLD_OBJECT } from "./input.js";
+import { BREAK, messageLine, type PolicyRule } from "./message-line.js";
+
+const NONE = literal("");
+const IS_CREATE = equal(OLD_OBJECT, NULL);
+const LINE = local("line");
+
+/** Lines that exist only while `when` is true. */
+interface Lines {
+  readonly when: Cel;
+  readonly list: Cel;
+  /** The only line, where there cannot be more. */
+  readonly single?: Cel;
+  /** All of them in one text, where that is at hand. */
+  readonly joined?: Cel;
+}
+
+function asList({ when, list: lines }: Lines): Cel {
+  return choose(when, lines, list());
+}
+
+/** The supported versions of Kubernetes have no `flatten`, so an item's lines are joined, and split again at the end. */
+function perItem(loop: Loop, scope: CelScope, linesAt: (inner: CelScope) => Lines): Lines {
+  const { inner, call } = scope.over(loop);
+  const found = linesAt(inner);
+  const text = found.single ?? found.joined ?? method(found.list, "join", BREAK);
+  const texts = call("map", ...(isTrue(found.when) ? [] : [found.when]), text);
+  if (found.single !== undefined) return { when: TRUE, list: texts };
+  const joined = method(texts, "join", BREAK);
+  return {
+    when: TRUE,
+    joined,
+    list: loopNode(method(joined, "split", BREAK), "filter", [LINE], not(equal(LINE, NONE))),
+  };
+}
+
+function excuseOf({ isAdvice, entersScope }: PolicyRule, check: Check, scope: CelScope): Cel {
+  if (check.ifUnchanged === "reported" || (check.ifUnchanged === "forgiven" && isAdvice)) return FALSE;
+  if (check.needsOld) return celUnchanged(check, scope);
+  return and(check.loops.length > 0 ? TRUE : not(IS_CREATE), not(entersScope), celWasStored(check, scope));
+}
+
+/** Checks that have one excuse share it. */
+function atItem(rule: PolicyRule, checks: readonly Check[], scope: CelScope): Lines {
+  const groups: { excuse: Cel; cases: { fails: Cel; line: Cel }[] }[] = [];
+  for (const check of checks) {
+    const form = check.cel as CelForm;
+    const [fails, excuse] = [form.fails(scope), excuseOf(rule, check, scope)];
+    if (groups.at(-1)?.excuse.text !== excuse.text) groups.push({ excuse, cases: [] });
+    groups.at(-1)?.cases.push({ fails, line: messageLine(rule, form, scope, fails) });
+  }
+  const parts = groups.map(({ excuse, cases }): Lines => {
+    const [only, other] = cases;
+    if (only && !other)
+      return { when: and(only.fails, not(excuse)), single: only.line, list: list(only.line) };
+    const texts = list(...cases.map(({ fails, line }) => choose(fails, line, NONE)));
+    return { when: TRUE, list: loopNode(texts, "filter", [LINE], and(not(equal(LINE, NONE)), not(excuse))) };
+  });
+  return parts.length === 1 ? (parts[0] as Lines) : { when: TRUE, list: concat(parts.map(asList)) };
+}
+
+/** No lines if there are none against some old item of the same key, and otherwise those against the first. */
+function againstPartners(
+  { checks }: Pass,
+  loop: Loop,
+  scope: CelScope,
+  linesAt: (paired: CelScope) => Lines,
+): Lines {
+  const partners = celPartners(loop, scope, scope.old);
+  const tries = local(`${loop.name}Tries`);
+  const lines = partners.call("map", partners.sameKey, asList(linesAt(scope.withOld(partners.inner))));
+  const isFine = or(equal(tries, list()), binary(list(), "in", tries));
+  const decided = index(
+    loopNode(list(lines), "map", [tries], choose(isFine, list(), index(tries, literal(0)))),
+    literal(0),
+  );
+  // Most items are as they were, and then so is all that the checks read, unless they read beyond the item.
+  const readsItemAlone = checks.every(
+    ({ behind, ifUnchanged }) =>
+      ifUnchanged === "ignored" && behind.every((one) => loopsOf(one).length >= loop.item.loops.length),
+  );
+  const isUntouched = readsItemAlone && !loop.key ? celIsStored(loop, scope, partners) : FALSE;
+  return { when: and(partners.hasKey, not(isUntouched)), list: decided };
+}
+
+function passLines(rule: PolicyRule, pass: Pass, scope: CelScope, depth = 0): Lines {
+  const loop = pass.loops[depth];
+  if (loop === undefined) return atItem(rule, pass.checks, scope);
+  const deeper = (inner: CelScope): Lines => passLines(rule, pass, inner, depth + 1);
+  return perItem(loop, scope, (inner) =>
+    depth < pass.pairedLoops ? againstPartners(pass, loop, inner, deeper) : deeper(inner),
+  );
+}
+
+/** A plain loop for each check is the shortest and the quickest. Checks stay together to share an old item, or an excuse. */
+function loopsOfPass(pass: Pass): Pass[] {
+  if (pass.pairedLoops > 0) return [pass];
+  const groups: Check[][] = [];
+  const excuse = (check: Check | undefined): string => `${check?.behind.map((one) => sourceOf(one)).sort()}`;
+  for (const check of pass.checks) {
+    if (excuse(groups.at(-1)?.[0]) !== excuse(check) || check.behind.length < 2) groups.push([]);
+    groups.at(-1)?.push(check);
+  }
+  return groups.map((checks) => ({ ...pass, checks }));
+}
+
+/** A rule is skipped when its fields are stored as they were, so that an object of any size can lose its finalizer. */
+export function ruleExpression(enforced: PolicyRule, scope: CelScope): Cel {
+  const { checks } = enforced.rule;
+  const needsOld = checks.every((check) => check.needsOld);
+  const parts = passesOf(enforced.rule)
+    .flatMap(loopsOfPass)
+    .map((pass) => {
+      const lines = passLines(enforced, pass, scope);
+      return asList(pass.needsOld && !needsOld ? { ...lines, when: and(not(IS_CREATE), lines.when) } : lines);
+    });
+  const isUntouched = checks.some(({ ifUnchanged }) => ifUnchanged === "reported")
+    ? FALSE
+    : celUntouched(checks, scope);
+  const isSkipped = needsOld
+    ? or(IS_CREATE, isUntouched)
+    : and(not(IS_CREATE), not(enforced.entersScope), isUntouched);
+  return choose(isSkipped, list(), concat(parts));
+}

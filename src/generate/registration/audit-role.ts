@@ -1,0 +1,17 @@
+import { auditNeeds } from "../../engine/lookups/outside-admission.js";
+import { judgesWrites } from "../../engine/registry/enforced.js";
+import type { Registry } from "../../engine/registry/registry.js";
+import { LABELS } from "./matching.js";
+import { RBAC_GROUP, readingRules } from "./rbac.js";
+
+/** All that `fieldgate audit` needs. */
+export function auditRole(registry: Registry): object {
+  const audited = registry.kinds.filter(({ validators }) => validators.some(judgesWrites));
+  const others = auditNeeds(registry).flatMap(({ selected }) => selected);
+  return {
+    apiVersion: `${RBAC_GROUP}/v1`,
+    kind: "ClusterRole",
+    metadata: { name: "fieldgate-audit", labels: LABELS },
+    rules: readingRules([...audited.map((kind) => ({ kind })), ...others], ["list"]),
+  };
+}

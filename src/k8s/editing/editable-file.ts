@@ -1,0 +1,56 @@
+import type { Readable } from "node:stream";
+import { InputError } from "../../base/text/input-error.js";
+import { type ManifestFile, readExactSource, readSource } from "../manifests/files.js";
+import { ManifestError } from "../manifests/manifest-error.js";
+import { type EditableDocument, readEditableDocument } from "../manifests/read-document.js";
+import type { Source } from "../manifests/source.js";
+import { documentSpans } from "../manifests/spans.js";
+import type { Edit } from "./edit.js";
+import { rewrite } from "./rewrite.js";
+
+export interface EditedFile {
+  readonly file: ManifestFile;
+  readonly text: string;
+  readonly isChanged: boolean;
+}
+
+/** Turns any fault of a file into an `InputError` that names the file and, if it can, the line. */
+async function within<T>(
+  file: ManifestFile,
+  reading: Promise<Source>,
+  work: (source: Source) => T,
+): Promise<T> {
+  const source = await reading.catch((error: Error) => {
+    throw new InputError(`${file.name}: ${error.message}`);
+  });
+  try {
+    return work(source);
+  } catch (error) {
+    throw error instanceof ManifestError
+      ? new InputError(`${source.describe(error.offset)}: ${error.message}`)
+      : error;
+  }
+}
+
+/** Picks things from each document of a file that is only read. */
+export function collectFrom<T>(
+  file: ManifestFile,
+  stdin: Readable,
+  pick: (document: EditableDocument) => T[],
+): Promise<T[]> {
+  return within(file, readSource(file, stdin), ({ text }) =>
+    [...documentSpans(text)].flatMap((span) => pick(readEditableDocument(text, span))),
+  );
+}
+
+/** Gives the file's new text, and writes nothing. */
+export function editFile(
+  file: ManifestFile,
+  stdin: Readable,
+  plan: (document: EditableDocument) => readonly Edit[],
+): Promise<EditedFile> {
+  return within(file, readExactSource(file, stdin), (source) => {
+    const text = rewrite(source.text, plan);
+    return { file, text, isChanged: text !== source.text };
+  });
+}

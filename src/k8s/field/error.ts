@@ -1,0 +1,95 @@
+import { printable, quote, shorten, showValue } from "../../base/text/printing.js";
+import type { Path } from "./path.js";
+
+const MAX_DETAIL_LENGTH = 1024;
+
+const LABELS = {
+  FieldValueRequired: "Required value",
+  FieldValueInvalid: "Invalid value",
+  FieldValueTypeInvalid: "Invalid value",
+  FieldValueNotSupported: "Unsupported value",
+  FieldValueDuplicate: "Duplicate value",
+  FieldValueNotFound: "Not found",
+  FieldValueForbidden: "Forbidden",
+  FieldValueTooLong: "Too long",
+  FieldValueTooMany: "Too many",
+  InternalError: "Internal error",
+} as const;
+
+export type Reason = keyof typeof LABELS;
+
+/** Kubernetes' `field.Error`. */
+export interface FieldError {
+  readonly reason: Reason;
+  readonly path: Path;
+  readonly value?: unknown;
+  readonly detail: string;
+}
+
+/** The constructors of Kubernetes' `field` package. */
+export const fieldError = {
+  required: (path: Path, detail = ""): FieldError => ({ reason: "FieldValueRequired", path, detail }),
+  forbidden: (path: Path, detail: string): FieldError => ({ reason: "FieldValueForbidden", path, detail }),
+  invalid: (path: Path, value: unknown, detail: string): FieldError => ({
+    reason: "FieldValueInvalid",
+    path,
+    value,
+    detail,
+  }),
+  duplicate: (path: Path, value: unknown, detail = ""): FieldError => ({
+    reason: "FieldValueDuplicate",
+    path,
+    value,
+    detail,
+  }),
+  notFound: (path: Path, value: unknown, detail = ""): FieldError => ({
+    reason: "FieldValueNotFound",
+    path,
+    value,
+    detail,
+  }),
+  notSupported: (path: Path, value: unknown, supported: readonly string[]): FieldError => ({
+    reason: "FieldValueNotSupported",
+    path,
+    value,
+    detail: `supported values: ${supported.map((one) => quote(one)).join(", ")}`,
+  }),
+  tooLong: (path: Path, maxBytes: number): FieldError => ({
+    reason: "FieldValueTooLong",
+    path,
+    detail: `may not be more than ${maxBytes} ${maxBytes === 1 ? "byte" : "bytes"}`,
+  }),
+  tooMany: (path: Path, count: number, maxItems: number): FieldError => ({
+    reason: "FieldValueTooMany",
+    path,
+    value: count,
+    detail: `must have at most ${maxItems} ${maxItems === 1 ? "item" : "items"}`,
+  }),
+} as const;
+
+export function isFieldError(value: unknown): value is FieldError {
+  const { reason, path, detail } = Object(value) as Partial<FieldError>;
+  return (
+    reason !== undefined &&
+    Object.hasOwn(LABELS, reason) &&
+    Array.isArray(path?.segments) &&
+    typeof detail === "string"
+  );
+}
+
+export function errorDetail(error: FieldError): string {
+  return printable(shorten(error.detail, MAX_DETAIL_LENGTH));
+}
+
+/** `LABEL[: VALUE][: DETAIL]`, the message of a cause. */
+export function errorBody(error: FieldError): string {
+  const parts: string[] = [LABELS[error.reason]];
+  if (error.value !== undefined) parts.push(showValue(error.value));
+  if (error.detail !== "") parts.push(errorDetail(error));
+  return parts.join(": ");
+}
+
+/** kubectl shows only a cause's field and message, so the message carries the rule id. */
+export function withRuleId(message: string, rule: string): string {
+  return `${message} [${rule}]`;
+}

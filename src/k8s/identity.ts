@@ -1,0 +1,28 @@
+import { textAt } from "../base/json/values.js";
+
+export interface GroupVersionKind {
+  readonly group: string;
+  readonly version: string;
+  readonly kind: string;
+}
+
+export interface ObjectIdentity extends GroupVersionKind {
+  readonly namespace: string;
+  readonly name: string;
+}
+
+export function apiVersionOf({ group, version }: Omit<GroupVersionKind, "kind">): string {
+  return group === "" ? version : `${group}/${version}`;
+}
+
+export function identityOf(object: unknown): ObjectIdentity {
+  const apiVersion = textAt(object, ["apiVersion"]);
+  const slash = apiVersion.indexOf("/");
+  return {
+    group: apiVersion.slice(0, Math.max(slash, 0)),
+    version: apiVersion.slice(slash + 1),
+    kind: textAt(object, ["kind"]),
+    namespace: textAt(object, ["metadata", "namespace"]),
+    name: textAt(object, ["metadata", "name"]),
+  };
+}

@@ -1,0 +1,134 @@
+import { createReadStream, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
+import { basename, join, relative, resolve } from "node:path";
+import type { Readable } from "node:stream";
+import { getSystemErrorMap } from "node:util";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { InputError } from "../../base/text/input-error.js";
+import { messageOf } from "../../base/text/printing.js";
+import type { IsExcluded } from "./exclusions.js";
+import { Source } from "./source.js";
+
+export const STANDARD_INPUT = "-";
+
+const MAX_FILE_BYTES = 128 * 2 ** 20;
+const MANIFEST_NAME = /\.(ya?ml|json)$/i;
+const SKIPPED_FOLDERS: readonly string[] = [".git", "node_modules"];
+
+export interface ManifestFile {
+  readonly path: string;
+  /** For messages. */
+  readonly name: string;
+  /** Below the folder that was named. */
+  readonly relativePath: string;
+  /** Found in a folder, where YAML of other tools lives too. */
+  readonly wasFound: boolean;
+}
+
+export function namedFile(path: string): ManifestFile {
+  return {
+    path,
+    name: path === STANDARD_INPUT ? "<stdin>" : path,
+    relativePath: basename(path),
+    wasFound: false,
+  };
+}
+
+/** Standard input, or `<(command)`. */
+export function isPiped({ path }: ManifestFile): boolean {
+  return path === STANDARD_INPUT || /^\/(dev\/(fd\/|stdin$)|proc\/self\/fd\/)/.test(path);
+}
+
+interface Walk {
+  readonly root: string;
+  readonly seen: Set<string>;
+  readonly isExcluded: IsExcluded;
+}
+
+/** A named pipe in a folder would be waited for without end. */
+const isToRead = (stats: Stats, hasRightName: boolean, isNamed: boolean): boolean =>
+  isNamed || stats.isDirectory() || (hasRightName && stats.isFile());
+
+/** What cannot be listed is given too, so that reading it says why. */
+function* filesAt(path: string, walk: Walk): Generator<string> {
+  const isNamed = path === walk.root;
+  let isWanted = isNamed || MANIFEST_NAME.test(path);
+  try {
+    const stats = statSync(path);
+    isWanted = isToRead(stats, isWanted, isNamed);
+    // A pipe such as <(git show ...) has no real path.
+    const real = isNamed && !stats.isDirectory() ? resolve(path) : realpathSync.native(path);
+    if (!isWanted || walk.seen.has(real) || walk.isExcluded(path, walk.root)) return;
+    walk.seen.add(real);
+    if (!stats.isDirectory()) yield path;
+    else for (const name of childrenOf(path)) yield* filesAt(join(path, name), walk);
+  } catch {
+    if (isWanted && !walk.isExcluded(path, walk.root)) yield path;
+  }
+}
+
+/** Gives each file once, in a stable order. A file that is named counts as named, even if a folder holds it too. */
+export function findFiles(paths: readonly string[], isExcluded: IsExcluded = () => false): ManifestFile[] {
+  const [seen, named] = [new Set<string>(), new Set(paths.map((path) => resolve(path)))];
+  return [...new Set(paths)].flatMap((root) =>
+    [...(root === STANDARD_INPUT ? [root] : filesAt(root, { root, seen, isExcluded }))].map((path) =>
+      path === root
+        ? namedFile(path)
+        : { path, name: path, relativePath: relative(root, path), wasFound: !named.has(resolve(path)) },
+    ),
+  );
+}
+
+function childrenOf(folder: string): string[] {
+  return readdirSync(folder)
+    .filter((name) => !SKIPPED_FOLDERS.includes(name))
+    .sort();
+}
+
+/** "no such file or directory", without the code and the system call. */
+export function systemMessage(error: unknown): string {
+  return getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? messageOf(error);
+}
+
+async function readStream(stream: Readable): Promise<Buffer | undefined> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of stream) {
+    size += chunk.length;
+    if (size > MAX_FILE_BYTES) return undefined;
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+/** Nothing if it is too large. A pipe has no size to ask for, so it is counted as it comes. */
+function readWithinLimit(path: string, stdin: Readable): Buffer | undefined | Promise<Buffer | undefined> {
+  if (path === STANDARD_INPUT) return readStream(stdin);
+  const stats = statSync(path);
+  if (!stats.isFile()) return readStream(createReadStream(path));
+  return stats.size > MAX_FILE_BYTES ? undefined : readFileSync(path);
+}
+
+async function readBytes({ path }: ManifestFile, stdin: Readable): Promise<Buffer> {
+  try {
+    const bytes = await readWithinLimit(path, stdin);
+    if (bytes === undefined) throw new Error(`larger than the limit of ${MAX_FILE_BYTES / 2 ** 20} MiB`);
+    return bytes;
+  } catch (error) {
+    throw new InputError(systemMessage(error));
+  }
+}
+
+/** Decodes as kubectl does: UTF-8, unless a byte-order mark says otherwise. */
+export async function readSource(file: ManifestFile, stdin: Readable): Promise<Source> {
+  return new Source(file.name, legacyHookDecode(await readBytes(file, stdin)));
+}
+
+/** For a file that will be written back: every byte must survive the round trip. */
+export async function readExactSource(file: ManifestFile, stdin: Readable): Promise<Source> {
+  const bytes = await readBytes(file, stdin);
+  try {
+    return new Source(file.name, new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes));
+  } catch {
+    throw new InputError("not UTF-8, so rewriting it would change its text; save it as UTF-8");
+  }
+}

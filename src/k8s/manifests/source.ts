@@ -1,0 +1,40 @@
+import { printable } from "../../base/text/printing.js";
+
+export interface Position {
+  readonly line: number;
+  /** In UTF-16 units, as editors and SARIF count. */
+  readonly column: number;
+}
+
+/** The text of one file. */
+export class Source {
+  readonly name: string;
+  readonly text: string;
+  #lineStarts: number[] | undefined;
+
+  constructor(name: string, text: string) {
+    this.name = name;
+    this.text = text;
+  }
+
+  positionOf(offset: number): Position {
+    this.#lineStarts ??= [
+      0,
+      ...Array.from(this.text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length),
+    ];
+    const starts = this.#lineStarts;
+    let low = 0;
+    for (let high = starts.length - 1; low < high; ) {
+      const middle = (low + high + 1) >>> 1;
+      if ((starts[middle] as number) <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return { line: low + 1, column: offset - (starts[low] as number) + 1 };
+  }
+
+  /** `file:line:column` */
+  describe(offset: number): string {
+    const { line, column } = this.positionOf(offset);
+    return `${printable(this.name)}:${line}:${column}`;
+  }
+}

@@ -1,0 +1,99 @@
+import { isObject, type JsonObject, type JsonPath, listAt, textAt, valueAt } from "../../base/json/values.js";
+import { quote } from "../../base/text/printing.js";
+import { Path } from "../field/path.js";
+import { ManifestError } from "../manifests/manifest-error.js";
+import { objectsIn } from "../manifests/objects.js";
+import type { EditableDocument } from "../manifests/read-document.js";
+
+export const CEL_RULES = "x-kubernetes-validations";
+
+export interface Crd {
+  readonly document: EditableDocument;
+  /** In the document, which may be a List. */
+  readonly path: JsonPath;
+  readonly value: JsonObject;
+  readonly name: string;
+}
+
+/** A schema of a CRD, and the field that it describes. */
+export interface SchemaNode {
+  readonly schema: JsonObject;
+  /** In the document. */
+  readonly path: JsonPath;
+  readonly field: Path;
+}
+
+function verified(crd: Crd, version: string): Crd {
+  const fail = (path: JsonPath, why: string): never => {
+    throw new ManifestError(crd.document.offsetOf([...crd.path, ...path]), why);
+  };
+  if (version !== "v1")
+    fail(["apiVersion"], `only apiextensions.k8s.io/v1 CRDs are supported, not ${quote(version)}`);
+  if (crd.name === "") fail(["metadata"], "the CRD has no metadata.name");
+  const versions = listAt(crd.value, ["spec", "versions"]);
+  if (versions.length === 0) fail(["spec"], "the CRD has no spec.versions");
+  for (const [index, one] of versions.entries()) {
+    if (textAt(one, ["name"]) === "" || !isObject(valueAt(one, ["schema", "openAPIV3Schema"]))) {
+      fail(["spec", "versions", index], "a version needs a name and a schema.openAPIV3Schema");
+    }
+  }
+  return crd;
+}
+
+/** Other objects are passed over. Throws a `ManifestError` for a CRD that is not whole. */
+export function crdsIn(document: EditableDocument): Crd[] {
+  return [...objectsIn(document.value)].flatMap((found) => {
+    if (found.is !== "object" || found.identity.kind !== "CustomResourceDefinition") return [];
+    return verified(
+      { document, path: found.path, value: found.object, name: found.identity.name },
+      found.identity.version,
+    );
+  });
+}
+
+/** The root schema of each version, by name. */
+export function schemasOf({ value, path }: Crd): Map<string, SchemaNode> {
+  return new Map(
+    listAt(value, ["spec", "versions"]).map((version, index) => {
+      const below = ["spec", "versions", index, "schema", "openAPIV3Schema"];
+      const schema = valueAt(value, below) as JsonObject;
+      return [textAt(version, ["name"]), { schema, path: [...path, ...below], field: Path.root }];
+    }),
+  );
+}
+
+function below(node: SchemaNode, steps: JsonPath, field: Path): SchemaNode | undefined {
+  const schema = valueAt(node.schema, steps);
+  return isObject(schema) ? { schema, path: [...node.path, ...steps], field } : undefined;
+}
+
+export function propertyNode(node: SchemaNode, name: string): SchemaNode | undefined {
+  return below(node, ["properties", name], node.field.child(name));
+}
+
+export function itemsNode(node: SchemaNode): SchemaNode | undefined {
+  return below(node, ["items"], node.field.each());
+}
+
+export function valuesNode(node: SchemaNode): SchemaNode | undefined {
+  return below(node, ["additionalProperties"], node.field.each());
+}
+
+export function propertyNames({ properties }: JsonObject): string[] {
+  return isObject(properties) ? Object.keys(properties) : [];
+}
+
+/** The schemas directly inside one, by a key that is the same in every CRD. */
+export function childNodes(node: SchemaNode): Map<string, SchemaNode> {
+  const children = [
+    ...propertyNames(node.schema).map((name) => [`properties.${name}`, propertyNode(node, name)] as const),
+    ["items", itemsNode(node)] as const,
+    ["additionalProperties", valuesNode(node)] as const,
+  ];
+  return new Map(children.flatMap(([key, child]) => (child ? [[key, child] as const] : [])));
+}
+
+export function* allNodes(node: SchemaNode): Generator<SchemaNode> {
+  yield node;
+  for (const child of childNodes(node).values()) yield* allNodes(child);
+}

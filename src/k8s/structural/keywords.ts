@@ -1,0 +1,56 @@
+import { isObject, type JsonObject, own } from "../../base/json/values.js";
+
+export const JUNCTORS = ["anyOf", "oneOf", "allOf", "not"] as const;
+export type Junctor = (typeof JUNCTORS)[number];
+
+function asSchema(value: unknown): JsonObject | undefined {
+  return isObject(value) ? value : undefined;
+}
+
+export function propertiesOf(schema: JsonObject): JsonObject {
+  return asSchema(schema.properties) ?? {};
+}
+
+export function propertySchema(schema: JsonObject, name: string): JsonObject | undefined {
+  return asSchema(own(propertiesOf(schema), name));
+}
+
+/** Of a property, or of an entry of a map. */
+export function memberSchema(schema: JsonObject, name: string): JsonObject | undefined {
+  return propertySchema(schema, name) ?? asSchema(schema.additionalProperties);
+}
+
+export function itemSchema(schema: JsonObject): JsonObject | undefined {
+  return asSchema(schema.items);
+}
+
+export function branchesOf(schema: JsonObject, junctor: Junctor): JsonObject[] {
+  return [schema[junctor]].flat().filter(isObject);
+}
+
+export function typesOf(schema: JsonObject): string[] {
+  if (schema["x-kubernetes-int-or-string"] === true) return ["integer", "string"];
+  return schema.type ? [String(schema.type)] : [];
+}
+
+export function isEmbeddedResource(schema: JsonObject): boolean {
+  return schema["x-kubernetes-embedded-resource"] === true;
+}
+
+/** The names of the fields that identify an item, if the list is a map. */
+export function listMapKeys(schema: JsonObject): string[] | undefined {
+  const keys = schema["x-kubernetes-list-map-keys"];
+  return schema["x-kubernetes-list-type"] === "map" && Array.isArray(keys) ? keys.map(String) : undefined;
+}
+
+export function countCelRules(root: JsonObject): number {
+  let count = 0;
+  const schemas = [root];
+  for (const schema of schemas) {
+    const rules = schema["x-kubernetes-validations"];
+    if (Array.isArray(rules)) count += rules.length;
+    for (const child of [...Object.values(propertiesOf(schema)), schema.items, schema.additionalProperties])
+      if (isObject(child)) schemas.push(child);
+  }
+  return count;
+}

@@ -1,0 +1,32 @@
+import { isContainer, type JsonObject } from "../../base/json/values.js";
+import type { Path } from "../field/path.js";
+import { itemSchema, memberSchema, propertySchema } from "./keywords.js";
+
+/** A value in an object, with the schema that describes it. */
+export interface Place {
+  readonly value: unknown;
+  readonly schema: JsonObject;
+  readonly path: Path;
+}
+
+/** Every list and object that the schema describes, so the schema bounds the depth. */
+export function containersIn(root: Place): Place[] {
+  const places = [root];
+  for (const place of places) for (const child of childrenOf(place)) places.push(child);
+  return places;
+}
+
+function* childrenOf({ value, schema, path }: Place): Generator<Place> {
+  if (Array.isArray(value)) {
+    const items = itemSchema(schema);
+    for (const [index, item] of value.entries())
+      if (items && isContainer(item)) yield { value: item, schema: items, path: path.index(index) };
+    return;
+  }
+  for (const [name, member] of Object.entries(value as JsonObject)) {
+    const below = memberSchema(schema, name);
+    if (!below || !isContainer(member)) continue;
+    const isProperty = propertySchema(schema, name) !== undefined;
+    yield { value: member, schema: below, path: isProperty ? path.child(name) : path.key(name) };
+  }
+}

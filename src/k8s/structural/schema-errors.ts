@@ -1,0 +1,75 @@
+import type { ErrorObject } from "ajv";
+import type { JsonObject } from "../../base/json/values.js";
+import { quote } from "../../base/text/printing.js";
+import { type FieldError, fieldError } from "../field/error.js";
+import type { Path } from "../field/path.js";
+import type { Compiler } from "./compiler.js";
+import { closestBranch, complaintOf, type Passes } from "./junctors.js";
+import { branchesOf, itemSchema, JUNCTORS, type Junctor, memberSchema } from "./keywords.js";
+import type { Place } from "./places.js";
+import { WORDINGS } from "./wording.js";
+
+const STRING_CHECKS: readonly string[] = ["maxLength", "minLength", "pattern"];
+
+export interface SchemaError {
+  readonly error: FieldError;
+  /** Of the value that was judged: the object that lacks a required field, or the holder of a junctor. */
+  readonly judged: Path;
+}
+
+/** ajv's errors for a value, as the API server would give them. */
+export function schemaErrors(compiler: Compiler, root: Place): SchemaError[] {
+  return compiler.faultsOf(root.schema, root.value).flatMap((fault, at, faults) => {
+    if (isSecondStringFault(fault, faults[at - 1])) return [];
+    const place = follow(root, fault.instancePath);
+    return errorsFor(compiler, place, fault).map((error) => ({ error, judged: place.path }));
+  });
+}
+
+function errorsFor(
+  compiler: Compiler,
+  place: Place,
+  { keyword, params, schemaPath }: ErrorObject,
+): FieldError[] {
+  // `toJsonSchema` puts each junctor at `allOf/N/not`.
+  if (keyword === "not")
+    return junctorErrors(compiler, place, JUNCTORS[Number(schemaPath.split("/").at(-2))] as Junctor);
+  // An `if` has no wording, since it only repeats its branch's error.
+  const wording = WORDINGS[keyword];
+  return wording ? [wording(place, params)] : [];
+}
+
+function junctorErrors(compiler: Compiler, place: Place, junctor: Junctor): FieldError[] {
+  const { path, value } = place;
+  const passes: Passes = (schema, one) => compiler.compile(schema)(one);
+  const errorsOf = (schema: JsonObject): FieldError[] =>
+    schemaErrors(compiler, { ...place, schema }).map(({ error }) => error);
+  const branches = branchesOf(place.schema, junctor);
+  const passed = branches.filter((branch) => passes(branch, value)).length;
+  const summary = fieldError.invalid(path, "", `${quote(String(path))} ${complaintOf(junctor, passed)}`);
+  if (junctor === "allOf") return [...branches.flatMap(errorsOf), summary];
+  if (passed > 0) return [summary];
+  return [summary, ...errorsOf(closestBranch(branches, value, passes) as JsonObject)];
+}
+
+/** The API server stops at the first of a string's length and pattern that fails. */
+function isSecondStringFault(fault: ErrorObject, previous: ErrorObject | undefined): boolean {
+  return (
+    previous?.instancePath === fault.instancePath &&
+    STRING_CHECKS.includes(fault.keyword) &&
+    STRING_CHECKS.includes(previous.keyword)
+  );
+}
+
+/** The API server writes a map's key like a property here. */
+function follow(root: Place, jsonPointer: string): Place {
+  let { value, schema, path } = root;
+  for (const step of jsonPointer.split("/").slice(1)) {
+    const name = step.replaceAll("~1", "/").replaceAll("~0", "~");
+    const isItem = Array.isArray(value);
+    path = isItem ? path.index(Number(name)) : path.child(name);
+    schema = (isItem ? itemSchema(schema) : memberSchema(schema, name)) as JsonObject;
+    value = (value as JsonObject)[name];
+  }
+  return { value, schema, path };
+}

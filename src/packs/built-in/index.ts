@@ -1,0 +1,19 @@
+import type { Validator } from "../../rules/authoring.js";
+import { cloudStackCluster } from "./cloudstack-cluster.js";
+import { dnsRecordSet } from "./dns-record-set.js";
+import { namespaceNetworkConfiguration } from "./namespace-network-configuration.js";
+import { service } from "./service.js";
+import { tenantControlPlane } from "./tenant-control-plane.js";
+
+function ours(validator: Validator): Validator {
+  return { ...validator, isBuiltIn: true };
+}
+
+/** The validators that ship with fieldgate. Those that users add to their kinds inherit from them. */
+export const builtIn = {
+  namespaceNetworkConfiguration: ours(namespaceNetworkConfiguration),
+  tenantControlPlane: ours(tenantControlPlane),
+  service: ours(service),
+  cloudStackCluster: ours(cloudStackCluster),
+  dnsRecordSet: ours(dnsRecordSet),
+} as const;

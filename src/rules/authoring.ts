@@ -1,0 +1,54 @@
+// All that a validator is written with. The built-in kinds import nothing else.
+export { z } from "zod";
+export { celString } from "../base/cel/syntax.js";
+export { type FieldError, fieldError } from "../k8s/field/error.js";
+export type { Path } from "../k8s/field/path.js";
+export type { LabelSelector } from "../k8s/scope/label-selector.js";
+export { appendOnly } from "./blocks/append-only.js";
+export { allOf, warning, when } from "./blocks/combine.js";
+export { requesterRule, rule, transitionRule } from "./blocks/functions.js";
+export { frozen, immutable } from "./blocks/immutable.js";
+export { legacyField } from "./blocks/legacy-field.js";
+export { must } from "./blocks/must.js";
+export { onConnect, onDelete } from "./blocks/occasions.js";
+export { noCoveredRange, noHostBits, noOverlap } from "./blocks/ranges.js";
+export { atLeastOneOf, atMostOneOf, exactlyOneOf, required } from "./blocks/required.js";
+export { unique } from "./blocks/unique.js";
+export { uniqueInCluster, uniqueInNamespace } from "./blocks/unique-across.js";
+export { cidr, dnsLabel, dnsSubdomain, oneOf, onlyWhen } from "./blocks/values.js";
+export type { Rule, User } from "./checks/rule.js";
+export {
+  and,
+  changed,
+  duration,
+  each,
+  eachEntry,
+  entry,
+  ifSet,
+  imageReference,
+  ipAddress,
+  ipRange,
+  isSet,
+  not,
+  old,
+  or,
+  present,
+  quantity,
+  semver,
+} from "./language/functions.js";
+export type {
+  Condition,
+  Duration,
+  Field,
+  ImageReference,
+  IpAddress,
+  IpRange,
+  Quantity,
+  Version,
+} from "./language/types.js";
+export { emptyIsSet, keyedList } from "./schema/from-zod.js";
+export type { OtherKind } from "./validator/context.js";
+export { defineValidator } from "./validator/define.js";
+export { defineWorkloadValidator, type PodFields } from "./validator/define-workload.js";
+export { type Exception, except } from "./validator/exception.js";
+export type { Validator } from "./validator/validator.js";

@@ -1,0 +1,89 @@
+// Rules for requests that write nothing.
+
+import { showValue } from "../../base/text/printing.js";
+import { listed } from "../../base/text/words.js";
+import type { FieldError } from "../../k8s/field/error.js";
+import { Path } from "../../k8s/field/path.js";
+import { ALL_CONNECTIONS } from "../../k8s/scope/kubernetes-kinds.js";
+import type { Check, Occasion, Rule } from "../checks/rule.js";
+import type { Expression } from "../expression/expression.js";
+import type { Frame } from "../expression/frame.js";
+import { listOf, refuseUnknownOptions } from "../language/arguments.js";
+import { deferErrors } from "../language/mistake.js";
+import { outermostFields } from "../ratchet/ratchet.js";
+import { verifiedRule } from "./combine.js";
+
+export type Connection = (typeof ALL_CONNECTIONS)[number];
+
+const NAME = Path.root.child("metadata").child("name");
+
+/** No value is wrong here: it is the request that is forbidden. A rule that reads no field names the object. */
+function forbidding(check: Check): Check {
+  const { cel } = check;
+  const pathOf = (path: Path): Path => (path.segments.length === 0 ? NAME : path);
+  function* errorsAt(frame: Frame): Generator<FieldError> {
+    for (const { path, detail } of check.find(frame) ?? [])
+      yield { reason: "FieldValueForbidden", path: pathOf(path), detail };
+  }
+  return {
+    ...check,
+    ifUnchanged: "reported",
+    allowed: undefined,
+    find: errorsAt,
+    cel: cel && {
+      ...cel,
+      reason: "FieldValueForbidden",
+      mustBePresent: undefined,
+      place: { ...cel.place, path: pathOf(cel.place.path) },
+    },
+    under: (condition: Expression) => forbidding(check.under(condition)),
+  };
+}
+
+function on(occasion: Occasion, given: unknown, usedBy: string): Rule {
+  const rule = verifiedRule(given, `${usedBy} was given something that is not a rule`);
+  if (rule.occasion || rule.legacyField)
+    throw new Error(`${usedBy} takes a rule about an object or the requester`);
+  if (rule.checks.some(({ claim }) => claim))
+    throw new Error(`${usedBy} cannot hold a rule of uniqueness: such a request takes no value`);
+  if (rule.checks.some(({ needsOld }) => needsOld))
+    throw new Error(`${usedBy} cannot read old(): nothing changes in such a request`);
+  const unseen = outermostFields(rule.checks).find(
+    ({ source }) => source !== "metadata.name" && source !== "metadata.namespace",
+  );
+  if (unseen && occasion.subresources.length > 0)
+    throw new Error(
+      `a request for ${occasion.subresources[0]} holds only the object's name and namespace, so the rule cannot read ${unseen.source}`,
+    );
+  return {
+    ...rule,
+    sort: occasion.operation === "DELETE" ? "delete" : "connect",
+    checks: rule.checks.map(forbidding),
+    occasion,
+  };
+}
+
+/** The rule judges deletes, and nothing else. Its fields are those of the stored object. */
+export function onDelete(rule: Rule, options: { readonly eviction?: boolean } = {}): Rule {
+  return deferErrors(() => {
+    refuseUnknownOptions(options, "onDelete()", ["eviction"]);
+    return on(
+      { operation: "DELETE", subresources: options.eviction ? ["eviction"] : [] },
+      rule,
+      "onDelete()",
+    );
+  });
+}
+
+/** The rule judges connections, such as `kubectl exec`. It can read the object's name and namespace, and the requester. */
+export function onConnect(connections: Connection | readonly Connection[], rule: Rule): Rule {
+  return deferErrors(() => {
+    const names = typeof connections === "string" ? [connections] : listOf(connections, "onConnect()");
+    const unknown = names.find((name) => !ALL_CONNECTIONS.includes(name as Connection));
+    if (names.length === 0 || unknown !== undefined)
+      throw new Error(
+        `onConnect() takes ${listed(ALL_CONNECTIONS, "or")}, not ${showValue(unknown ?? names)}`,
+      );
+    return on({ operation: "CONNECT", subresources: [...new Set(names as string[])] }, rule, "onConnect()");
+  });
+}

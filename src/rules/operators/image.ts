@@ -1,0 +1,89 @@
+// The parts of `registry/repository:tag@digest`, split and completed as container runtimes do it.
+import { and, choose, concat, not } from "../../base/cel/logic.js";
+import { binary, type Cel, literal, method } from "../../base/cel/tree.js";
+import { type Operator, operator } from "../expression/build.js";
+import { TEXT } from "../schema/shape.js";
+import { celMatches } from "./text.js";
+
+/** A first part is a host only if it could not be a repository's name. */
+const HAS_HOST = /^([a-z0-9_-]*[^a-z0-9_/@-][^/@]*|localhost)\//;
+const ON_DOCKER_HUB = /^index[.]docker[.]io\//;
+const IS_OFFICIAL = /^((index[.])?docker[.]io\/)?[^/]*$/;
+
+const find = (text: Cel, pattern: string): Cel => method(text, "find", literal(pattern));
+const isFound = (text: Cel): Cel => binary(text, "!=", literal(""));
+const afterFirst = (text: Cel): Cel => method(text, "substring", literal(1));
+const celTag = (image: Cel): Cel => find(find(image, "^[^@]*"), ":[^:/]+$");
+
+function tagOf(image: string): string | undefined {
+  const name = image.includes("@") ? image.slice(0, image.indexOf("@")) : image;
+  const tag = name.slice(name.lastIndexOf(":") + 1);
+  return tag === name || tag === "" || tag.includes("/") ? undefined : tag;
+}
+
+function part(
+  name: string,
+  js: (image: string) => string | undefined,
+  cel: (image: Cel) => Cel,
+  isDefined: (image: Cel) => Cel,
+): Operator {
+  const read = operator({
+    name: "imageReference",
+    isMethod: false,
+    takes: [TEXT],
+    gives: TEXT,
+    js,
+    cel,
+    isDefined,
+  });
+  return (image, ...rest) => ({
+    ...read(image, ...rest),
+    source: `imageReference(${image?.source}).${name}`,
+  });
+}
+
+const hasHost = (image: string): boolean => HAS_HOST.test(image);
+
+export const IMAGE_PARTS: Readonly<Record<"registry" | "repository" | "tag" | "digest", Operator>> = {
+  registry: part(
+    "registry",
+    (image) =>
+      image === ""
+        ? undefined
+        : hasHost(image) && !ON_DOCKER_HUB.test(image)
+          ? image.slice(0, image.indexOf("/"))
+          : "docker.io",
+    (image) =>
+      choose(
+        and(celMatches(image, HAS_HOST), not(celMatches(image, ON_DOCKER_HUB))),
+        find(image, "^[^/]*"),
+        literal("docker.io"),
+      ),
+    isFound,
+  ),
+  repository: part(
+    "repository",
+    (image) => {
+      const [path] = image.slice(hasHost(image) ? image.indexOf("/") + 1 : 0).split(/[:@]/, 1);
+      return image === "" ? undefined : `${IS_OFFICIAL.test(image) ? "library/" : ""}${path}`;
+    },
+    (image) =>
+      concat([
+        choose(celMatches(image, IS_OFFICIAL), literal("library/"), literal("")),
+        find(choose(celMatches(image, HAS_HOST), afterFirst(find(image, "/[^:@]*")), image), "^[^:@]*"),
+      ]),
+    isFound,
+  ),
+  tag: part(
+    "tag",
+    tagOf,
+    (image) => afterFirst(celTag(image)),
+    (image) => isFound(celTag(image)),
+  ),
+  digest: part(
+    "digest",
+    (image) => (image.includes("@") ? image.slice(image.indexOf("@") + 1) || undefined : undefined),
+    (image) => afterFirst(find(image, "(?s)@.+")),
+    (image) => isFound(find(image, "(?s)@.+")),
+  ),
+};

@@ -1,0 +1,75 @@
+import type { z } from "zod";
+import { messageOf } from "../../base/text/printing.js";
+import { qualifiedKind } from "../../k8s/field/status.js";
+import type { KindName } from "../../k8s/scope/kubernetes-kinds.js";
+import { type Rule, seesNameAlone } from "../checks/rule.js";
+import type { Selector } from "../expression/expression.js";
+import { propertyOf, rootSelectors } from "../expression/selector.js";
+import { isAssignable } from "../expression/type.js";
+import { wrap } from "../language/wrap.js";
+import { objectShapeOf } from "../schema/built-in-shapes.js";
+import { NUMBER, type ObjectShape } from "../schema/shape.js";
+import { contextOf, type FieldsOf, type RuleContext } from "./context.js";
+import { VALIDATOR, type Validator, type ValidatorOptions } from "./validator.js";
+import { verifyOptions } from "./verify-options.js";
+import { noticesOf, verifyRule } from "./verify-rules.js";
+
+export interface SeveralKinds {
+  /** A DNS label, after which its policies are named. */
+  readonly name: string;
+  readonly kinds: readonly KindName[];
+}
+
+export type DeclareRules<Fields> = (fields: Fields, context: RuleContext) => Readonly<Record<string, Rule>>;
+
+type Options = ValidatorOptions &
+  (KindName | SeveralKinds) & {
+    /** For a custom kind with a `scale` subresource, its `specReplicasPath`, such as `"spec.replicas"`. */
+    readonly scale?: string | undefined;
+  };
+
+export type ValidatorDefinition<Schema extends z.ZodObject> = Options & {
+  /** The types of the fields that the rules read. Every field may be absent; `metadata` is built in. */
+  readonly schema: Schema;
+  /** The rules by id. Called once, with the fields of the schema. */
+  readonly rules: DeclareRules<FieldsOf<Schema>>;
+};
+
+function verifyScale(root: Selector, path: string): void {
+  const { type, source } = path.replace(/^\./, "").split(".").reduce(propertyOf, root);
+  if (!isAssignable(type, NUMBER)) throw new Error(`scale: ${source} is not a number`);
+}
+
+/** `shapeOfRoot` is called here, so that its errors name the validator too. */
+export function declareValidator<Fields>(
+  options: Options,
+  shapeOfRoot: () => ObjectShape,
+  declareRules: DeclareRules<Fields>,
+): Validator {
+  const title = `the validator ${"kinds" in options ? options.name : `of ${qualifiedKind({ group: options.group ?? "", kind: options.kind })}`}`;
+  try {
+    const kinds = verifyOptions(options);
+    const { object: root, user } = rootSelectors(shapeOfRoot());
+    if (options.scale !== undefined) verifyScale(root, options.scale);
+    const rules = new Map(Object.entries(declareRules(wrap(root), contextOf(root, user, kinds)) ?? {}));
+    if (rules.size === 0) throw new Error("it has no rules");
+    for (const [id, rule] of rules) verifyRule(id, rule, kinds);
+    if (options.objectSelector && [...rules.values()].some(seesNameAlone))
+      throw new Error(
+        "an eviction or a connection has no labels for objectSelector: give its rule a validator of its own",
+      );
+    const notices = noticesOf(rules, root).map((notice) => `${title}: ${notice}`);
+    return { ...(kinds[0] as KindName), ...options, root, rules, notices, [VALIDATOR]: true };
+  } catch (cause) {
+    throw new Error(`${title}: ${messageOf(cause)}`, { cause });
+  }
+}
+
+/** Declares the rules of one kind, or of several. Throws at once if the definition cannot work. */
+export function defineValidator<Schema extends z.ZodObject>({
+  schema,
+  rules,
+  ...options
+}: ValidatorDefinition<Schema>): Validator {
+  return declareValidator(options, () => objectShapeOf(schema), rules);
+}

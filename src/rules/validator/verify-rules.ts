@@ -1,0 +1,65 @@
+import { isDnsLabel } from "../../base/formats/dns-name.js";
+import { messageOf } from "../../base/text/printing.js";
+import { connectionsOf, isCore, type KindName, scopeOfKind } from "../../k8s/scope/kubernetes-kinds.js";
+import { verifiedRule } from "../blocks/combine.js";
+import { type Check, FIELD_TYPE, type Rule } from "../checks/rule.js";
+import type { Selector } from "../expression/expression.js";
+import { keysOf } from "../ratchet/behind.js";
+import { outermostFields } from "../ratchet/ratchet.js";
+
+function verifyCheck(check: Check, { occasion }: Rule): void {
+  if (occasion === undefined && outermostFields([check]).length === 0)
+    throw new Error("a rule must read a field of the object: say with when() which writes it is about");
+  const unkeyed = check.loops
+    .slice(0, check.pairedLoops)
+    .find((loop) => !loop.key && keysOf(loop).length === 0);
+  if (unkeyed !== undefined)
+    throw new Error(
+      `old and new items pair by key: declare ${unkeyed.collection.source} with keyedList(), or read the list whole`,
+    );
+}
+
+function verifyOccasion({ occasion }: Rule, kinds: readonly KindName[]): void {
+  const offered = kinds.flatMap((kind) => [
+    ...connectionsOf(kind),
+    ...(isCore(kind, "Pod") ? ["eviction"] : []),
+  ]);
+  const missing = occasion?.subresources.find((name) => !offered.includes(name));
+  if (missing !== undefined)
+    throw new Error(`it could never run: ${kinds[0]?.kind} has no subresource ${missing}`);
+}
+
+function verifyLookups({ checks }: Rule, kinds: readonly KindName[]): void {
+  const lookups = checks.flatMap((check) => check.lookups).filter(({ isOwnNamespace }) => !isOwnNamespace);
+  for (const own of kinds) {
+    const scope = scopeOfKind(own);
+    if (scope === undefined && lookups.some(({ kind, reach }) => kind === undefined || reach !== "all"))
+      throw new Error(`to read other objects, state the scope of ${own.kind}: "Namespaced" or "Cluster"`);
+    if (scope === "Cluster" && lookups.some(({ kind, reach }) => kind === undefined && reach === "own"))
+      throw new Error(`a ${own.kind} is in no namespace: use uniqueInCluster()`);
+  }
+}
+
+export function verifyRule(id: string, rule: unknown, kinds: readonly KindName[]): void {
+  if (id === FIELD_TYPE) throw new Error(`the rule id "${id}" is reserved`);
+  if (!isDnsLabel(id)) throw new Error(`the rule id "${id}" must be at most 63 of a-z, 0-9 and "-"`);
+  try {
+    const verified = verifiedRule(rule, `"${id}" is not a rule`);
+    for (const check of verified.checks) verifyCheck(check, verified);
+    verifyOccasion(verified, kinds);
+    verifyLookups(verified, kinds);
+  } catch (cause) {
+    throw new Error(`${messageOf(cause)} (in the rule "${id}")`, { cause });
+  }
+}
+
+export function noticesOf(rules: ReadonlyMap<string, Rule>, { declaration }: Selector): string[] {
+  const ofRules = [...rules].flatMap(([id, { checks }]) =>
+    checks.flatMap(({ notice }) => (notice ? `${notice} (in the rule "${id}")` : [])),
+  );
+  const unused = [...declaration.unused].map(
+    ({ source }) =>
+      `no rule uses the condition ${source}. JavaScript's &&, || and ? drop one: use and(), or() and when()`,
+  );
+  return [...ofRules, ...unused];
+}

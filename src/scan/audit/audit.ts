@@ -1,0 +1,88 @@
+import { messageOf } from "../../base/text/printing.js";
+import type { KnownObjects } from "../../engine/lookups/known-objects.js";
+import { judgesWrites } from "../../engine/registry/enforced.js";
+import { type Kind, type Registry, validatorsFor } from "../../engine/registry/registry.js";
+import type { ApiClient } from "../../k8s/cluster/api-client.js";
+import { pagesOf, servedScope } from "../../k8s/cluster/listing.js";
+import { identityOf } from "../../k8s/identity.js";
+import { WORKLOAD_KINDS } from "../../rules/workloads/view.js";
+import { judgeObject } from "../report/judge-object.js";
+import type { Report } from "../report/report.js";
+import { listOtherObjects } from "./other-objects.js";
+import { ReportedWorkloads } from "./reported-workloads.js";
+
+export interface AuditOptions {
+  readonly registry: Registry;
+  readonly api: ApiClient;
+  /** `undefined` for the whole cluster. */
+  readonly namespace: string | undefined;
+  readonly pageSize: number;
+  onProgress(kind: string, objects: number): void;
+}
+
+/** What the kinds of one audit share. */
+interface Run extends AuditOptions {
+  readonly report: Report;
+  readonly workloads: ReportedWorkloads;
+  readonly others: KnownObjects;
+}
+
+async function auditVersion(kind: Kind, version: string, run: Run): Promise<void> {
+  const { api, namespace, pageSize, onProgress, report, workloads, others } = run;
+  let count = 0;
+  for await (const { items } of pagesOf(api, { ...kind, version, namespace }, pageSize)) {
+    for (const object of items) {
+      const identity = { ...identityOf(object), group: kind.group, version, kind: kind.kind };
+      const write = { object, others };
+      judgeObject({ kind, identity, write, isNews: workloads.newsIn(kind, object) }, report);
+    }
+    count += items.length;
+    onProgress(kind.kind, count);
+  }
+}
+
+/** Every version shows the same objects, so each validator sees them once, in its newest served version. */
+async function auditKind(kind: Kind, run: Run): Promise<void> {
+  const { skipped } = run.report.summary;
+  let waiting = { ...kind, validators: kind.validators.filter(judgesWrites) };
+  for (const version of kind.versions.toReversed()) {
+    const validators = validatorsFor(waiting, version);
+    const scope = validators.length === 0 ? undefined : await servedScope(run.api, { ...kind, version });
+    if (scope === undefined) continue;
+    if ((kind.scope ?? scope) !== scope)
+      throw new Error(
+        `its validator has the scope ${kind.scope}, and the cluster says ${scope}, so no write of it is judged`,
+      );
+    if (scope === "Cluster" && run.namespace !== undefined)
+      skipped.add(`${kind.kind} is cluster-scoped, and --namespace was given`);
+    else await auditVersion({ ...kind, scope, validators }, version, run);
+    waiting = { ...kind, validators: waiting.validators.filter((one) => !validators.includes(one)) };
+  }
+  for (const { scope } of waiting.validators)
+    skipped.add(`${kind.kind}: the cluster has no CRD that serves ${scope.versions.join(" or ")}`);
+}
+
+function ownersFirst(kinds: readonly Kind[]): Kind[] {
+  const rankOf = ({ group, kind }: Kind): number =>
+    WORKLOAD_KINDS.findIndex((one) => one.group === group && one.kind === kind);
+  return kinds.toSorted((a, b) => rankOf(a) - rankOf(b));
+}
+
+export async function audit(options: AuditOptions, report: Report): Promise<void> {
+  const { problems, skipped } = report.summary;
+  try {
+    // Without this, a URL that is no API server would look like a cluster with no CRDs.
+    await options.api.call("/api");
+  } catch (error) {
+    problems.push({ subject: "the cluster", message: messageOf(error) });
+    return;
+  }
+  const others = await listOtherObjects(options, report.summary);
+  const run: Run = { ...options, report, others, workloads: new ReportedWorkloads() };
+  for (const kind of ownersFirst(options.registry.kinds)) {
+    if (kind.mode === "off") skipped.add(`${kind.kind} is off`);
+    await auditKind(kind, run).catch((error: unknown) => {
+      problems.push({ subject: kind.kind, message: messageOf(error) });
+    });
+  }
+}

@@ -1,0 +1,37 @@
+import { type JsonObject, listAt, textAt, valueAt } from "../../base/json/values.js";
+import type { Finding } from "../../engine/finding.js";
+import type { Kind } from "../../engine/registry/registry.js";
+
+/**
+ * What was reported of each workload, so that its ReplicaSets, Jobs and Pods do not repeat it. Owners must come first.
+ * What only a Pod has, such as an injected container, is still reported, once for its workload.
+ */
+export class ReportedWorkloads {
+  /** By uid. A workload and all that it owns share one set. */
+  readonly #reported = new Map<string, Set<string>>();
+
+  /** Gives a test of whether a finding in the object is yet to be reported. */
+  newsIn({ kind, validators }: Kind, object: JsonObject): (finding: Finding) => boolean {
+    const ids = validators.flatMap(({ view, rules }) => (view ? rules.map(({ id }) => id) : []));
+    if (ids.length === 0) return () => true;
+    const owner = listAt(object, ["metadata", "ownerReferences"]).find(
+      (one) => valueAt(one, ["controller"]) === true,
+    );
+    const inherited = this.#reported.get(textAt(owner, ["uid"]));
+    const reported = inherited ?? new Set<string>();
+    if (kind !== "Pod") this.#reported.set(textAt(object, ["metadata", "uid"]), reported);
+    // A Deployment keeps its past templates in ReplicaSets that have no Pods.
+    const isPast = inherited !== undefined && valueAt(object, ["spec", "replicas"]) === 0;
+    const own = new Set<string>();
+
+    return ({ rule, error }) => {
+      if (!ids.includes(rule)) return true;
+      // Admission may put containers and volumes before a Pod's own, so indexes do not count.
+      const key = `${rule} ${`${error.path}`.replace(/^(\w+\.)*?template\./, "").replace(/\[\d+\]/g, "")} ${JSON.stringify(error.value)}`;
+      if (isPast || (reported.has(key) && !own.has(key))) return false;
+      reported.add(key);
+      own.add(key);
+      return true;
+    };
+  }
+}

@@ -1,0 +1,137 @@
+import { isObject, type JsonObject } from "../../base/json/values.js";
+import { quote } from "../../base/text/printing.js";
+import { counted } from "../../base/text/words.js";
+import { parseReview } from "../../engine/admission/review.js";
+import { hasRoute, isPlainWrite, requestedKind, writeOf } from "../../engine/admission/write.js";
+import type { GivenObjects } from "../../engine/lookups/known-objects.js";
+import type { Kind, Registry } from "../../engine/registry/registry.js";
+import { apiVersionOf, type GroupVersionKind, identityOf } from "../../k8s/identity.js";
+import { isKubernetesGroup } from "../../k8s/scope/kubernetes-kinds.js";
+import { countAsChecked, judgeObject, reportFinding } from "../report/judge-object.js";
+import type { Report } from "../report/report.js";
+import { afterApply, isLive } from "./applied.js";
+import type { KnownCrds } from "./known-crds.js";
+import type { Manifest } from "./manifest-stream.js";
+import type { OldObjects } from "./old-objects.js";
+
+/** What the manifests of one run share. */
+export interface Run {
+  readonly registry: Registry;
+  /** The namespace of objects that name none. */
+  readonly namespace: string;
+  readonly report: Report;
+  readonly oldObjects: OldObjects;
+  readonly others: GivenObjects;
+  readonly crds: KnownCrds | undefined;
+}
+
+function kindToJudge(registry: Registry, type: GroupVersionKind, { summary }: Report): Kind | undefined {
+  const kind = registry.find(type);
+  if (kind === undefined) {
+    summary.withoutValidator++;
+    // Most likely a slip in apiVersion or kind, which would otherwise pass unseen.
+    const name = type.kind.trim().toLowerCase();
+    const meant = registry.kinds.find((known) => known.kind.toLowerCase() === name)?.kind;
+    if (meant === type.kind) summary.skipped.add(`${meant} has no validator for ${apiVersionOf(type)}`);
+    else if (meant) summary.skipped.add(`the kind ${quote(type.kind)} has no validator, but ${meant} has`);
+  } else if (kind.mode === "off") {
+    summary.skipped.add(`${kind.kind} is off`);
+    return undefined;
+  }
+  return kind;
+}
+
+function checkReview({ object, locate }: Manifest, { registry, report, others }: Run): void {
+  const { request } = parseReview(object);
+  const requested = requestedKind(request, registry);
+  if (!isPlainWrite(request) && !(requested && hasRoute(requested.kind, request))) {
+    report.summary.skipped.add("a review of a DELETE, a CONNECT or a subresource that no rule judges");
+    return;
+  }
+  const type = requested ? { ...requested.kind, version: requested.version } : request.kind;
+  const kind = kindToJudge(registry, type, report);
+  if (kind === undefined) return;
+  const write = { ...writeOf(request), user: request.userInfo ?? undefined, others };
+  const identity = { ...identityOf(write.object), group: kind.group, version: type.version, kind: kind.kind };
+  const holder = request.operation === "DELETE" ? "oldObject" : "object";
+  judgeObject({ kind, identity, write, locate: (path) => locate(["request", holder, ...path]) }, report);
+}
+
+/** As kubectl would send it. */
+function inNamespace(object: JsonObject, { scope }: Kind, namespace: string): JsonObject {
+  const { metadata = {} } = object;
+  const needsOne = scope !== "Cluster" && isObject(metadata) && !metadata.namespace;
+  return needsOne ? { ...object, metadata: { ...metadata, namespace } } : object;
+}
+
+/** A manifest with a `generateName` has no name yet, so its place tells it from the others. */
+export function nameOf({ identity, locate }: Manifest): string {
+  if (identity.name !== "") return identity.name;
+  const { source, offset } = locate([]);
+  return `(unnamed, at ${source.describe(offset)})`;
+}
+
+/** The object and the old one as a webhook would get them. What a CRD refuses on the way is reported. */
+function admitted(
+  manifest: Manifest,
+  { oldObjects, crds, report }: Run,
+): { object: JsonObject; old: JsonObject | undefined } {
+  const { identity, locate } = manifest;
+  const before = oldObjects.of(manifest);
+  const old = before?.object;
+  if (
+    before?.file.wasFound &&
+    manifest.file.wasFound &&
+    before.file.relativePath !== manifest.file.relativePath &&
+    !isLive(before.object)
+  )
+    report.summary.skipped.add(
+      `the create of ${manifest.file.name}, which was judged as an update of ${before.file.name}`,
+    );
+  // A manifest that was saved from a cluster is as whole as the old one.
+  const isApplied = old !== undefined && isLive(old) && !isLive(manifest.object);
+  const object = isApplied
+    ? afterApply(old, manifest.object, isKubernetesGroup(identity.group))
+    : manifest.object;
+  const prepared = crds?.prepare(identity, object, old);
+  if (prepared === undefined) return { object, old };
+  for (const finding of prepared.findings)
+    reportFinding(finding, { identity, write: { object }, locate }, report);
+  if (prepared.celRules > 0)
+    report.summary.skipped.add(
+      `${counted(prepared.celRules, "CEL rule")} in the CRD of ${identity.kind} ${identity.version}, which only an API server runs`,
+    );
+  return prepared;
+}
+
+export function checkManifest(manifest: Manifest, run: Run): void {
+  const { registry, namespace, report, others, crds } = run;
+  const { identity, locate } = manifest;
+  if (identity.group === "admission.k8s.io" && identity.kind === "AdmissionReview") {
+    checkReview(manifest, run);
+    return;
+  }
+  const hasCrd = crds?.has(identity) === true;
+  const kind = hasCrd && !registry.find(identity) ? undefined : kindToJudge(registry, identity, report);
+  if (kind === undefined && !hasCrd) return;
+  const { object, old } = admitted(manifest, run);
+  if (kind === undefined) {
+    countAsChecked(old, report);
+    return;
+  }
+  if (crds && !hasCrd && !isKubernetesGroup(kind.group))
+    report.summary.skipped.add(`--crds has no CRD of ${kind.kind}`);
+  // An API server would convert the object for these. Only it knows how.
+  for (const { rules } of kind.validators.filter(({ scope }) => !scope.versions.includes(identity.version)))
+    for (const { id } of rules)
+      report.summary.skipped.add(
+        `${kind.kind}/${id} was not run on ${apiVersionOf(identity)}: it is for another version`,
+      );
+  const write = {
+    object: inNamespace(object, kind, namespace),
+    old: old && inNamespace(old, kind, namespace),
+    name: nameOf(manifest),
+    others,
+  };
+  judgeObject({ kind, identity, write, locate }, report);
+}

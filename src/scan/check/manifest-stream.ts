@@ -1,0 +1,134 @@
+import type { Readable } from "node:stream";
+import { type JsonObject, type JsonPath, textAt } from "../../base/json/values.js";
+import { InputError } from "../../base/text/input-error.js";
+import type { ObjectIdentity } from "../../k8s/identity.js";
+import type { Document } from "../../k8s/manifests/document.js";
+import type { IsExcluded } from "../../k8s/manifests/exclusions.js";
+import { findFiles, isPiped, type ManifestFile, readSource } from "../../k8s/manifests/files.js";
+import { ManifestError } from "../../k8s/manifests/manifest-error.js";
+import { type Found, isList, objectsIn } from "../../k8s/manifests/objects.js";
+import { readDocument } from "../../k8s/manifests/read-document.js";
+import type { Source } from "../../k8s/manifests/source.js";
+import { documentSpans } from "../../k8s/manifests/spans.js";
+import { PassedOver } from "../../k8s/repository/passed-over.js";
+import { looksLikeManifest, type Role, Roles } from "../../k8s/repository/roles.js";
+import type { Location, Problem } from "../report/report.js";
+
+export interface Manifest {
+  readonly file: ManifestFile;
+  readonly object: JsonObject;
+  readonly identity: ObjectIdentity;
+  locate(path: JsonPath): Location;
+}
+
+export interface ReaderOptions {
+  readonly stdin: Readable;
+  readonly isExcluded: IsExcluded;
+  /** A problem with a location is in a file's text. Any other is with the file itself. */
+  onProblem(problem: Problem, file: ManifestFile): void;
+  onWarning(warning: Problem): void;
+}
+
+interface Opened {
+  readonly file: ManifestFile;
+  readonly source: Source;
+  readonly role: Role["is"];
+}
+
+/** What kubectl reads otherwise than its author will have meant. */
+function surpriseIn({
+  value,
+  hiddenKindAt,
+  offsetOf,
+}: Document): [offset: number, message: string] | undefined {
+  if (hiddenKindAt !== undefined)
+    return [
+      hiddenKindAt,
+      "a later `kind` in this document hides this object from kubectl; a --- may be missing",
+    ];
+  const kind = textAt(value, ["kind"]);
+  if (!isList(value) || kind === "" || kind.endsWith("List")) return undefined;
+  return [offsetOf(["items"]), "kubectl takes an object with `items` for a list, and applies only those"];
+}
+
+/** Reads the objects below some paths. What cannot be read is reported, and the rest still comes. */
+export class ManifestReader {
+  readonly passedOver: PassedOver = new PassedOver();
+  /** Other tools' documents and files. */
+  ignored = 0;
+  excluded = 0;
+  readonly #options: ReaderOptions;
+
+  constructor(options: ReaderOptions) {
+    this.#options = options;
+  }
+
+  async *read(paths: readonly string[]): AsyncGenerator<Manifest> {
+    const files = findFiles(
+      paths,
+      (path, root) => this.#options.isExcluded(path, root) && ++this.excluded > 0,
+    );
+    const roles = new Roles(files.filter(({ wasFound }) => wasFound));
+    for (const file of files) {
+      const role: Role = file.wasFound ? roles.of(file) : { is: "resource" };
+      if (role.is === "patch" || role.is === "template") this.passedOver.add(role);
+      else if (role.is === "data") this.ignored++;
+      else yield* await this.#open(file, role.is);
+    }
+  }
+
+  async #open(file: ManifestFile, role: Role["is"]): Promise<Iterable<Manifest>> {
+    try {
+      return this.#manifestsIn({ file, role, source: await readSource(file, this.#options.stdin) });
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      this.#options.onProblem({ subject: file.name, message: error.message }, file);
+      return [];
+    }
+  }
+
+  *#manifestsIn(opened: Opened): Generator<Manifest> {
+    const { file, source, role } = opened;
+    let isEmpty = true;
+    for (const span of documentSpans(source.text)) {
+      try {
+        const document = readDocument(source.text, span);
+        isEmpty &&= document.value === null;
+        yield* this.#manifestsOf(document, opened);
+      } catch (error) {
+        if (!(error instanceof ManifestError)) throw error;
+        isEmpty = false;
+        if (looksLikeManifest(source.text, role)) this.#refuse(opened, error.offset, error.message);
+        else this.ignored++;
+      }
+    }
+    if (isEmpty && isPiped(file))
+      this.#options.onWarning({
+        subject: file.name,
+        message: "it is empty; the command that writes it may have failed",
+      });
+  }
+
+  *#manifestsOf(document: Document, opened: Opened): Generator<Manifest> {
+    const { file, source, role } = opened;
+    const isForeign = ({ is }: Found): boolean =>
+      role === "settings" || (role === "unknown" && is === "foreign");
+    const [offset, message] = surpriseIn(document) ?? [];
+    if (offset !== undefined && message && textAt(document.value, ["apiVersion"]))
+      this.#options.onWarning({ subject: file.name, location: { source, offset }, message });
+    for (const found of objectsIn(document.value)) {
+      const locate = (path: JsonPath): Location => ({
+        source,
+        offset: document.offsetOf([...found.path, ...path]),
+      });
+      if (found.is === "object") yield { file, object: found.object, identity: found.identity, locate };
+      else if (isForeign(found)) this.ignored++;
+      else this.#refuse(opened, locate([]).offset, found.why);
+    }
+  }
+
+  #refuse({ file, source, role }: Opened, offset: number, why: string): void {
+    const message = role === "resource" ? why : `${why}. If it is no manifest, use --exclude`;
+    this.#options.onProblem({ subject: file.name, location: { source, offset }, message }, file);
+  }
+}

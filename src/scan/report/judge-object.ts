@@ -1,0 +1,68 @@
+import type { JsonPath } from "../../base/json/values.js";
+import { evaluate } from "../../engine/evaluate.js";
+import type { Finding } from "../../engine/finding.js";
+import { withNamespaceLabels } from "../../engine/lookups/outside-admission.js";
+import type { Kind } from "../../engine/registry/registry.js";
+import { uncheckedRules } from "../../engine/unchecked.js";
+import { type Judging, judgingsOf, type Write } from "../../engine/write.js";
+import { jsonPathOf } from "../../k8s/field/path.js";
+import type { ObjectIdentity } from "../../k8s/identity.js";
+import { withPlaceholderHint } from "./placeholder-hint.js";
+import type { Location, Report } from "./report.js";
+
+export interface Candidate {
+  readonly kind: Kind;
+  readonly identity: ObjectIdentity;
+  readonly write: Write;
+  locate?(path: JsonPath): Location;
+  /** Tells whether a finding is worth reporting. */
+  isNews?(finding: Finding): boolean;
+}
+
+/** What cannot be known outside admission. */
+function* unknownsIn({ enforced, route }: Judging, { kind, write }: Candidate): Generator<string> {
+  const { scope, validator } = enforced;
+  const [title, owner] = [validator.name ?? kind.kind, validator.kinds ? "*" : kind.kind];
+  if (scope.matchCondition !== undefined)
+    yield `the matchCondition of ${title}, which only an API server can evaluate; it was taken as true`;
+  if (scope.namespaceLabels.length > 0 && write.namespaceLabels === undefined)
+    yield `the namespaceSelector of ${title}, since a namespace's labels are not known here; it was taken as met`;
+  for (const [id, lacks] of uncheckedRules({ enforced, route }, write))
+    yield `${owner}/${id} was not checked: it needs ${lacks}`;
+  for (const { id, rule, mode } of write.user === undefined ? route.rules : []) {
+    if (mode !== "off" && rule.checks.some(({ needsUser }) => needsUser))
+      yield `${owner}/${id} was not run: it needs the requesting user`;
+  }
+}
+
+export function reportFinding(
+  finding: Finding,
+  { identity, write, locate }: Omit<Candidate, "kind">,
+  report: Report,
+): void {
+  const shown = locate ? withPlaceholderHint(finding, write.object) : finding;
+  report.add({ finding: shown, object: identity, location: locate?.(jsonPathOf(finding.error.path)) });
+}
+
+export function countAsChecked(old: unknown, { summary }: Report): void {
+  summary.checked++;
+  if (old !== undefined) summary.updates++;
+}
+
+/** Judges one object outside admission, and reports what it found and what could not be known. */
+export function judgeObject(given: Candidate, report: Report): void {
+  const candidate = { ...given, write: withNamespaceLabels(given.write) };
+  const { kind, identity, write, isNews } = candidate;
+  const { summary } = report;
+  const judgings = judgingsOf(kind, identity.version, write);
+  if (judgings.length === 0) {
+    summary.outOfScope++;
+    return;
+  }
+  countAsChecked(write.old, report);
+  for (const judging of judgings)
+    for (const unknown of unknownsIn(judging, candidate)) summary.skipped.add(unknown);
+  evaluate(kind, identity.version, write, (finding) => {
+    if (isNews?.(finding) !== false) reportFinding(finding, candidate, report);
+  });
+}

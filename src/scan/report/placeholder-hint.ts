@@ -1,0 +1,23 @@
+import { valueAt } from "../../base/json/values.js";
+import type { Finding } from "../../engine/finding.js";
+import { jsonPathOf } from "../../k8s/field/path.js";
+import { placeholderHint } from "../../k8s/manifests/placeholders.js";
+
+/** A message may blame one field for the value of another, and then names that. */
+const NAMED_FIELD = /\b(?:spec|metadata)(?:\.\w+)+/g;
+
+/** Says so if the value behind a finding is a placeholder that was never filled in. */
+export function withPlaceholderHint(finding: Finding, object: unknown): Finding {
+  const { error } = finding;
+  const paths = [
+    jsonPathOf(error.path),
+    ...(error.detail.match(NAMED_FIELD) ?? []).map((field) => field.split(".")),
+  ];
+  const values = [error.value, ...paths.map((path) => valueAt(object, path))];
+  const hint = values
+    .map((value) => (typeof value === "string" ? placeholderHint(value.slice(0, 1000)) : ""))
+    .find(Boolean);
+  return hint
+    ? { ...finding, error: { ...error, detail: error.detail ? error.detail + hint : hint.slice(2) } }
+    : finding;
+}

@@ -1,0 +1,106 @@
+import type { Finding } from "../../engine/finding.js";
+import type { ObjectIdentity } from "../../k8s/identity.js";
+import type { Source } from "../../k8s/manifests/source.js";
+
+export interface Location {
+  readonly source: Source;
+  readonly offset: number;
+}
+
+export interface ReportedFinding {
+  readonly finding: Finding;
+  readonly object: ObjectIdentity;
+  /** `undefined` for an object in a cluster. */
+  readonly location?: Location | undefined;
+}
+
+/** Input that could not be read, so that the run cannot be called clean. */
+export interface Problem {
+  /** A file, or a kind. */
+  readonly subject: string;
+  readonly location?: Location | undefined;
+  readonly message: string;
+}
+
+export interface Summary {
+  checked: number;
+  /** Of the checked objects, those judged against an old one. */
+  updates: number;
+  withoutValidator: number;
+  /** Objects of a kind with validators, none of which judges them. */
+  outOfScope: number;
+  /** Documents found in folders that are not Kubernetes objects. */
+  ignored: number;
+  /** Files that only kustomize or Helm can make objects of. */
+  patches: number;
+  templates: number;
+  /** Files and folders that `--exclude` names. */
+  excluded: number;
+  errors: number;
+  warnings: number;
+  readonly problems: Problem[];
+  /** Warnings about the input itself. They count among `warnings`. */
+  readonly cautions: Problem[];
+  /** Kinds and rules that were left out, each with the reason. */
+  readonly skipped: Set<string>;
+}
+
+/** An output format. Violations are written as they come, so that their number costs no memory. */
+export interface OutputFormat {
+  violation(violation: ReportedFinding): void;
+  end(summary: Summary): void;
+}
+
+export function severityOf({ denies }: Finding): "error" | "warning" {
+  return denies ? "error" : "warning";
+}
+
+/** What `check` and `audit` write to. */
+export class Report {
+  readonly summary: Summary = {
+    checked: 0,
+    updates: 0,
+    withoutValidator: 0,
+    outOfScope: 0,
+    ignored: 0,
+    patches: 0,
+    templates: 0,
+    excluded: 0,
+    errors: 0,
+    warnings: 0,
+    problems: [],
+    cautions: [],
+    skipped: new Set(),
+  };
+  readonly #format: OutputFormat;
+
+  constructor(format: OutputFormat) {
+    this.#format = format;
+  }
+
+  add(violation: ReportedFinding): void {
+    this.summary[violation.finding.denies ? "errors" : "warnings"]++;
+    this.#format.violation(violation);
+  }
+
+  caution(caution: Problem): void {
+    this.summary.warnings++;
+    this.summary.cautions.push(caution);
+  }
+
+  /** Finishes the output, and gives the exit code. */
+  end({
+    failOnWarnings,
+    failOnEmpty,
+  }: {
+    readonly failOnWarnings?: boolean;
+    readonly failOnEmpty?: boolean;
+  }): 0 | 1 | 2 {
+    const { problems, checked, errors, warnings } = this.summary;
+    const isEmpty = failOnEmpty && checked === 0;
+    if (isEmpty) this.summary.skipped.add("everything, so --fail-on-empty fails the run");
+    this.#format.end(this.summary);
+    if (problems.length > 0 || isEmpty) return 2;
+    return errors > 0 || (failOnWarnings && warnings > 0) ? 1 : 0;
+  }
+}

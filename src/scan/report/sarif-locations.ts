@@ -1,0 +1,41 @@
+// GitHub's code scanning drops a result with no physical location, and finds a file by its path in the repository.
+import { existsSync } from "node:fs";
+import { dirname, relative, sep } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { ObjectIdentity } from "../../k8s/identity.js";
+import type { Source } from "../../k8s/manifests/source.js";
+import { isInside, repositoryOf } from "../../k8s/repository/folders.js";
+import { realPath } from "../../k8s/repository/kustomization.js";
+import type { Location } from "./report.js";
+
+const uriFrom = (segments: readonly string[]): string =>
+  segments.map((segment) => encodeURIComponent(Buffer.from(segment).toString())).join("/");
+
+export const isInFile = (location: Location | undefined): boolean =>
+  location !== undefined && !location.source.name.startsWith("/dev/") && existsSync(location.source.name);
+
+function fileUri(name: string): string {
+  const [path, here] = [realPath(name), process.cwd()];
+  // The working folder's repository comes first, since it is the one that holds a submodule.
+  const root = [repositoryOf(here), repositoryOf(dirname(path)), here].find(
+    (one) => one && isInside(path, one),
+  );
+  return root === undefined ? pathToFileURL(path).href : uriFrom(relative(root, path).split(sep));
+}
+
+const URIS = new WeakMap<Source, string>();
+
+export function physicalLocation(location: Location): object {
+  const { source, offset } = location;
+  if (!URIS.has(source)) URIS.set(source, isInFile(location) ? fileUri(source.name) : "stdin");
+  const { line, column } = source.positionOf(offset);
+  const [rest = ""] = source.text.slice(offset, offset + 200).split(/[\r\n]/, 1);
+  const region = { startLine: line, startColumn: column, endLine: line, endColumn: column + rest.length };
+  return { artifactLocation: { uri: URIS.get(source) }, region };
+}
+
+/** An object in a cluster gets a path of its own. */
+export function clusterLocation({ kind, namespace, name }: ObjectIdentity): object {
+  const uri = uriFrom(["cluster", namespace, kind, name].filter(Boolean));
+  return { artifactLocation: { uri }, region: { startLine: 1, startColumn: 1, endLine: 1, endColumn: 1 } };
+}

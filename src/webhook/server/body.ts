@@ -1,0 +1,69 @@
+import type { IncomingMessage } from "node:http";
+import { Refusal } from "../../engine/admission/refusal.js";
+import { ORDINARY_BYTES } from "../threads/judges.js";
+
+export const MEBIBYTE = 1024 * 1024;
+
+type Done = (refusal: Refusal | null, body?: Buffer) => void;
+
+/**
+ * Reads bodies within one budget for all connections. It counts bytes received, not bytes announced, so
+ * a stalled upload holds only what it sent, and of many large bodies at least one always completes.
+ */
+export class BodyReader {
+  readonly #limit: number;
+  readonly #budget: number;
+  #held = 0;
+
+  constructor(limit: number) {
+    this.#limit = limit;
+    this.#budget = 2 * Math.max(limit, 16 * MEBIBYTE);
+  }
+
+  read(request: IncomingMessage, done: Done): void {
+    const announced = Number(request.headers["content-length"]);
+    let chunks: Buffer[] | undefined = [];
+    let size = 0;
+
+    const release = (): Buffer[] | undefined => {
+      const kept = chunks;
+      if (kept !== undefined) this.#held -= size;
+      chunks = undefined;
+      return kept;
+    };
+    const refuse = (refusal: Refusal): void => {
+      release();
+      // Closing on a caller who is still sending resets the connection, and the answer is lost.
+      if (request.headers.connection === "close") request.on("end", () => done(refusal));
+      else done(refusal);
+    };
+
+    request.on("data", (chunk: Buffer) => {
+      if (chunks === undefined) return;
+      chunks.push(chunk);
+      size += chunk.length;
+      this.#held += chunk.length;
+      const refusal = this.#refusalOf(size, announced);
+      if (refusal !== undefined) refuse(refusal);
+    });
+    request.on("end", () => {
+      const kept = release();
+      if (kept !== undefined) done(null, kept.length === 1 ? kept[0] : Buffer.concat(kept, size));
+    });
+    request.on("close", release);
+    if (announced > this.#limit) refuse(this.#tooLarge());
+  }
+
+  #refusalOf(size: number, announced: number): Refusal | undefined {
+    if (size > this.#limit) return this.#tooLarge();
+    if (this.#held <= this.#budget || size === announced) return undefined;
+    // These are the last to be shed.
+    const isOrdinary = (announced || size) <= ORDINARY_BYTES;
+    if (isOrdinary && this.#held <= 2 * this.#budget) return undefined;
+    return new Refusal(429, "too many large reviews are being received; retry in a second");
+  }
+
+  #tooLarge(): Refusal {
+    return new Refusal(413, `the body is larger than the limit of ${this.#limit / MEBIBYTE} MiB`);
+  }
+}

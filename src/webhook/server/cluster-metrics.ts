@@ -1,0 +1,35 @@
+import { resourceName } from "../../engine/lookups/need.js";
+import type { LiveCluster } from "../live/live-cluster.js";
+import type { Metric, Series } from "./exposition.js";
+
+export function clusterMetrics(cluster: LiveCluster | undefined): Metric[] {
+  const [sizes, ages] = [new Map<string, number>(), new Map<string, number>()];
+  // A resource has several caches where rules read it in several ways.
+  for (const { source, store, ageSeconds } of cluster?.caches.values() ?? []) {
+    const resource = resourceName(source.selected.kind);
+    sizes.set(resource, (sizes.get(resource) ?? 0) + store.size);
+    ages.set(resource, Math.max(ages.get(resource) ?? 0, ageSeconds));
+  }
+  const byResource = (values: ReadonlyMap<string, number>): Series[] =>
+    [...values].map(([resource, value]) => ({ labels: { resource }, value }));
+  return [
+    {
+      name: "cache_objects",
+      type: "gauge",
+      help: "Objects held for the rules that read them.",
+      series: byResource(sizes),
+    },
+    {
+      name: "cache_age_seconds",
+      type: "gauge",
+      help: "Time since a cache last heard from the API server.",
+      series: byResource(ages),
+    },
+    {
+      name: "live_reads_total",
+      type: "counter",
+      help: "Reads from the API server that reviews have waited for.",
+      series: Object.entries(cluster?.reads ?? {}).map(([result, value]) => ({ labels: { result }, value })),
+    },
+  ];
+}

@@ -1,0 +1,76 @@
+import { stackOf } from "../../base/text/printing.js";
+import type { Answer } from "../../engine/admission/answer.js";
+import type { Registry } from "../../engine/registry/registry.js";
+import type { LiveCluster } from "../live/live-cluster.js";
+import { clusterJudge, type Session } from "../live/session.js";
+import { Judges } from "../threads/judges.js";
+import type { Order } from "../threads/lane.js";
+import type { ThreadOptions } from "../threads/thread.js";
+import { type Log, sparingly } from "./log.js";
+
+export interface LoadedRules extends Pick<ThreadOptions, "rules"> {
+  readonly registry: Registry;
+  readonly cluster: LiveCluster | undefined;
+}
+
+export interface EnforcementOptions extends Log, Pick<ThreadOptions, "entry" | "budgetMs" | "denyCode"> {
+  readonly requestTimeoutMs: number;
+}
+
+interface Running {
+  readonly judges: Judges;
+  readonly cluster: LiveCluster | undefined;
+  stop(): void;
+}
+
+/** The rules in force, with their threads and caches. It needs a call of `use` before any other. */
+export class Enforcement {
+  readonly #options: EnforcementOptions;
+  readonly #logStray: (fields: object) => void;
+  #running: Running | undefined;
+
+  constructor(options: EnforcementOptions) {
+    this.#options = options;
+    this.#logStray = sparingly((fields) => options.log.error(fields, "an error outside any review"));
+    // Users' modules run in this thread too, when they load.
+    process.on("unhandledRejection", (thrown) => this.#logStray({ error: stackOf(thrown) }));
+  }
+
+  use({ registry, cluster, rules }: LoadedRules): void {
+    const { entry, budgetMs, denyCode, output, requestTimeoutMs } = this.#options;
+    const openSession = (): Session => (cluster as LiveCluster).openSession();
+    const judges = new Judges(
+      { registry, denyCode, cluster: cluster && clusterJudge(openSession) },
+      {
+        entry,
+        rules,
+        budgetMs,
+        denyCode,
+        openSession,
+        needs: registry.needs,
+        hasCluster: cluster !== undefined,
+        onStray: (error) => this.#logStray({ error }),
+        onOutput: (text) => output.write(text),
+      },
+    );
+    const stops = [cluster?.start(), judges.start()];
+    function stop(): void {
+      for (const stopOne of stops) stopOne?.();
+    }
+    // By then, no caller waits for a review under the old rules.
+    if (this.#running) setTimeout(this.#running.stop, requestTimeoutMs);
+    this.#running = { judges, cluster, stop };
+  }
+
+  answer(order: Order): Answer | Promise<Answer> {
+    return (this.#running as Running).judges.answer(order);
+  }
+
+  whyUnready(): string | undefined {
+    return this.#running?.cluster?.whyUnready() ?? this.#running?.judges.whyUnready();
+  }
+
+  stop(): void {
+    this.#running?.stop();
+  }
+}

@@ -1,0 +1,159 @@
+import { MessageChannel, Worker } from "node:worker_threads";
+import { messageOf } from "../../base/text/printing.js";
+import type { Answer } from "../../engine/admission/answer.js";
+import type { Need } from "../../engine/lookups/need.js";
+import type { Session } from "../live/session.js";
+import {
+  decodeArguments,
+  type FromThread,
+  type Job,
+  type SessionCall,
+  type SessionResult,
+  SLOTS,
+  type ThreadData,
+  type ThreadSettings,
+  type ToThread,
+} from "./protocol.js";
+
+const LOOK_MS = 50;
+
+export interface ThreadOptions extends ThreadSettings {
+  /** A module that loads `rules` and calls `serveJobs`. */
+  readonly entry: URL;
+  readonly rules: unknown;
+  readonly needs: readonly Need[];
+  openSession(): Session;
+  /** An error that a function has left behind, outside any review. */
+  onStray(stack: string): void;
+  /** What functions print. */
+  onOutput(text: string): void;
+}
+
+/** Why a thread is gone. */
+export interface Ending {
+  /** `undefined` if it was stopped for taking too long. */
+  readonly reason: string | undefined;
+  /** The job whose function was running, if one was, and that function's place. */
+  readonly culprit: { readonly id: number; readonly place: number } | undefined;
+  readonly wasReady: boolean;
+}
+
+export interface ThreadEvents {
+  /** It can take a job. */
+  onFree(): void;
+  onAnswer(id: number, answer: Answer): void;
+  onEnd(ending: Ending): void;
+}
+
+/** One judging thread, from its start to its end. It judges one review at a time, while others may wait for the API server. */
+export class Thread {
+  isReady = false;
+  readonly #options: ThreadOptions;
+  readonly #events: ThreadEvents;
+  readonly #worker: Worker;
+  readonly #slots = new Int32Array(new SharedArrayBuffer(4 * Object.keys(SLOTS).length));
+  readonly #sessions = new Map<number, Session>();
+  /** The job that it was given last, until that is answered or waits. */
+  #current: number | undefined;
+  #isEnded = false;
+  #watchdog: NodeJS.Timeout | undefined;
+  #stuck = { id: 0, ms: 0 };
+
+  constructor(options: ThreadOptions, events: ThreadEvents) {
+    const { entry, rules, denyCode, budgetMs, hasCluster, onOutput } = options;
+    const { port1, port2: syncPort } = new MessageChannel();
+    const workerData: ThreadData = { rules, denyCode, budgetMs, hasCluster, slots: this.#slots, syncPort };
+    this.#options = options;
+    this.#events = events;
+    this.#worker = new Worker(entry, { workerData, transferList: [syncPort], stdout: true });
+    this.#worker.stdout.setEncoding("utf8").on("data", onOutput);
+    this.#worker
+      .on("message", (message: FromThread) => this.#hear(message))
+      .on("error", (error) => this.stop(messageOf(error)))
+      .on("exit", (code) => this.stop(`it ended its thread, with the code ${code}`));
+    port1.on("message", async (call: SessionCall) => {
+      port1.postMessage(await this.#perform(call));
+      Atomics.store(this.#slots, SLOTS.answered, 1);
+      Atomics.notify(this.#slots, SLOTS.answered);
+    });
+  }
+
+  get isFree(): boolean {
+    return this.isReady && this.#current === undefined;
+  }
+
+  give(job: Job): void {
+    this.#current = job.id;
+    this.#send({ job });
+    this.#watchdog ??= setInterval(() => this.#look(), LOOK_MS);
+  }
+
+  stop(reason: string | undefined): void {
+    if (this.#isEnded) return;
+    this.#isEnded = true;
+    clearInterval(this.#watchdog);
+    const [id, place] = [Atomics.load(this.#slots, SLOTS.job), Atomics.load(this.#slots, SLOTS.rule)];
+    void this.#worker.terminate();
+    for (const session of this.#sessions.values()) session.end();
+    this.#events.onEnd({ reason, culprit: place > 0 ? { id, place } : undefined, wasReady: this.isReady });
+  }
+
+  #send(message: ToThread): void {
+    this.#worker.postMessage(message);
+  }
+
+  /** Our own code keeps to the budget by itself. This is for a function, or for what one has left running. */
+  #look(): void {
+    const current = this.#current;
+    if (current === undefined && this.#sessions.size === 0) {
+      clearInterval(this.#watchdog);
+      this.#watchdog = undefined;
+      return;
+    }
+    const isDeaf = current !== undefined && Atomics.load(this.#slots, SLOTS.taken) !== current;
+    const id =
+      Atomics.load(this.#slots, SLOTS.rule) > 0
+        ? Atomics.load(this.#slots, SLOTS.job)
+        : isDeaf
+          ? current
+          : undefined;
+    if (id === undefined) return;
+    this.#stuck = { id, ms: id === this.#stuck.id ? this.#stuck.ms + LOOK_MS : 0 };
+    if (this.#stuck.ms >= this.#options.budgetMs) this.stop(undefined);
+  }
+
+  #hear(message: FromThread): void {
+    if (this.#isEnded) return;
+    if ("stray" in message) {
+      this.#options.onStray(message.stray);
+    } else if ("isReady" in message) {
+      this.isReady = true;
+    } else if ("call" in message) {
+      void this.#perform(message.call).then((result) => this.#send({ result }));
+      this.#release(message.call.id);
+    } else {
+      this.#sessions.get(message.id)?.end();
+      this.#sessions.delete(message.id);
+      this.#release(message.id);
+      this.#events.onAnswer(message.id, message.answer);
+    }
+    if (this.isFree) this.#events.onFree();
+  }
+
+  #release(id: number): void {
+    if (this.#current === id) this.#current = undefined;
+  }
+
+  async #perform({ id, method, args }: SessionCall): Promise<SessionResult> {
+    const { openSession, needs } = this.#options;
+    const session = this.#sessions.get(id) ?? openSession();
+    this.#sessions.set(id, session);
+    try {
+      const value: unknown = await Reflect.apply(session[method], session, decodeArguments(args, needs));
+      // Cloned here, so that a value too deep to send is an error like any other.
+      return { id, value: method === "find" ? structuredClone([...(value as Iterable<unknown>)]) : value };
+    } catch (error) {
+      return { id, error: messageOf(error) };
+    }
+  }
+}

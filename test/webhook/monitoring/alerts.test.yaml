@@ -1,0 +1,88 @@
+# For `promtool test rules`. A sample is one minute, and `_` is a series that does not exist yet.
+rule_files: [../../../deploy/monitoring/alerts.yaml]
+tests:
+  - name: a first burst, whose series is born above 0, fires and then ends
+    interval: 1m
+    input_series:
+      - series: apiserver_admission_webhook_rejection_count{name="a.fieldgate", error_type="calling_webhook_error"}
+        values: _x10 40x20
+      - series: apiserver_admission_webhook_fail_open_count{name="b.fieldgate"}
+        values: _x10 40x20
+      - series: fieldgate_violations_total{kind="Pod", rule="r", outcome="error"}
+        values: _x10 3x20
+    alert_rule_test:
+      - { eval_time: 9m, alertname: FieldgateCallsFailing }
+      - eval_time: 12m
+        alertname: FieldgateCallsFailing
+        exp_alerts: &failing
+          - exp_labels: { severity: critical, name: a.fieldgate }
+            exp_annotations: { summary: Writes fail because the API server cannot call a.fieldgate. }
+      - eval_time: 12m
+        alertname: FieldgateFailingOpen
+        exp_alerts:
+          - exp_labels: { severity: warning, name: b.fieldgate }
+            exp_annotations: { summary: Writes pass unjudged because the API server cannot call b.fieldgate. }
+      - eval_time: 12m
+        alertname: FieldgateRuleThrows
+        exp_alerts:
+          - exp_labels: { severity: warning, kind: Pod, rule: r }
+            exp_annotations:
+              { summary: "The rule Pod/r throws or runs out of time. Fix it, or turn it off with --mode." }
+      - { eval_time: 25m, alertname: FieldgateCallsFailing }
+      - { eval_time: 25m, alertname: FieldgateFailingOpen }
+      - { eval_time: 25m, alertname: FieldgateRuleThrows }
+
+  - name: a later burst fires too, and neither denials nor other webhooks do
+    interval: 1m
+    input_series:
+      - series: apiserver_admission_webhook_rejection_count{name="a.fieldgate", error_type="calling_webhook_error"}
+        values: 40x19 45x10
+      - series: apiserver_admission_webhook_rejection_count{name="b.fieldgate", error_type="no_error"}
+        values: 0+5x30
+      - series: apiserver_admission_webhook_rejection_count{name="other.example", error_type="calling_webhook_error"}
+        values: 0+5x30
+      - series: fieldgate_violations_total{kind="Pod", rule="r", outcome="error"}
+        values: _x15 0x15
+    alert_rule_test:
+      - { eval_time: 18m, alertname: FieldgateCallsFailing }
+      - { eval_time: 22m, alertname: FieldgateCallsFailing, exp_alerts: *failing }
+      - { eval_time: 18m, alertname: FieldgateRuleThrows }
+
+  - name: what lasts
+    interval: 1m
+    input_series:
+      - { series: 'fieldgate_certificate_expiry_timestamp_seconds{instance="due"}', values: 86400x20 }
+      - { series: 'fieldgate_certificate_expiry_timestamp_seconds{instance="fine"}', values: 2592000x20 }
+      - { series: 'fieldgate_cache_age_seconds{instance="due", resource="secrets"}', values: 0+60x20 }
+      - { series: 'fieldgate_cache_age_seconds{instance="fine", resource="secrets"}', values: 20x20 }
+      - { series: 'fieldgate_refused_requests_total{code="429"}', values: 0+1x20 }
+      - { series: 'fieldgate_kind_unregistered{kind="Pod"}', values: 1x20 }
+      - { series: 'fieldgate_kind_unregistered{kind="Service"}', values: 0x20 }
+      - { series: 'fieldgate_refused_requests_total{code="404"}', values: 0+1x20 }
+      - { series: 'fieldgate_log_lines_dropped_total{instance="due"}', values: 0+1x20 }
+      - {
+          series: 'apiserver_admission_webhook_admission_duration_seconds_bucket{name="a.fieldgate", le="1"}',
+          values: 0+90x20,
+        }
+      - {
+          series: 'apiserver_admission_webhook_admission_duration_seconds_bucket{name="a.fieldgate", le="2.5"}',
+          values: 0+100x20,
+        }
+      - {
+          series: 'apiserver_admission_webhook_admission_duration_seconds_bucket{name="a.fieldgate", le="+Inf"}',
+          values: 0+100x20,
+        }
+    promql_expr_test:
+      - expr: count by (alertname) (ALERTS{alertstate="firing"})
+        eval_time: 18m
+        exp_samples:
+          - { labels: '{alertname="FieldgateCertificateExpiring"}', value: 1 }
+          - { labels: '{alertname="FieldgateCacheStale"}', value: 1 }
+          - { labels: '{alertname="FieldgateKindUnregistered"}', value: 1 }
+          - { labels: '{alertname="FieldgateRefusingRequests"}', value: 1 }
+          - { labels: '{alertname="FieldgateDroppingLogLines"}', value: 1 }
+          - { labels: '{alertname="FieldgateSlow"}', value: 1 }
+      - expr: count by (alertname) (ALERTS{alertstate="firing"})
+        eval_time: 40m
+        exp_samples:
+          - { labels: '{alertname="FieldgateAbsent"}', value: 1 }
