@@ -1,10 +1,10 @@
 import { type Command, Option } from "commander";
 import type { Logger } from "pino";
 import { listed } from "../base/text/words.js";
-import { resourceName } from "../engine/lookups/need.js";
+import { resourceName } from "../engine/lookups/bound-lookup.js";
 import type { Registry } from "../engine/registry/registry.js";
 import type { DenyCode } from "../k8s/field/status.js";
-import { DEFAULT_BUDGET_MS } from "../rules/expression/budget.js";
+import { DEFAULT_BUDGET_MS } from "../rules/js/budget.js";
 import type { CertificateSource } from "../webhook/certs/key-pair.js";
 import type { LiveCluster } from "../webhook/live/live-cluster.js";
 import type { LoadedRules } from "../webhook/server/enforcement.js";
@@ -97,16 +97,16 @@ async function clusterFor(
   setup: ServerSetup,
   log: Logger,
 ): Promise<LiveCluster | undefined> {
-  const { needs } = registry;
-  if (needs.length === 0) return undefined;
-  const resources = listed([...new Set(needs.map(({ kind }) => resourceName(kind)))], "and");
+  const { lookups } = registry;
+  if (lookups.length === 0) return undefined;
+  const resources = listed([...new Set(lookups.map(({ kind }) => resourceName(kind)))], "and");
   if (setup.mayLackCluster && flags.kubeconfig === undefined) {
     tell(`note: the rules that read ${resources} are not checked; give --kubeconfig to read a cluster`);
     return undefined;
   }
   const access = await accessCluster(flags, `reading ${resources}`);
   const { LiveCluster } = await import("../webhook/live/live-cluster.js");
-  return new LiveCluster({ ...access, needs, log });
+  return new LiveCluster({ ...access, lookups, log });
 }
 
 /** Starts the server, and stops it at SIGTERM or SIGINT. */

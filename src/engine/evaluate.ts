@@ -1,153 +1,174 @@
+// The one evaluation, behind the server, `admissionHandler`, `judge`, `check` and `audit`. They differ only in their budgets.
 import { Path } from "../k8s/field/path.js";
-import { type Check, FIELD_TYPE } from "../rules/checks/rule.js";
-import { OutOfTime } from "../rules/expression/budget.js";
-import { OBJECT_SLOT } from "../rules/expression/frame.js";
-import { outermostFields } from "../rules/ratchet/ratchet.js";
-import { type Effort, MAX_FINDINGS } from "./effort.js";
+import { type Check, fieldsOf } from "../rules/checks/check.js";
+import { FIELD_TYPE } from "../rules/checks/rule.js";
+import { type Budget, OutOfTime, type Purpose } from "../rules/js/budget.js";
+import type { Frame } from "../rules/js/frame.js";
+import { placeOf } from "../rules/passes/place.js";
+import { cannotDeny, isUntouched, unchangedTest } from "../rules/ratchet/ratchet.js";
+import { OBJECT_SLOT } from "../rules/tree/fields.js";
 import { findTypeViolations } from "./field-type.js";
-import { type Finding, failureOf, type OnFinding } from "./finding.js";
-import { Comparison } from "./left-alone.js";
+import { type Finding, failureOf } from "./finding.js";
+import { type Judging, judgingsOf } from "./judging.js";
 import type { EnforcedRule } from "./registry/enforced.js";
-import type { Mode } from "./registry/modes.js";
-import type { Kind } from "./registry/registry.js";
-import { type Run, runsOf } from "./run.js";
-import { suspectRules } from "./screen.js";
-import type { OnViolation } from "./violations.js";
+import { screenOf } from "./screen.js";
+import { findViolations, type OnViolation } from "./violations.js";
 import type { Write } from "./write.js";
 
-/** One rule on one write. Without `rule`, it is the test of the types that a validator's rules read. */
+/** One rule to run on a write. Without `rule`, it is the test of the types that a validator's rules read. */
 interface Task {
-  readonly run: Run;
+  readonly judging: Judging;
   readonly id: string;
-  readonly mode: Mode;
+  readonly mode: "deny" | "warn";
   readonly checks: readonly Check[];
   readonly rule?: EnforcedRule;
 }
 
-/** Thrown to end a task that has found all that an answer can use. */
+/** Thrown to end a task that has found as much as the budget allows. */
 const ENOUGH: unique symbol = Symbol("enough");
 
-function isWellTyped({ enforced, route, frame }: Run): boolean {
-  // A stored object's wrong types must not keep it from being deleted.
-  return route.holds === "stored" || enforced.isWellTyped(frame.values[OBJECT_SLOT]);
+function typeTasks(judgings: readonly Judging[]): Task[] {
+  const tasks: Task[] = [];
+  for (const judging of judgings) {
+    const { typeMode: mode, typedChecks: checks, isWellTyped } = judging.enforced;
+    // A stored object's wrong types must not keep it from being deleted.
+    if (mode !== "off" && judging.route.holds !== "stored" && !isWellTyped(judging.frame.values[OBJECT_SLOT]))
+      tasks.push({ judging, id: FIELD_TYPE, mode, checks });
+  }
+  // A wrong type that several validators read is reported once, and then in the stricter mode.
+  return tasks.sort((a, b) => Number(b.mode === "deny") - Number(a.mode === "deny"));
 }
 
-const denyingFirst = (a: Task, b: Task): number => Number(b.mode === "deny") - Number(a.mode === "deny");
+/** Whether an update leaves alone all that the checks read, or changes only what they take for the same. */
+function isLeftAlone(checks: readonly Check[], frame: Frame): boolean {
+  return (
+    frame.forgives &&
+    checks.every(
+      (check) =>
+        check.ifUnchanged !== "reported" && (isUntouched(check, frame) || unchangedTest(check, 0)(frame)),
+    )
+  );
+}
 
-function tasksOf(runs: readonly Run[], effort: Effort | undefined): Task[] {
-  const tasks: Task[] = [];
-  for (const run of runs.filter((one) => one.enforced.typeMode !== "off" && !isWellTyped(one)))
-    tasks.push({ run, id: FIELD_TYPE, mode: run.enforced.typeMode, checks: run.enforced.typedChecks });
-  tasks.sort(denyingFirst);
-  for (const run of runs) {
-    // Where time that is spent is lost, each rule runs by itself, so that a slow one cannot take another's.
-    const rules = effort && !effort.handsOver ? run.route.rules : suspectRules(run.route.rules, run.frame);
-    for (const rule of rules)
-      if (rule.mode !== "off")
-        tasks.push({ run, id: rule.id, mode: rule.mode, checks: rule.rule.checks, rule });
-  }
-  return tasks;
+/** After many forgiven violations the next one may still deny, unless the update leaves the rule's fields alone. */
+function mayYetDeny({ judging, mode, checks }: Task): boolean {
+  return mode === "deny" && !checks.every((check) => cannotDeny(check, judging.frame));
 }
 
 class Evaluation {
-  /** Nothing that could have been found was left out. */
+  /** Whether nothing was left out for the budget's sake. */
   isComplete = true;
-  readonly #effort: Effort | undefined;
-  readonly #onFinding: OnFinding;
-  #denials = 0;
+  readonly #budget: Budget;
+  readonly #onFinding: (finding: Finding) => void;
+  #hasDenied = false;
   #hasRunOut = false;
-  #comparisons: Map<Run, Comparison> | undefined;
-  /** Two validators of a kind may read the same field, and its wrong type is reported once. */
-  readonly #mistyped: Set<string> | undefined;
+  /** By path, the wrong types that were reported, and whether each denied. */
+  #mistyped: Map<string, boolean> | undefined;
 
-  constructor(effort: Effort | undefined, onFinding: OnFinding, hasSeveralRuns: boolean) {
-    this.#effort = effort;
+  constructor(budget: Budget, onFinding: (finding: Finding) => void) {
+    this.#budget = budget;
     this.#onFinding = onFinding;
-    this.#mistyped = hasSeveralRuns ? new Set() : undefined;
   }
 
-  perform(task: Task): void {
-    const [effort, { run, rule, checks }] = [this.#effort, task];
-    const isHeavy = effort?.isHeavy === true && this.#compare(run).readsMuch(checks);
-    if ((effort && this.#denials >= MAX_FINDINGS) || (isHeavy && this.#compare(run).isUntouched(checks))) {
-      this.isComplete = false;
-      return;
+  run(judgings: readonly Judging[]): void {
+    const ofTypes = typeTasks(judgings);
+    if (ofTypes.length > 1) this.#mistyped = new Map();
+    for (const task of ofTypes) this.#perform(task);
+    for (const judging of judgings) {
+      const screen = screenOf(judging.route.rules);
+      // If the screen throws or takes too long, each rule runs by itself, which shows the one that is at fault.
+      const suspects = this.#attempt("screen", () => screen.suspectsIn(judging.frame)) ?? screen.rules;
+      for (const rule of suspects)
+        this.#perform({ judging, id: rule.id, mode: rule.mode, checks: rule.rule.checks, rule });
     }
+  }
+
+  /** Gives `undefined` if the work throws. */
+  #attempt<T>(purpose: Purpose, work: () => T): T | undefined {
     try {
-      if (isHeavy) effort.budget.check();
-      effort?.announce?.(rule);
-      const onViolation = this.#reporter(task);
-      if (rule === undefined) findTypeViolations(run.enforced.types, run.frame, onViolation);
-      else for (const search of rule.searches) search(run.frame, rule.isAdvice, onViolation);
-    } catch (thrown) {
-      this.#fail(task, thrown);
+      this.#budget.begin(purpose);
+      return work();
+    } catch {
+      return undefined;
     } finally {
-      effort?.announce?.(undefined);
+      this.#budget.end();
     }
   }
 
-  #compare(run: Run): Comparison {
-    this.#comparisons ??= new Map();
-    if (!this.#comparisons.has(run)) this.#comparisons.set(run, new Comparison(run.frame));
-    return this.#comparisons.get(run) as Comparison;
+  #perform(task: Task): void {
+    const [{ judging, mode, rule }, onViolation] = [task, this.#reporter(task)];
+    let failure: { readonly thrown: unknown } | undefined;
+    try {
+      this.#budget.begin(mode, rule?.userCode);
+      if (rule === undefined) findTypeViolations(judging.enforced.types, judging.frame, onViolation);
+      else findViolations(rule, judging.frame, onViolation);
+    } catch (thrown) {
+      if (thrown === ENOUGH) this.isComplete = false;
+      else failure = { thrown };
+    } finally {
+      this.#budget.end();
+    }
+    if (failure) this.#fail(task, failure.thrown);
   }
 
-  #reporter({ run, id, mode, rule }: Task): OnViolation {
-    let count = 0;
+  #reporter(task: Task): OnViolation {
+    const { judging, id, mode, rule } = task;
+    const unforgiven = mode === "deny" ? "denied" : "warned";
+    const counts = { denied: 0, warned: 0, forgiven: 0 };
     return (found, isForgiven) => {
-      const error = run.inObject(found);
-      const seen = rule === undefined ? this.#mistyped : undefined;
-      if (seen && seen.size === seen.add(`${error.path}`).size) return;
-      const outcome = isForgiven ? "forgiven" : mode === "deny" ? "denied" : "warned";
-      const refusesPods = isForgiven && rule?.deniesPods?.(run.frame);
+      const outcome = isForgiven ? "forgiven" : unforgiven;
+      const [error, denies] = [judging.inObject(found), outcome === "denied"];
+      if (rule === undefined && this.#isRepeated(error.path, denies)) return;
+      const refusesPods = isForgiven && rule?.deniesPods?.(judging.frame);
       this.#report({
         rule: id,
         error,
         outcome,
-        denies: outcome === "denied",
+        denies,
         refusesPods,
-        grounds: run.consultation?.readings(),
+        queries: judging.lookups?.decisiveQueries(),
       });
-      // While only forgiven violations turn up, the next one may still deny.
-      if (++count >= MAX_FINDINGS && this.#effort && (mode === "warn" || this.#denials > 0)) throw ENOUGH;
+      if (++counts[outcome] === this.#budget.maxFindings && !(isForgiven && mayYetDeny(task))) throw ENOUGH;
     };
   }
 
+  #isRepeated(path: Path, denies: boolean): boolean {
+    const hasDenied = this.#mistyped?.get(path.id);
+    if (hasDenied === true || hasDenied === denies) return true;
+    this.#mistyped?.set(path.id, denies);
+    return false;
+  }
+
   #report(finding: Finding): void {
-    if (finding.denies) this.#denials++;
+    this.#hasDenied ||= finding.denies;
     this.#onFinding(finding);
   }
 
-  #fail({ run, id, mode, checks }: Task, thrown: unknown): void {
+  #fail({ judging, id, mode, checks }: Task, thrown: unknown): void {
     const isLate = thrown instanceof OutOfTime;
-    if (isLate && this.#effort?.handsOver) throw thrown;
-    if (isLate || thrown === ENOUGH) this.isComplete = false;
-    if (thrown === ENOUGH) return;
-    // A stored object that breaks a rule's code must still be able to lose its finalizer.
+    if (isLate) this.isComplete = false;
     const denies =
-      run.enforced.failurePolicy === "Fail" &&
+      judging.enforced.failurePolicy === "Fail" &&
       mode === "deny" &&
-      !(isLate && this.#denials > 0) &&
-      !this.#compare(run).isLeftAlone(checks);
+      // Beside a real violation, running out of time would only turn a clear answer into an internal error.
+      !(isLate && this.#hasDenied) &&
+      // A stored object that breaks a rule's code must still be able to lose its finalizer.
+      !this.#attempt("compare", () => isLeftAlone(checks, judging.frame));
     // Once the time is up every large rule fails, and saying so once is enough.
     if (isLate && this.#hasRunOut && !denies) return;
     this.#hasRunOut ||= isLate;
-    const finding = failureOf(id, outermostFields(checks)[0]?.place.path ?? Path.root, thrown, denies);
-    this.#report({ ...finding, error: run.inObject(finding.error) });
+    const [field] = fieldsOf(checks);
+    const finding = failureOf(id, field ? placeOf(field).path : Path.root, thrown, denies);
+    this.#report({ ...finding, error: judging.inObject(finding.error) });
   }
 }
 
 /**
- * Judges a write. Synchronous and pure. Findings come by rule, then by item, and none is held.
- * Gives false if the write's `effort` made it leave some out.
+ * Judges a write. It is synchronous and pure. Findings come by rule and then by item, and none is held.
+ * Gives false if the budget made it leave some out.
  */
-export function evaluate(kind: Kind, version: string, write: Write, onFinding: OnFinding): boolean {
-  const { effort } = write;
-  const runs = runsOf(kind, version, write);
-  const [tasks, evaluation] = [tasksOf(runs, effort), new Evaluation(effort, onFinding, runs.length > 1)];
-  // So that no warning uses up the time that the verdict needs.
-  if (effort?.isHeavy) tasks.sort(denyingFirst);
-  for (const task of tasks) evaluation.perform(task);
-  effort?.budget.pause();
+export function evaluate(write: Write, budget: Budget, onFinding: (finding: Finding) => void): boolean {
+  const evaluation = new Evaluation(budget, onFinding);
+  evaluation.run(judgingsOf(write, budget));
   return evaluation.isComplete;
 }

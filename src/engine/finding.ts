@@ -1,12 +1,14 @@
 import { messageOf } from "../base/text/printing.js";
 import type { FieldError } from "../k8s/field/error.js";
+import { errorBody, errorDetail } from "../k8s/field/error.js";
 import type { Path } from "../k8s/field/path.js";
-import type { Reading } from "./lookups/need.js";
+import type { CacheQuery } from "./lookups/bound-lookup.js";
 
 export const OUTCOMES = ["denied", "warned", "forgiven", "error"] as const;
 
 export type Outcome = (typeof OUTCOMES)[number];
 
+/** A violation, or the failure of a rule, with what becomes of it. */
 export interface Finding {
   readonly rule: string;
   readonly error: FieldError;
@@ -14,16 +16,23 @@ export interface Finding {
   readonly denies: boolean;
   /** What the rule threw, when the outcome is `error`. */
   readonly thrown?: unknown;
-  /** It is forgiven in a workload, but will not be in the Pods that are made of it. */
+  /** The violation is forgiven in a workload, but will not be in the Pods that are made of it. */
   readonly refusesPods?: boolean | undefined;
-  /** What it takes for true of other objects. */
-  readonly grounds?: readonly Reading[] | undefined;
+  /** The queries whose answers it rests on. */
+  readonly queries?: readonly CacheQuery[] | undefined;
 }
-
-export type OnFinding = (finding: Finding) => void;
 
 /** For a rule that could not give a verdict. */
 export function failureOf(rule: string, path: Path, thrown: unknown, denies: boolean): Finding {
   const error = { reason: "InternalError", path, detail: `the rule failed: ${messageOf(thrown)}` } as const;
   return { rule, error, outcome: "error", denies, thrown };
+}
+
+/** What a finding says, without its field and rule id. */
+export function findingMessage({ error, outcome, refusesPods }: Finding): string {
+  if (outcome === "forgiven")
+    return `unchanged, so allowed${refusesPods ? ", but its new Pods will be refused" : ""}: ${errorBody(error)}`;
+  // "Forbidden" would misdescribe a write that goes through.
+  const isBare = outcome === "warned" && error.value === undefined && error.detail !== "";
+  return isBare ? errorDetail(error) : errorBody(error);
 }

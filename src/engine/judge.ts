@@ -5,18 +5,20 @@ import type { Reason } from "../k8s/field/error.js";
 import { identityOf } from "../k8s/identity.js";
 import { ALL_CONNECTIONS } from "../k8s/scope/kubernetes-kinds.js";
 import type { User } from "../rules/checks/rule.js";
+import { Budget } from "../rules/js/budget.js";
 import type { Exception } from "../rules/validator/exception.js";
 import type { Validator } from "../rules/validator/validator.js";
 import { evaluate } from "./evaluate.js";
 import type { Finding } from "./finding.js";
-import { GivenObjects } from "./lookups/known-objects.js";
-import { needsOutsideAdmission, withNamespaceLabels } from "./lookups/outside-admission.js";
-import { sourcesOf } from "./lookups/source.js";
-import { Store } from "./lookups/store.js";
-import { findingMessage } from "./messages.js";
+import { findingMessage } from "./finding.js";
+import { judgingsOf } from "./judging.js";
+import { Cache } from "./lookups/cache.js";
+import { planCaches } from "./lookups/cache-plan.js";
+import { FixedCaches } from "./lookups/caches.js";
+import { lookupsOutsideAdmission, withNamespaceLabels } from "./lookups/outside-admission.js";
+import { uncheckedRules } from "./lookups/unchecked.js";
 import { type Kind, Registry } from "./registry/registry.js";
-import { uncheckedRules } from "./unchecked.js";
-import { judgingsOf, type Write } from "./write.js";
+import type { Write } from "./write.js";
 
 export interface Violation {
   readonly rule: string;
@@ -75,18 +77,18 @@ function routeOf({ request }: TestWrite): Pick<Write, "operation" | "subresource
     : { operation: request === "eviction" ? "CREATE" : "CONNECT", subresource: request };
 }
 
-function othersOf(registry: Registry, objects: readonly object[]): GivenObjects {
-  const sources = sourcesOf(needsOutsideAdmission(registry));
-  const others = new GivenObjects(sources);
-  for (const source of sources) others.complete(new Store(source));
+function cachesOf(registry: Registry, objects: readonly object[]): FixedCaches {
+  const plans = planCaches(lookupsOutsideAdmission(registry));
+  const caches = new FixedCaches(plans);
+  for (const plan of plans) caches.complete(new Cache(plan));
   for (const object of objects) {
     const identity = identityOf(object);
     if (!(identity.version && identity.kind && identity.name))
       throw new Error(`each of objects needs an apiVersion, a kind and a name, unlike ${showValue(object)}`);
-    if (!others.add(object as JsonObject, { ...identity, namespace: identity.namespace || "default" }))
+    if (!caches.add(object as JsonObject, { ...identity, namespace: identity.namespace || "default" }))
       throw new Error(`no rule reads a ${identity.kind} in the version ${identity.version}`);
   }
-  return others;
+  return caches;
 }
 
 /** For tests: judges a write as the webhook would, by one validator or by several with their exceptions. What a rule throws is thrown on. */
@@ -99,22 +101,24 @@ export function judge(validators: Validator | readonly (Validator | Exception)[]
 
   const findings: Finding[] = [];
   const write = withNamespaceLabels({
+    kind,
+    version,
     object: object as JsonObject,
     old: old as JsonObject | undefined,
     user,
     ...routeOf(given),
     ...(objects && {
-      others: othersOf(registry, objects),
+      caches: cachesOf(registry, objects),
       namespace: identityOf(object).namespace || "default",
     }),
   });
-  evaluate(kind, version, write, (finding) => findings.push(finding));
+  evaluate(write, Budget.unlimited(), (finding) => findings.push(finding));
   const crash = findings.find(({ outcome }) => outcome === "error");
   if (crash !== undefined) throw crash.thrown;
 
   const errors = findings.filter(({ denies }) => denies).map(violationOf);
   const warnings = findings.filter(({ denies }) => !denies).map(violationOf);
-  const unchecked = judgingsOf(kind, version, write).flatMap((judging) =>
+  const unchecked = judgingsOf(write).flatMap((judging) =>
     Array.from(uncheckedRules(judging, write), ([id]) => id),
   );
   return {

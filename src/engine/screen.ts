@@ -1,59 +1,68 @@
-// Nearly every write passes nearly every rule. So the simple rules are first tested together, with one walk for each list.
-
-import type { Check } from "../rules/checks/rule.js";
-import { coded, type Evaluate } from "../rules/expression/code.js";
-import type { Loop } from "../rules/expression/expression.js";
-import type { Frame } from "../rules/expression/frame.js";
-import { someItem } from "../rules/expression/loop.js";
+// Nearly every write passes nearly every rule. So the simple rules are first tested together, in one generated function
+// with shared reads and one walk for each list. Only the rules that fail there then run by themselves.
+import { memoized } from "../base/memoized.js";
+import type { Check } from "../rules/checks/check.js";
+import type { Frame } from "../rules/js/frame.js";
+import { walkerOf } from "../rules/js/walk.js";
+import { compile, type Evaluate } from "../rules/passes/to-js.js";
+import type { Expression, Loop } from "../rules/tree/nodes.js";
 import type { EnforcedRule } from "./registry/enforced.js";
+
+type ActiveRule = EnforcedRule & { readonly mode: "deny" | "warn" };
+
+interface Screen {
+  /** The rules that are not off. */
+  readonly rules: readonly ActiveRule[];
+  /** Those of them that may find something in a write. */
+  suspectsIn(frame: Frame): readonly ActiveRule[];
+}
+
+interface Test {
+  readonly loops: readonly Loop[];
+  readonly passes: Expression;
+  onFailure(): void;
+}
 
 const isSimple = ({ passes, needsOld, lookups }: Check): boolean =>
   passes !== undefined && !needsOld && lookups.length === 0;
 
-/** Whether any of the checks fails, at the current items of their first `depth` loops. */
-function failureTest(checks: readonly Check[], depth: number): Evaluate {
-  const loops = new Set(checks.flatMap((check) => check.loops[depth] ?? []));
-  const walkOf = (loop: Loop): Evaluate => {
-    const inner = failureTest(
-      checks.filter((check) => check.loops[depth] === loop),
-      depth + 1,
-    );
-    return (frame) => someItem(loop, frame, inner);
-  };
-  return coded(({ of, refer }) =>
+/** One function that runs all the tests, at the current items of their first `depth` loops. */
+function fused(tests: readonly Test[], depth: number): Evaluate {
+  const here = tests.filter(({ loops }) => loops.length === depth);
+  const walks = [...new Set(tests.flatMap(({ loops }) => loops[depth] ?? []))].map((loop): Evaluate => {
+    const inLoop = tests.filter(({ loops }) => loops[depth] === loop);
+    const [walker, atItem] = [walkerOf(loop), fused(inLoop, depth + 1)];
+    return (frame) => walker.some(frame, atItem);
+  });
+  return compile((coder) =>
     [
-      ...checks.flatMap(({ passes, loops: own }) =>
-        passes && own.length === depth ? `${of(passes)} !== true` : [],
-      ),
-      ...[...loops].map((loop) => `${refer(walkOf(loop))}(frame)`),
-      "false",
-    ].join(" || "),
+      ...here.map(({ passes, onFailure }) => `${coder.of(passes)} === true || ${coder.call(onFailure)}`),
+      ...walks.map((walk) => coder.call(walk)),
+      "undefined",
+    ].join(", "),
   );
 }
 
-type Screen = (frame: Frame) => readonly EnforcedRule[];
-
-function screenOf(rules: readonly EnforcedRule[]): Screen {
-  const running = rules.filter(({ mode }) => mode !== "off");
-  const others = running.filter(({ rule }) => !rule.checks.every(isSimple));
-  const fails = failureTest(
-    running.flatMap((one) => (others.includes(one) ? [] : one.rule.checks)),
-    0,
-  );
-  return (frame) => {
-    try {
-      return fails(frame) ? running : others;
-    } catch {
-      // The rule will throw again when it runs by itself, and then it is known which one it is.
-      return running;
-    }
+export const screenOf: (rules: readonly EnforcedRule[]) => Screen = memoized((all) => {
+  const rules = all.filter((rule): rule is ActiveRule => rule.mode !== "off");
+  const unscreened = rules.filter(({ rule }) => !rule.checks.every(isSimple));
+  let suspects: Set<ActiveRule> | undefined;
+  const testsOf = (one: ActiveRule): Test[] =>
+    one.rule.checks.map(({ loops, passes }) => ({
+      loops,
+      passes: passes as Expression,
+      onFailure() {
+        suspects ??= new Set(unscreened);
+        suspects.add(one);
+      },
+    }));
+  const runTests = fused(rules.filter((one) => !unscreened.includes(one)).flatMap(testsOf), 0);
+  return {
+    rules,
+    suspectsIn(frame) {
+      suspects = undefined;
+      runTests(frame);
+      return suspects === undefined ? unscreened : rules.filter((one) => suspects?.has(one));
+    },
   };
-}
-
-const SCREENS = new WeakMap<readonly EnforcedRule[], Screen>();
-
-/** Those of the rules in force that may find something. */
-export function suspectRules(rules: readonly EnforcedRule[], frame: Frame): readonly EnforcedRule[] {
-  if (!SCREENS.has(rules)) SCREENS.set(rules, screenOf(rules));
-  return (SCREENS.get(rules) as Screen)(frame);
-}
+});

@@ -1,53 +1,56 @@
+// Runs one rule on a write, item by item. generate/policy/rule-expression.ts is the CEL form.
+import { memoized } from "../base/memoized.js";
 import type { FieldError } from "../k8s/field/error.js";
-import type { Check, Pass } from "../rules/checks/rule.js";
-import { coded, type Evaluate } from "../rules/expression/code.js";
-import { type Frame, USER_SLOT } from "../rules/expression/frame.js";
-import { someItem, visitItems } from "../rules/expression/loop.js";
-import { Partners } from "../rules/ratchet/pairing.js";
+import { type Check, type CheckGroup, groupsOf } from "../rules/checks/check.js";
+import type { Frame } from "../rules/js/frame.js";
+import { visitItems, walkerOf } from "../rules/js/walk.js";
+import { compile, type Evaluate } from "../rules/passes/to-js.js";
+import { Partners } from "../rules/ratchet/partners.js";
 import { type StoredTest, storedTest, unchangedTest } from "../rules/ratchet/ratchet.js";
+import { USER_SLOT } from "../rules/tree/fields.js";
+import type { EnforcedRule } from "./registry/enforced.js";
 
 export type OnViolation = (error: FieldError, isForgiven: boolean) => void;
 
-/** Runs the checks of one pass on a write. With `isAdvice`, nothing is forgiven, since nothing is denied. */
-export type Search = (frame: Frame, isAdvice: boolean, onViolation: OnViolation) => void;
+type Search = (frame: Frame, onViolation: OnViolation) => void;
 
 /** One function for all the checks of an item, since nearly every item passes them all. */
-function quickTest(checks: readonly Check[]): Evaluate {
-  return coded(({ of }) =>
-    checks.map(({ passes }) => (passes ? `${of(passes)} === true` : "false")).join(" && "),
+function allPassTest(checks: readonly Check[]): Evaluate {
+  return compile((coder) =>
+    checks.map(({ passes }) => (passes ? `${coder.of(passes)} === true` : "false")).join(" && "),
   );
 }
 
-function checksFor(checks: readonly Check[], frame: Frame): readonly Check[] {
+function runnable(checks: readonly Check[], frame: Frame): readonly Check[] {
   const hasUser = frame.values[USER_SLOT] !== undefined;
   const canRun = ({ needsUser, lookups }: Check): boolean =>
-    (hasUser || !needsUser) &&
-    (lookups.length === 0 || lookups.every((lookup) => frame.others.knows(lookup)));
+    (hasUser || !needsUser) && lookups.every((lookup) => frame.lookups.canAnswer(lookup));
   return checks.every(canRun) ? checks : checks.filter(canRun);
 }
 
-/** Afterwards, the frame's grounds are those of the errors alone. */
+/** Afterwards, the frame's decisive queries are those of these errors alone. */
 function errorsOf(check: Check, frame: Frame): Iterable<FieldError> | undefined {
-  frame.others.forgetGrounds();
+  frame.lookups.forgetDecisive();
   return check.find(frame);
 }
 
-/** Judges the object item by item. On an update, what it finds is then looked for in the old object. */
-function objectSearch({ loops, checks }: Pass): Search {
-  const allPass = quickTest(checks);
-  return (frame, isAdvice, onViolation) => {
+/** For checks of one object. On an update, what they find is then looked for in the old object. */
+function stateSearch({ loops, checks }: CheckGroup, isAdvice: boolean): Search {
+  const allPass = allPassTest(checks);
+  return (frame, onViolation) => {
     let storedTests: Map<Check, StoredTest> | undefined;
 
     function report(check: Check, error: FieldError): void {
       const { ifUnchanged } = check;
-      const asks = frame.forgives && (ifUnchanged === "ignored" || (ifUnchanged === "forgiven" && !isAdvice));
+      const isRatcheted =
+        frame.forgives && (ifUnchanged === "ignored" || (ifUnchanged === "forgiven" && !isAdvice));
       storedTests ??= new Map();
-      if (asks && !storedTests.has(check)) storedTests.set(check, storedTest(check, frame));
+      if (isRatcheted && !storedTests.has(check)) storedTests.set(check, storedTest(check, frame));
       const wasStored = storedTests.get(check)?.(error) ?? false;
       if (!wasStored || ifUnchanged === "forgiven") onViolation(error, wasStored);
     }
 
-    const running = checksFor(checks, frame);
+    const running = runnable(checks, frame);
     visitItems(loops, frame, () => {
       if (allPass(frame)) return;
       for (const check of running) {
@@ -69,15 +72,15 @@ function drain(errors: Iterable<FieldError>, sink: Sink): boolean {
 }
 
 /**
- * Judges each item against the old item of its key. A new item has none, and is passed over as a new object is.
+ * For checks of a change. Each item is judged against its partner. A new item has none, and is passed over as a new object is.
  * Where old items share a key, passing against any of them will do; otherwise the errors are those against the first.
  */
-function changeSearch({ loops, pairedLoops, checks }: Pass): Search {
-  const allPass = quickTest(checks);
+function changeSearch({ loops, pairedLoops, checks }: CheckGroup): Search {
+  const [allPass, walkers] = [allPassTest(checks), loops.map(walkerOf)];
   const partners = loops.slice(0, pairedLoops).map((loop) => new Partners(loop));
-  return (frame, _, onViolation) => {
+  return (frame, onViolation) => {
     if (frame.old === undefined) return;
-    const running = checksFor(checks, frame);
+    const running = runnable(checks, frame);
     let unchangedTests: Map<Check, (frame: Frame) => boolean> | undefined;
 
     function isUnchanged(check: Check): boolean {
@@ -96,12 +99,11 @@ function changeSearch({ loops, pairedLoops, checks }: Pass): Search {
     }
 
     function from(depth: number, sink: Sink): boolean {
-      const [loop, paired] = [loops[depth], partners[depth]];
-      if (loop === undefined) return !allPass(frame) && atItem(sink);
-      if (paired === undefined) return someItem(loop, frame, () => from(depth + 1, sink));
+      const [walker, paired] = [walkers[depth], partners[depth]];
+      if (walker === undefined) return !allPass(frame) && atItem(sink);
+      if (paired === undefined) return walker.some(frame, () => from(depth + 1, sink));
       const passes = (): boolean => !from(depth + 1, stop);
-      return someItem(
-        loop,
+      return walker.some(
         frame,
         () =>
           paired.hasKey(frame) &&
@@ -118,6 +120,10 @@ function changeSearch({ loops, pairedLoops, checks }: Pass): Search {
   };
 }
 
-export function searchOf(pass: Pass): Search {
-  return pass.needsOld ? changeSearch(pass) : objectSearch(pass);
+const searchesOf = memoized(({ rule, isAdvice }: EnforcedRule): Search[] =>
+  groupsOf(rule.checks).map((group) => (group.needsOld ? changeSearch(group) : stateSearch(group, isAdvice))),
+);
+
+export function findViolations(rule: EnforcedRule, frame: Frame, onViolation: OnViolation): void {
+  for (const search of searchesOf(rule)) search(frame, onViolation);
 }

@@ -68,7 +68,7 @@ async function underPolicies(kind, rules, seed, count) {
 
 async function underCrd(kind, rules, seed, count, bounds) {
   const validator = widgetValidator(kind, rules);
-  const plain = crdOf(kind, openApiOf(validator.root.type, bounds));
+  const plain = crdOf(kind, openApiOf(validator.object.type, bounds));
   const writes = writesFor(kind, seed, count);
   const result = await expectCrdAgreement(cluster, {
     plain,

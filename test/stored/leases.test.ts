@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { claimsOf } from "../../src/engine/claims.js";
-import { GivenObjects } from "../../src/engine/lookups/known-objects.js";
-import { sourcesOf } from "../../src/engine/lookups/source.js";
+import { planCaches } from "../../src/engine/lookups/cache-plan.js";
+import { FixedCaches } from "../../src/engine/lookups/caches.js";
+import { claimsOf } from "../../src/engine/lookups/claims.js";
 import { Registry } from "../../src/engine/registry/registry.js";
 import { leaseName } from "../../src/webhook/live/leases.js";
 import { ROOT, readText } from "../support/files.js";
@@ -9,15 +9,17 @@ import { CLAIMING_OBJECT, claimRules, exception } from "./claim-rules.js";
 
 test("Leases have the names that 48c3358 gave them, so old and new replicas agree on a claim", () => {
   const registry = new Registry([claimRules, exception]);
-  const sources = sourcesOf(registry.needs);
+  const plans = planCaches(registry.lookups);
   const write = {
+    kind: registry.kinds[0],
+    version: "v1",
     object: CLAIMING_OBJECT,
     user: { username: "a", groups: [] },
-    others: new GivenObjects(sources),
+    caches: new FixedCaches(plans),
   };
-  const names = claimsOf(registry.kinds[0], "v1", write).map(({ rule, reading }) => {
-    const source = sources.find(({ selected }) => selected.id === reading.from.id);
-    const claim = source.claimOf(source.keyOf(reading));
+  const names = claimsOf(write).map(({ rule, query }) => {
+    const plan = plans.find(({ target }) => target.id === query.target.id);
+    const claim = plan.claimOf(plan.keyOf(query));
     return `${rule} ${leaseName(claim)} ${claim}`;
   });
   expect(new Set(names.map((line) => line.split(" ")[0]))).toEqual(new Set(claimRules.rules.keys()));

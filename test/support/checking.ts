@@ -1,6 +1,6 @@
 import { relative, resolve } from "node:path";
 import { Readable } from "node:stream";
-import { findingMessage } from "../../src/engine/messages.js";
+import { findingMessage } from "../../src/engine/finding.js";
 import { Registry } from "../../src/engine/registry/registry.js";
 import { builtIn } from "../../src/index.js";
 import { exclusionsOf } from "../../src/k8s/manifests/exclusions.js";

@@ -3,15 +3,15 @@ import { evaluate } from "../../src/engine/evaluate.js";
 import { Registry } from "../../src/engine/registry/registry.js";
 import { builtIn } from "../../src/index.js";
 import { identityOf } from "../../src/k8s/identity.js";
+import { Budget } from "../../src/rules/js/budget.js";
 
 export const BUILT_IN = new Registry(Object.values(builtIn));
 
 export function findings(object, old, { registry = BUILT_IN, user } = {}) {
   const found = [];
   const identity = identityOf(object);
-  evaluate(registry.find(identity), identity.version, { object, old, user }, (finding) =>
-    found.push(finding),
-  );
+  const write = { kind: registry.find(identity), version: identity.version, object, old, user };
+  evaluate(write, Budget.unlimited(), (finding) => found.push(finding));
   return found;
 }
 

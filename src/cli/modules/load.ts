@@ -42,7 +42,7 @@ function rulesIn(exports: Exports): (Validator | Exception)[] {
   const [validators, exceptions] = [values.filter(isValidator), values.filter(isException)];
   if (validators.length + exceptions.length === 0)
     throw new Error("the module exports no validator; export what defineValidator() or except() returns");
-  if (validators.some(({ root }) => root === undefined))
+  if (validators.some(({ object }) => object === undefined))
     throw new Error(
       "the module imports an older fieldgate than this command; install the same release for both",
     );

@@ -9,8 +9,9 @@ import {
   type Status,
 } from "../../k8s/field/status.js";
 import { apiVersionOf } from "../../k8s/identity.js";
+import type { Budget } from "../../rules/js/budget.js";
 import { evaluate } from "../evaluate.js";
-import { findingMessage } from "../messages.js";
+import { findingMessage } from "../finding.js";
 import type { Kind, Registry } from "../registry/registry.js";
 import type { Write } from "../write.js";
 import type { AdmissionRequest, AdmissionResponse } from "./review.js";
@@ -27,8 +28,8 @@ export interface Decision {
   readonly tally: Tally;
 }
 
-/** Judges the kinds whose rules read other objects. */
-export type ClusterJudge = (kind: Kind, version: string, write: Write, isDryRun: boolean) => Promise<Tally>;
+/** Judges a write whose rules have lookups, with the help of a cluster. */
+export type ClusterJudge = (write: Write, budget: Budget, isDryRun: boolean) => Promise<Tally>;
 
 export interface AdmissionSettings {
   readonly registry: Registry;
@@ -89,12 +90,13 @@ function decisionOf(request: AdmissionRequest, kind: Kind, tally: Tally, denyCod
 
 /**
  * Answers one request, at once unless its kind reads other objects.
- * Throws an `InputError` for a request that lacks its objects, and `OutOfTime` under an effort that hands over.
+ * Throws an `InputError` for a request that lacks its objects.
  */
 export function decide(
   request: AdmissionRequest,
   { registry, denyCode, cluster }: AdmissionSettings,
-  circumstances: Pick<Write, "matchedScope" | "effort"> = {},
+  budget: Budget,
+  matchedScope?: string,
 ): Decision | Promise<Decision> {
   const requested = requestedKind(request, registry);
   const tally = new Tally();
@@ -109,12 +111,12 @@ export function decide(
     };
   }
 
-  const { kind, version } = requested;
-  const write = hasRoute(kind, request) ? writeOf(request, circumstances) : undefined;
-  if (write && cluster && kind.needs.length > 0)
-    return cluster(kind, version, write, request.dryRun === true).then((found) =>
+  const { kind } = requested;
+  const write = hasRoute(kind, request) ? writeOf(request, requested, matchedScope) : undefined;
+  if (write && cluster && kind.lookups.length > 0)
+    return cluster(write, budget, request.dryRun === true).then((found) =>
       decisionOf(request, kind, found, denyCode),
     );
-  if (write) tally.isComplete = evaluate(kind, version, write, (finding) => tally.add(finding));
+  if (write) tally.isComplete = evaluate(write, budget, (finding) => tally.add(finding));
   return decisionOf(request, kind, tally, denyCode);
 }

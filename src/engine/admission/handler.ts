@@ -2,7 +2,7 @@
 
 import { InputError } from "../../base/text/input-error.js";
 import type { DenyCode } from "../../k8s/field/status.js";
-import { Budget, DEFAULT_BUDGET_MS } from "../../rules/expression/budget.js";
+import { Budget, DEFAULT_BUDGET_MS } from "../../rules/js/budget.js";
 import { type Exception, isException } from "../../rules/validator/exception.js";
 import { isValidator, type Validator } from "../../rules/validator/validator.js";
 import { Registry } from "../registry/registry.js";
@@ -35,7 +35,7 @@ export function admissionHandler(
     throw new InputError("admissionHandler takes a validator, or a list of validators and exceptions");
   if (denyCode !== 403 && denyCode !== 422) throw new InputError("denyCode must be 422 or 403");
   const registry = new Registry(loaded, [mode].flat());
-  const reading = registry.kinds.find(({ needs }) => needs.length > 0);
+  const reading = registry.kinds.find(({ lookups }) => lookups.length > 0);
   if (reading)
     throw new InputError(
       `the rules of ${reading.kind} read other objects, which needs \`fieldgate serve\`; turn those rules off with the option mode`,
@@ -43,11 +43,9 @@ export function admissionHandler(
 
   return (review, path = "") => {
     const { apiVersion, kind, request } = parseReview(review);
-    const circumstances = {
-      matchedScope: scopeInPath(path.replace(/^.*(?=\/validate-)/, "")),
-      effort: { budget: new Budget(DEFAULT_BUDGET_MS), isHeavy: true },
-    };
-    const { response, tally } = decide(request, { registry, denyCode }, circumstances) as Decision;
+    const matchedScope = scopeInPath(path.replace(/^.*(?=\/validate-)/, ""));
+    const budget = new Budget(DEFAULT_BUDGET_MS);
+    const { response, tally } = decide(request, { registry, denyCode }, budget, matchedScope) as Decision;
     for (const { rule, thrown } of tally.crashes) onRuleError?.(rule, thrown);
     return { apiVersion, kind, response };
   };

@@ -44,10 +44,13 @@ function objectOf(request: AdmissionRequest, name: "object" | "oldObject"): Json
 
 export function writeOf(
   request: AdmissionRequest,
-  { matchedScope, effort }: Pick<Write, "matchedScope" | "effort"> = {},
+  { kind, version }: Requested,
+  matchedScope?: string,
 ): Write {
   const { operation, name, namespace } = request;
   return {
+    kind,
+    version,
     object: holdsNameAlone(request)
       ? { metadata: { name, namespace } }
       : objectOf(request, operation === "DELETE" ? "oldObject" : "object"),
@@ -57,6 +60,5 @@ export function writeOf(
     subresource: request.subResource ?? "",
     namespace: namespace ?? undefined,
     matchedScope,
-    effort,
   };
 }

@@ -1,7 +1,7 @@
 // Cuts an object down to the fields that rules read, so that a cache holds nothing else.
 
 import { isObject, own } from "../../base/json/values.js";
-import type { FieldRead } from "../../rules/expression/others.js";
+import type { CachedField } from "../../rules/tree/lookup.js";
 
 export interface KeptFields {
   isWhole: boolean;
@@ -12,7 +12,7 @@ export interface KeptFields {
 
 const nothing = (): KeptFields => ({ isWhole: false, named: new Map() });
 
-export function keptFields(fields: readonly FieldRead[]): KeptFields {
+export function keptFields(fields: readonly CachedField[]): KeptFields {
   const root = nothing();
   for (const { path, isWhole } of fields) {
     const last = path.segments.reduce((node, segment) => {

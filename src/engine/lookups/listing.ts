@@ -4,15 +4,15 @@ import { listed } from "../../base/text/words.js";
 import type { ApiClient } from "../../k8s/cluster/api-client.js";
 import { type Collection, pagesOf, servedScope } from "../../k8s/cluster/listing.js";
 import { identityOf } from "../../k8s/identity.js";
-import { resourceName, type Selected } from "./need.js";
-import type { Store } from "./store.js";
+import { type CacheTarget, resourceName } from "./bound-lookup.js";
+import type { Cache } from "./cache.js";
 
 const PAGE_SIZE = 250;
 
 /** The objects in the first of their versions that is served. Gives `undefined` if none is, as before a CRD is installed. */
 export async function servedCollection(
   api: ApiClient,
-  { kind, namespace, name, isMetadataOnly }: Selected,
+  { kind, namespace, name, isMetadataOnly }: CacheTarget,
   signal?: AbortSignal,
 ): Promise<Collection | undefined> {
   for (const version of kind.versions) {
@@ -32,21 +32,21 @@ export async function servedCollection(
   return undefined;
 }
 
-export function absenceText({ kind }: Selected): string {
+export function absenceText({ kind }: CacheTarget): string {
   return `the cluster does not serve ${resourceName(kind)} in ${listed(kind.versions, "or")}, so there are none`;
 }
 
 /** Gives the resourceVersion from which a watch goes on. */
 export async function fill(
   api: ApiClient,
-  store: Store,
+  cache: Cache,
   collection: Collection,
   signal?: AbortSignal,
 ): Promise<string> {
   let first: string | undefined;
   for await (const { items, resourceVersion } of pagesOf(api, collection, PAGE_SIZE, signal)) {
     first ??= resourceVersion;
-    for (const object of items) store.put(object, identityOf(object));
+    for (const object of items) cache.put(object, identityOf(object));
   }
   return first as string;
 }

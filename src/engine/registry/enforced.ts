@@ -4,32 +4,31 @@ import { valueAt } from "../../base/json/values.js";
 import { isCore, type KindName } from "../../k8s/scope/kubernetes-kinds.js";
 import { meets, requirementsOf } from "../../k8s/scope/label-selector.js";
 import { type Scope, scopeOf } from "../../k8s/scope/scope.js";
-import { type Check, passesOf, type Rule, seesNameAlone } from "../../rules/checks/rule.js";
-import { type Frame, OBJECT_SLOT } from "../../rules/expression/frame.js";
-import type { Lookup } from "../../rules/expression/others.js";
-import { propertyOf } from "../../rules/expression/selector.js";
+import type { Check } from "../../rules/checks/check.js";
+import { type Rule, seesNameAlone } from "../../rules/checks/rule.js";
+import type { Frame } from "../../rules/js/frame.js";
+import { toJs } from "../../rules/passes/to-js.js";
+import { OBJECT_SLOT, propertyOf } from "../../rules/tree/fields.js";
+import type { Lookup } from "../../rules/tree/lookup.js";
 import { type Exception, hasLabels, outside, withExceptions } from "../../rules/validator/exception.js";
 import type { Validator } from "../../rules/validator/validator.js";
 import { CONTAINER_LISTS, POD, podViewOf, type View } from "../../rules/workloads/view.js";
-import { type Need, needOf } from "../lookups/need.js";
-import { type TypeNode, typeTree, wellTypedTest } from "../type-tree.js";
-import { type Search, searchOf } from "../violations.js";
+import type { BoundLookup } from "../lookups/bound-lookup.js";
+import { bindLookup } from "../lookups/bound-lookup.js";
 import { type Mode, type Modes, strongest } from "./modes.js";
 import { type Route, type Routing, routingOf } from "./routes.js";
+import { type TypeTree, typeTree, wellTypedTest } from "./type-tree.js";
 
 export interface EnforcedRule {
   readonly id: string;
-  /** With its exceptions built in. */
+  /** The rule with its exceptions built in as conditions. */
   readonly rule: Rule;
   readonly exceptions: readonly Exception[];
   readonly mode: Mode;
   /** A rule that only ever warns. It denies nothing, so it has nothing to forgive. */
   readonly isAdvice: boolean;
-  readonly searches: readonly Search[];
-  /** It is in force, and calls a function that a user wrote. */
-  readonly runsUserCode: boolean;
-  /** The same for each narrower form of the rule that a route has. */
-  readonly identity: symbol;
+  /** Set if the rule is in force and calls a function that a user wrote. The rule has this one symbol on every route. */
+  readonly userCode: symbol | undefined;
   /** For a workload: whether the rule also denies the Pods that are made of the one in the frame. */
   readonly deniesPods?: ((frame: Frame) => boolean) | undefined;
 }
@@ -43,63 +42,54 @@ export interface EnforcedValidator extends Routing<EnforcedRule> {
   readonly failurePolicy: "Fail" | "Ignore";
   readonly view: View | undefined;
   readonly rules: readonly EnforcedRule[];
-  /** What the rules in force read of other objects. */
-  readonly needs: ReadonlyMap<Lookup, Need>;
-  readonly types: TypeNode;
-  /** The checks whose fields those are. */
+  /** Those of the rules in force. */
+  readonly lookups: ReadonlyMap<Lookup, BoundLookup>;
+  readonly types: TypeTree;
+  /** The checks whose fields are in `types`. */
   readonly typedChecks: readonly Check[];
   isWellTyped(object: unknown): boolean;
   readonly typeMode: Mode;
   readonly mode: Mode;
 }
 
-export interface Circumstances {
+/** What a registry knows beyond the validator itself. */
+export interface Settings {
   readonly modes: Modes;
   exceptionsFrom(kind: KindName, id: string): readonly Exception[];
-  /** What it takes over where it says nothing itself. */
+  /** The settings of the kind's built-in validator, which hold for another validator that has none of its own. */
   readonly inherited: Pick<Validator, "exemptNamespaces" | "failurePolicy">;
 }
 
-function withChecks(enforced: Omit<EnforcedRule, "searches">, checks: readonly Check[]): EnforcedRule {
-  const rule = { ...enforced.rule, checks };
-  return { ...enforced, rule, searches: passesOf(rule).map(searchOf) };
-}
-
-function typesOf({ root, isWorkload }: Validator, checks: readonly Check[]): TypeNode {
+function typesOf({ object, isWorkload }: Validator, checks: readonly Check[]): TypeTree {
   // The view passes over a list of containers that is no list, which must not hide it from the rules.
-  const lists = isWorkload ? CONTAINER_LISTS.map((name) => propertyOf(propertyOf(root, "spec"), name)) : [];
-  return typeTree(root, checks, lists);
+  const lists = isWorkload ? CONTAINER_LISTS.map((name) => propertyOf(propertyOf(object, "spec"), name)) : [];
+  return typeTree(object, checks, lists);
 }
 
-function needsOf(rules: readonly EnforcedRule[], kind: KindName, scope: Scope): Map<Lookup, Need> {
-  const needs = new Map<Lookup, Need>();
+function bindLookups(rules: readonly EnforcedRule[], kind: KindName, scope: Scope): Map<Lookup, BoundLookup> {
+  const bound = new Map<Lookup, BoundLookup>();
   for (const { rule, mode } of rules.filter((one) => one.mode !== "off")) {
     for (const { lookups, claim } of rule.checks)
       for (const lookup of lookups)
-        needs.set(lookup, needOf(lookup, kind, scope, mode === "deny" && lookup === claim?.lookup));
+        bound.set(lookup, bindLookup(lookup, kind, scope, mode === "deny" && lookup === claim?.lookup));
   }
-  return needs;
+  return bound;
 }
 
 function podTest(
   validator: Validator,
   id: string,
-  { modes, exceptionsFrom }: Circumstances,
+  { modes, exceptionsFrom }: Settings,
 ): EnforcedRule["deniesPods"] {
   if (modes.ofRule(POD, id, validator.rules.get(id) as Rule) !== "deny") return undefined;
   const selector = requirementsOf(validator.objectSelector);
-  const applies = outside(exceptionsFrom(POD, id), validator.root, false);
+  const applies = toJs(outside(exceptionsFrom(POD, id), validator.object, false));
   return (frame) =>
-    meets(selector, valueAt(frame.values[OBJECT_SLOT], ["metadata", "labels"])) &&
-    applies.evaluate(frame) === true;
+    meets(selector, valueAt(frame.values[OBJECT_SLOT], ["metadata", "labels"])) && applies(frame) === true;
 }
 
-export function enforce(
-  validator: Validator,
-  kind: KindName,
-  circumstances: Circumstances,
-): EnforcedValidator {
-  const { modes, exceptionsFrom, inherited } = circumstances;
+export function enforce(validator: Validator, kind: KindName, settings: Settings): EnforcedValidator {
+  const { modes, exceptionsFrom, inherited } = settings;
   const makesPods = validator.isWorkload && !isCore(kind, "Pod");
   const rules = [...validator.rules].map(([id, declared]): EnforcedRule => {
     const [mode, exceptions] = [modes.ofRule(kind, id, declared), exceptionsFrom(kind, id)];
@@ -107,30 +97,27 @@ export function enforce(
       throw new Error(
         `the exception from ${id}: an eviction or a connection has no labels, so name a namespace alone`,
       );
-    const rule = withExceptions(declared, exceptions, validator.root, isCore(kind, "Namespace"));
-    return withChecks(
-      {
-        id,
-        rule,
-        exceptions,
-        mode,
-        runsUserCode:
-          mode !== "off" && !validator.isBuiltIn && rule.checks.some(({ isFunction }) => isFunction),
-        identity: Symbol(id),
-        isAdvice: rule.severity === "warn" && mode === "warn",
-        deniesPods: makesPods ? podTest(validator, id, circumstances) : undefined,
-      },
-      rule.checks,
-    );
+    const rule = withExceptions(declared, exceptions, validator.object, isCore(kind, "Namespace"));
+    const callsUserCode =
+      mode !== "off" && !validator.isBuiltIn && rule.checks.some(({ isFunction }) => isFunction);
+    return {
+      id,
+      rule,
+      exceptions,
+      mode,
+      userCode: callsUserCode ? Symbol(id) : undefined,
+      isAdvice: rule.severity === "warn" && mode === "warn",
+      deniesPods: makesPods ? podTest(validator, id, settings) : undefined,
+    };
   });
   const ruleModes = rules.map(({ mode }) => mode);
   const typeMode = modes.ofFieldType(kind, ruleModes);
-  // What only a rule that is off reads is as good as unknown.
-  const reading = rules.filter(({ mode }) => mode !== "off" || strongest(ruleModes) === "off");
-  const typedChecks = reading.flatMap(({ rule }) => (rule.occasion ? [] : rule.checks));
+  // Skip the fields that only disabled rules read, unless all the rules are disabled.
+  const counted = rules.filter(({ mode }) => mode !== "off" || strongest(ruleModes) === "off");
+  const typedChecks = counted.flatMap(({ rule }) => (rule.occasion ? [] : rule.checks));
   const types = typesOf(validator, typedChecks);
   const mode = strongest([...ruleModes, typeMode]);
-  // A built-in validator's condition only spares the server writes that its rules would pass.
+  // A built-in validator's matchCondition is no part of its scope: it only holds back writes that its rules would pass.
   const scope = scopeOf(kind, {
     ...validator,
     exemptNamespaces: validator.exemptNamespaces ?? inherited.exemptNamespaces,
@@ -144,8 +131,8 @@ export function enforce(
       mode === "deny" ? (validator.failurePolicy ?? inherited.failurePolicy ?? "Fail") : "Ignore",
     view: validator.isWorkload ? podViewOf(kind.kind) : undefined,
     rules,
-    ...routingOf(mode === "off" ? [] : reading, { validator, kind, scope }, withChecks),
-    needs: needsOf(rules, kind, scope),
+    ...routingOf(mode === "off" ? [] : counted, { validator, kind, scope }),
+    lookups: bindLookups(rules, kind, scope),
     types,
     typedChecks,
     isWellTyped: wellTypedTest(types),

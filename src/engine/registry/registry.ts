@@ -6,7 +6,7 @@ import { isCore, type KindName, type KindScope, knownScope } from "../../k8s/sco
 import { includesNamespace } from "../../k8s/scope/scope.js";
 import { type Exception, isException } from "../../rules/validator/exception.js";
 import { isValidator, kindsOf, type Validator } from "../../rules/validator/validator.js";
-import type { Need } from "../lookups/need.js";
+import type { BoundLookup } from "../lookups/bound-lookup.js";
 import { type EnforcedValidator, enforce } from "./enforced.js";
 import { isNamed, type Mode, Modes, strongest } from "./modes.js";
 
@@ -17,8 +17,7 @@ export interface Kind extends KindName {
   /** `Fail` if any of its validators fails closed. */
   readonly failurePolicy: "Fail" | "Ignore";
   readonly validators: readonly EnforcedValidator[];
-  /** What its rules read of other objects. */
-  readonly needs: readonly Need[];
+  readonly lookups: readonly BoundLookup[];
   readonly runsUserCode: boolean;
 }
 
@@ -72,8 +71,8 @@ function combine(members: readonly Member[], modes: Modes, exceptions: readonly 
     mode: strongest(validators.map(({ mode }) => mode)),
     failurePolicy: validators.some(({ failurePolicy }) => failurePolicy === "Fail") ? "Fail" : "Ignore",
     validators,
-    needs: validators.flatMap(({ needs }) => [...needs.values()]),
-    runsUserCode: validators.some(({ rules }) => rules.some(({ runsUserCode }) => runsUserCode)),
+    lookups: validators.flatMap(({ lookups }) => [...lookups.values()]),
+    runsUserCode: validators.some(({ rules }) => rules.some(({ userCode }) => userCode)),
   };
 }
 
@@ -140,8 +139,8 @@ export class Registry {
     );
   }
 
-  get needs(): Need[] {
-    return this.kinds.flatMap(({ needs }) => needs);
+  get lookups(): BoundLookup[] {
+    return this.kinds.flatMap(({ lookups }) => lookups);
   }
 
   /** The kinds that the cluster's own components could not write while the webhook is down. */

@@ -11,9 +11,13 @@ import {
   knownScope,
 } from "../../k8s/scope/kubernetes-kinds.js";
 import type { Scope } from "../../k8s/scope/scope.js";
-import type { Check, Rule } from "../../rules/checks/rule.js";
-import { fieldsIn } from "../../rules/expression/selector.js";
-import { outermostFields } from "../../rules/ratchet/ratchet.js";
+import type { Check } from "../../rules/checks/check.js";
+import type { Rule } from "../../rules/checks/rule.js";
+import { fieldsIn } from "../../rules/passes/analyse.js";
+import { placeOf } from "../../rules/passes/place.js";
+import { wordsOf } from "../../rules/passes/to-words.js";
+import { isAt, isNameOrNamespace } from "../../rules/tree/fields.js";
+import { asField } from "../../rules/tree/inspect.js";
 import type { Validator } from "../../rules/validator/validator.js";
 import { CONTAINER_LISTS } from "../../rules/workloads/view.js";
 
@@ -36,7 +40,7 @@ export interface Route<Enforced extends WithRule> {
   /** What the request holds: the object, the stored object that is to go, a Scale, or a name alone. */
   readonly holds: "object" | "stored" | "scale" | "name";
   readonly rules: readonly Enforced[];
-  /** For a route that is busy with other things: it is judged only when one of these fields changes. */
+  /** For a subresource such as `status`, which is written often: it is judged only when one of these fields changes. */
   readonly guarded?: readonly Steps[];
   /** For a Scale: the field that it sets. */
   readonly scaled?: Steps;
@@ -86,10 +90,10 @@ function stepsRead(checks: readonly Check[], { validator, kind }: Target): Steps
   if (validator.isWorkload && !isCore(kind, "Pod")) return [];
   const expressions = checks.flatMap(({ expressions: own, loops }) => [
     ...own,
-    ...loops.flatMap(({ collection }) => (collection.field ? [] : collection)),
+    ...loops.flatMap(({ over }) => (asField(over) ? [] : over)),
   ]);
-  return fieldsIn(expressions).flatMap(({ place }) => {
-    const steps = jsonPathOf(place.path).map(String);
+  return fieldsIn(expressions).flatMap((field) => {
+    const steps = jsonPathOf(placeOf(field).path).map(String);
     return validator.isWorkload && steps[0] === "containers"
       ? CONTAINER_LISTS.map((list) => ["spec", list, ...steps.slice(1)])
       : [steps];
@@ -135,9 +139,9 @@ function scaledField({ validator, kind }: Target): Steps | undefined {
 function whyNotOnScale(check: Check, scaled: Steps, { scope }: Target): string | undefined {
   if (scope.objectLabels.length > 0) return "a Scale has no labels for its validator's objectSelector";
   if (scope.matchCondition !== undefined) return "its validator's matchCondition is not written for a Scale";
-  const others = outermostFields([check])
-    .map(({ source }) => source)
-    .filter((source) => ![scaled.join("."), "metadata.name", "metadata.namespace"].includes(source));
+  const others = check.fields
+    .filter((field) => !isAt(field, scaled) && !isNameOrNamespace(field))
+    .map(wordsOf);
   return others.length === 0 ? undefined : `a Scale does not hold ${listed(others, "or")}`;
 }
 
@@ -171,11 +175,9 @@ function occasionRoutes<Enforced extends WithRule>(
   ];
 }
 
-/** `narrow` gives a rule with only some of its checks. */
 export function routingOf<Enforced extends WithRule>(
   rules: readonly Enforced[],
   target: Target,
-  narrow: (rule: Enforced, checks: readonly Check[]) => Enforced,
 ): Routing<Enforced> {
   const onWrites = rules.filter(({ rule }) => rule.occasion === undefined);
   const scaled = scaledField(target);
@@ -192,7 +194,7 @@ export function routingOf<Enforced extends WithRule>(
       ...(bound ? ["pods/binding, since a Binding does not hold the Pod"] : []),
     ]);
     const judged = checks.filter((_, at) => reasons[at] === undefined);
-    return judged.length === 0 ? [] : narrow(enforced, judged);
+    return judged.length === 0 ? [] : { ...enforced, rule: { ...rule, checks: judged } };
   });
   const routes: Route<Enforced>[] = [
     ...(onWrites.length > 0 ? objectRoutes(onWrites, target) : []),

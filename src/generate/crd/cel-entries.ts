@@ -5,12 +5,11 @@ import { listed } from "../../base/text/words.js";
 import { errorDetail, withRuleId } from "../../k8s/field/error.js";
 import { Path, type Segment } from "../../k8s/field/path.js";
 import { propertyNode, type SchemaNode, valuesNode } from "../../k8s/structural/definitions.js";
-import type { CelForm, Check } from "../../rules/checks/rule.js";
-import { celScope } from "../../rules/expression/cel-scope.js";
-import type { CelScope } from "../../rules/expression/expression.js";
-import { OBJECT_SLOT } from "../../rules/expression/frame.js";
-import { celPartners } from "../../rules/ratchet/pairing.js";
-import { celUnchanged, celUntouched } from "../../rules/ratchet/ratchet.js";
+import { CelContext } from "../../rules/cel/context.js";
+import type { CelForm, Check } from "../../rules/checks/check.js";
+import { celPartners } from "../../rules/ratchet/cel-partners.js";
+import { celUnchanged, celUntouched } from "../../rules/ratchet/cel-ratchet.js";
+import { OBJECT_SLOT } from "../../rules/tree/fields.js";
 import { crdDialect } from "./dialect.js";
 import { type Holder, holdersOf } from "./holder.js";
 
@@ -29,16 +28,16 @@ export interface PlacedEntry {
 }
 
 /** The CEL form of a walk over the checks' items. Items that they pair must pass against some old item of their key. */
-function holdsForItems(checks: readonly Check[], scope: CelScope, depth: number): Cel {
+function holdsForItems(checks: readonly Check[], context: CelContext, depth: number): Cel {
   const { loops, pairedLoops, needsOld } = checks[0] as Check;
   const loop = loops[depth];
   if (loop === undefined) {
-    const holds = (check: Check): Cel => not((check.cel as CelForm).fails(scope));
+    const holds = (check: Check): Cel => not((check.cel as CelForm).fails(context));
     return and(
-      ...checks.map((check) => (needsOld ? or(celUnchanged(check, scope), holds(check)) : holds(check))),
+      ...checks.map((check) => (needsOld ? or(celUnchanged(check, context), holds(check)) : holds(check))),
     );
   }
-  const { guard, call, inner } = scope.over(loop);
+  const { guard, call, inner } = context.over(loop);
   if (depth >= pairedLoops) return or(not(guard), call("all", holdsForItems(checks, inner, depth + 1)));
   const old = celPartners(loop, inner, inner.old);
   const isKept = and(old.hasKey, old.guard, old.call("exists", old.sameKey));
@@ -67,7 +66,7 @@ function errorOf(id: string, checks: readonly Check[], holder: SchemaNode): Json
   const forms = checks.map(({ cel }) => cel as CelForm);
   const { place, reason } = forms[0] as CelForm;
   const depth = holder.field.segments.length;
-  const isBelow = `${new Path(place.path.segments.slice(0, depth))}` === `${holder.field}`;
+  const isBelow = new Path(place.path.segments.slice(0, depth)).id === holder.field.id;
   const reachable = isBelow ? reachableSegments(holder, place.path.segments.slice(depth)) : [];
   const isExact = forms.length === 1 && isBelow && depth + reachable.length === place.path.segments.length;
   const messages = [...new Set(forms.map(({ detail }) => detail))].map((detail) => {
@@ -87,27 +86,33 @@ function errorOf(id: string, checks: readonly Check[], holder: SchemaNode): Json
 
 function entriesAt({ nodes, loop }: Holder, id: string, checks: readonly Check[]): (() => PlacedEntry)[] {
   const [first, root] = [checks[0] as Check, nodes[0] as SchemaNode];
-  const scopeWith = (old: Cel): CelScope => {
-    const oldScope = celScope(crdDialect(root, nodes.length - 1, old !== OLD_SELF), { [OBJECT_SLOT]: old });
-    return celScope(crdDialect(root, nodes.length - 1), { [loop?.slot ?? OBJECT_SLOT]: SELF }, oldScope);
+  const contextWith = (old: Cel): CelContext => {
+    const oldContext = CelContext.of(crdDialect(root, nodes.length - 1, old !== OLD_SELF), {
+      [OBJECT_SLOT]: old,
+    });
+    return CelContext.of(
+      crdDialect(root, nodes.length - 1),
+      { [loop?.slot ?? OBJECT_SLOT]: SELF },
+      oldContext,
+    );
   };
-  const holds = holdsForItems(checks, scopeWith(OLD_SELF), loop ? first.loops.length : 0);
+  const holds = holdsForItems(checks, contextWith(OLD_SELF), loop ? first.loops.length : 0);
   const error = errorOf(id, checks, nodes.at(-1) as SchemaNode);
 
   // The API server itself forgives such a rule while the value that holds it is unchanged.
   const bare = (): PlacedEntry => ({ nodes, rule: holds, entry: { ...error, rule: holds.text } });
   if (loop !== undefined || first.needsOld) return [bare];
-  const guarded = (isUnchanged: (scope: CelScope) => Cel) => (): PlacedEntry => {
+  const guarded = (isUnchanged: (context: CelContext) => Cel) => (): PlacedEntry => {
     const rule = or(
       holds,
-      and(method(OLD_SELF, "hasValue"), isUnchanged(scopeWith(method(OLD_SELF, "value")))),
+      and(method(OLD_SELF, "hasValue"), isUnchanged(contextWith(method(OLD_SELF, "value")))),
     );
     return { nodes, rule, entry: { ...error, optionalOldSelf: true, rule: rule.text } };
   };
   return [
     // An optional `oldSelf` has no bounds that the API server knows, so items cannot be paired: their list must be unchanged.
-    ...(first.loops.length === 0 ? [guarded((scope) => celUnchanged(first, scope))] : []),
-    guarded((scope) => celUntouched(checks, scope)),
+    ...(first.loops.length === 0 ? [guarded((context) => celUnchanged(first, context))] : []),
+    guarded((context) => celUntouched(checks, context)),
     // Any change of metadata changes the root, so a bare rule there would hold a finalizer.
     ...(nodes.length > 1 ? [bare] : []),
   ];

@@ -4,9 +4,10 @@ import { showValue } from "../../base/text/printing.js";
 import { listed } from "../../base/text/words.js";
 import type { Edit } from "../../k8s/editing/edit.js";
 import { allNodes, propertyNode, type SchemaNode } from "../../k8s/structural/definitions.js";
-import type { Check } from "../../rules/checks/rule.js";
-import { nameOf } from "../../rules/expression/selector.js";
+import type { Check } from "../../rules/checks/check.js";
+import { nameOf } from "../../rules/passes/place.js";
 import { emptyIsUnset } from "../../rules/schema/classify.js";
+import { isLoop, positionOf } from "../../rules/tree/inspect.js";
 import type { VersionRecord, WrittenEnum } from "./decoration-record.js";
 import { nodeOf, nodesDownTo, parentNode } from "./field-nodes.js";
 import { refusesDefault } from "./holder.js";
@@ -17,9 +18,15 @@ type Values = readonly unknown[];
 /** A field that a rule gives a list of values is added to the schema if the generator dropped it. */
 export function missingFieldEdits(root: SchemaNode, { allowed }: Check): Edit[] {
   const field = allowed?.field;
-  if (field?.slot !== "property" || field.type.kind !== "scalar" || field.type.types.length > 1) return [];
+  if (
+    field === undefined ||
+    positionOf(field) !== "property" ||
+    field.type.kind !== "scalar" ||
+    field.type.types.length > 1
+  )
+    return [];
   const parent = parentNode(root, field);
-  if (field.steps[0]?.name === "metadata" && field.loops.length === 0) return [];
+  if (field.steps[0]?.name === "metadata" && !isLoop(field.root)) return [];
   if (!parent.schema.properties || propertyNode(parent, nameOf(field))) return [];
   return [
     {
@@ -34,7 +41,7 @@ export function missingFieldEdits(root: SchemaNode, { allowed }: Check): Edit[] 
 export class Enums {
   readonly #root: SchemaNode;
   readonly #earlier: VersionRecord["enums"];
-  /** By field. */
+  /** By the id of the field's path. */
   readonly #wanted = new Map<string, Values>();
 
   constructor(root: SchemaNode, earlier: VersionRecord["enums"]) {
@@ -57,11 +64,13 @@ export class Enums {
     const { field, values } = check.allowed as NonNullable<Check["allowed"]>;
     const node = nodeOf(this.#root, field);
     // Where "" is not set, it is no wrong value.
-    const allowed: Values = [...new Set([...values, ...(emptyIsUnset(field.type, field.slot) ? [""] : [])])];
-    const current = this.#wanted.get(`${node.field}`) ?? this.#ownEnum(node);
+    const allowed: Values = [
+      ...new Set([...values, ...(emptyIsUnset(field.type, positionOf(field)) ? [""] : [])]),
+    ];
+    const current = this.#wanted.get(node.field.id) ?? this.#ownEnum(node);
     const narrowed = current?.filter((one) => allowed.includes(one)) ?? allowed;
     if (narrowed.length === 0) throw new StaysOut(`the CRD's enum for ${node.field} has none of the values`);
-    this.#wanted.set(`${node.field}`, narrowed);
+    this.#wanted.set(node.field.id, narrowed);
     const refused = values.filter((one) => this.#ownEnum(node)?.includes(one) === false).map(showValue);
     return refused.length === 0
       ? undefined
@@ -73,18 +82,26 @@ export class Enums {
     const written: Record<string, WrittenEnum> = {};
     for (const node of allNodes(this.#root)) {
       const was = this.#ownEnum(node);
-      const now = this.#wanted.get(`${node.field}`) ?? was;
+      const now = this.#wanted.get(node.field.id) ?? was;
       const path = [...node.path, "enum"];
-      if (now !== undefined && !isEqual(now, was)) written[`${node.field}`] = { was, now };
+      if (now !== undefined && !isEqual(now, was)) written[this.#recordKey(node)] = { was, now };
       if (!isEqual(now, node.schema.enum ?? undefined))
         edits.push(now ? { action: "set", path, value: now } : { action: "remove", path });
     }
     return { edits, written };
   }
 
-  /** The enum as it would be had we never run. One that someone changed since is theirs. */
+  /** The record names a field by its printed path, unless another field prints the same. */
+  #recordKey({ field }: SchemaNode): string {
+    const namesakes = [...allNodes(this.#root)].filter((other) => `${other.field}` === `${field}`);
+    return namesakes.length > 1 ? field.id : `${field}`;
+  }
+
+  /** The enum as it would be had `crd decorate` never run. An enum that someone has changed since counts as the CRD's own. */
   #ownEnum({ schema, field }: SchemaNode): Values | undefined {
-    const earlier = own(this.#earlier, `${field}`) as WrittenEnum | undefined;
+    const earlier = (own(this.#earlier, field.id) ?? own(this.#earlier, `${field}`)) as
+      | WrittenEnum
+      | undefined;
     return earlier && isEqual(earlier.now, schema.enum)
       ? earlier.was
       : ((schema.enum ?? undefined) as Values | undefined);

@@ -3,7 +3,7 @@ import { listAt, textAt } from "../../base/json/values.js";
 import type { Edit } from "../../k8s/editing/edit.js";
 import { propertyNode, type SchemaNode } from "../../k8s/structural/definitions.js";
 import type { LegacyField } from "../../rules/checks/rule.js";
-import { nameOf } from "../../rules/expression/selector.js";
+import { nameOf } from "../../rules/passes/place.js";
 import { nodeOf, parentNode } from "./field-nodes.js";
 
 /** A schema that demands the replacement would refuse the legacy field all the same. */

@@ -13,9 +13,11 @@ import {
   type SchemaNode,
   schemasOf,
 } from "../../k8s/structural/definitions.js";
-import { type Check, passesOf } from "../../rules/checks/rule.js";
-import { Budget } from "./budget.js";
+import type { Check } from "../../rules/checks/check.js";
+import { groupsOf } from "../../rules/checks/check.js";
+import { wordsOf } from "../../rules/passes/to-words.js";
 import { celEntries, type PlacedEntry } from "./cel-entries.js";
+import { CostBudget } from "./cost-budget.js";
 import { Enums, missingFieldEdits } from "./decorate-enums.js";
 import { legacyEdits } from "./decorate-legacy.js";
 import { recordEdits, recordOf, type VersionRecord } from "./decoration-record.js";
@@ -35,7 +37,7 @@ interface Candidate extends EnforcedRule {
 interface Plan {
   /** The version's schema, with the fields that the rules bring back. */
   readonly root: SchemaNode;
-  readonly budget: Budget;
+  readonly budget: CostBudget;
   readonly enums: Enums;
   readonly entries: (PlacedEntry & { readonly id: string })[];
   readonly notes: string[];
@@ -85,7 +87,7 @@ function placeChecks(id: string, checks: readonly Check[], plan: Plan): void {
 
 function placeRule({ id, rule, obstacle }: Candidate, plan: Plan): string {
   if (obstacle !== undefined) return `stays out: ${obstacle}`;
-  const groups = passesOf(rule).flatMap(({ checks, pairedLoops }) =>
+  const groups = groupsOf(rule.checks).flatMap(({ checks, pairedLoops }) =>
     pairedLoops > 0 ? [checks] : checks.map((check) => [check]),
   );
   const reasons = groups.flatMap((checks) => attempt(() => placeChecks(id, checks, plan)) ?? []);
@@ -144,7 +146,7 @@ function restoreFields(
     if (legacyField !== undefined) {
       const why = apply(() => legacyEdits(root, legacyField));
       notes.push(
-        `${id} ${why ? `stays out: ${why}` : `is in the CRD: ${legacyField.legacy.source} is marked deprecated`}`,
+        `${id} ${why ? `stays out: ${why}` : `is in the CRD: ${wordsOf(legacyField.legacy)} is marked deprecated`}`,
       );
     }
     if (obstacle === undefined) for (const check of checks) apply(() => missingFieldEdits(root, check));
@@ -166,7 +168,7 @@ function decorateVersion(
   const notes = rules.length === 0 ? ["no validator covers this version"] : [...restored.notes];
   const plan: Plan = {
     root,
-    budget: new Budget(root, isOurs),
+    budget: new CostBudget(root, isOurs),
     enums: new Enums(root, earlier?.enums ?? {}),
     entries: [],
     notes,

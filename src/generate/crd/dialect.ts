@@ -13,10 +13,11 @@ import {
   select,
 } from "../../base/cel/tree.js";
 import { allNodes, type SchemaNode } from "../../k8s/structural/definitions.js";
-import type { Dialect } from "../../rules/expression/cel-scope.js";
-import type { Selector, Step, Term } from "../../rules/expression/expression.js";
-import { OBJECT_SLOT } from "../../rules/expression/frame.js";
-import { celZero } from "../../rules/expression/terms.js";
+import type { Dialect } from "../../rules/cel/context.js";
+import type { Term } from "../../rules/cel/terms.js";
+import { celZero } from "../../rules/cel/terms.js";
+import { isLoop, isOverMap, itemOf, positionOf } from "../../rules/tree/inspect.js";
+import type { FieldNode, Step } from "../../rules/tree/nodes.js";
 import { isConverted, nodeOf, nodesDownTo } from "./field-nodes.js";
 import { StaysOut } from "./placement.js";
 
@@ -75,16 +76,16 @@ function stepInto(parent: Cel, { type, name }: Step, isNullable: boolean, isRaw:
  * `isRaw` is for an optional `oldSelf`, which holds the stored JSON: its names are not escaped, and its nulls show.
  */
 export function crdDialect(root: SchemaNode, skipped: number, isRaw = false): Dialect {
-  const isNullable = (field: Selector): boolean => nodeOf(root, field).schema.nullable === true;
+  const isNullable = (field: FieldNode): boolean => nodeOf(root, field).schema.nullable === true;
 
-  function read(base: Cel, field: Selector): Term {
-    const { steps, slot, type } = field;
+  function read(base: Cel, field: FieldNode): Term {
+    const { steps, type } = field;
     const own = nodeOf(root, field);
     const [start, ...below] = nodesDownTo(root, field).slice(-steps.length - 1);
-    const isOfItem = field.base !== OBJECT_SLOT;
+    const isOfItem = isLoop(field.root);
     const guards = [steps.length > 0 && isOfItem && start?.schema.nullable ? not(isNull(base)) : TRUE];
     let value =
-      slot === "item" && isNullable(field) && type.kind !== "object"
+      positionOf(field) === "item" && isNullable(field) && type.kind !== "object"
         ? choose(isNull(base), celZero(type), base)
         : base;
     for (const [at, step] of steps.entries()) {
@@ -103,10 +104,10 @@ export function crdDialect(root: SchemaNode, skipped: number, isRaw = false): Di
   return {
     read,
     share: (_, expression) => expression,
-    meetsNull: (item) => item.slot === "item" && isNullable(item),
-    items({ isPresent, value }, { item, key }) {
+    meetsNull: (item) => positionOf(item) === "item" && isNullable(item),
+    items({ isPresent, value }, loop) {
       const [name, one] = [local("key"), local("one")];
-      const hasNulls = item.holder === "object" && isNullable(item) && key !== undefined;
+      const hasNulls = loop.owner === "object" && isNullable(itemOf(loop)) && isOverMap(loop);
       return {
         guard: isPresent,
         range: hasNulls ? loopNode(value, "transformMap", [name, one], not(isNull(one)), one) : value,

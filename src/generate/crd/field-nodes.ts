@@ -2,8 +2,9 @@
 
 import type { Segment } from "../../k8s/field/path.js";
 import { itemsNode, propertyNode, type SchemaNode, valuesNode } from "../../k8s/structural/definitions.js";
-import type { Selector } from "../../rules/expression/expression.js";
+import { placeOf } from "../../rules/passes/place.js";
 import type { Shape } from "../../rules/schema/shape.js";
+import type { FieldNode } from "../../rules/tree/nodes.js";
 import { StaysOut, VISIBLE_METADATA } from "./placement.js";
 import { typeOf } from "./vanished.js";
 
@@ -24,9 +25,9 @@ function childNode(parent: SchemaNode, segment: Segment): SchemaNode | undefined
 }
 
 /** The CRD's schemas from the root down to a field, as far as the CRD has them. */
-export function nodesDownTo(root: SchemaNode, { place }: Selector): SchemaNode[] {
+export function nodesDownTo(root: SchemaNode, field: FieldNode): SchemaNode[] {
   const nodes = [root];
-  for (const segment of place.path.segments) {
+  for (const segment of placeOf(field).path.segments) {
     const child = childNode(nodes.at(-1) as SchemaNode, segment);
     if (child === undefined) break;
     nodes.push(child);
@@ -34,8 +35,8 @@ export function nodesDownTo(root: SchemaNode, { place }: Selector): SchemaNode[]
   return nodes;
 }
 
-export function parentNode(root: SchemaNode, field: Selector): SchemaNode {
-  const { path } = field.place;
+export function parentNode(root: SchemaNode, field: FieldNode): SchemaNode {
+  const { path } = placeOf(field);
   const parent = nodesDownTo(root, field)[path.segments.length - 1];
   if (parent === undefined) throw new StaysOut(`the CRD has no ${path.parent()}`);
   return parent;
@@ -57,8 +58,8 @@ export function isConverted({ type, format }: SchemaNode["schema"]): boolean {
 }
 
 /** CRD rules are compiled against the schema, so the field must be in it, with the validator's type. */
-export function nodeOf(root: SchemaNode, field: Selector): SchemaNode {
-  const { path } = field.place;
+export function nodeOf(root: SchemaNode, field: FieldNode): SchemaNode {
+  const { path } = placeOf(field);
   const node = nodesDownTo(root, field)[path.segments.length];
   if (node === undefined) throw new StaysOut(`the CRD has no ${path}`);
   const type = typeOf(node.schema);

@@ -1,12 +1,12 @@
 // Which schema of a CRD holds a check. A deeper one gives a better path, but its rule runs only where it has a value.
 
 import { itemsNode, propertyNode, type SchemaNode } from "../../k8s/structural/definitions.js";
-import type { Check } from "../../rules/checks/rule.js";
-import type { Loop, Selector } from "../../rules/expression/expression.js";
-import { Frame } from "../../rules/expression/frame.js";
-import { visitItems } from "../../rules/expression/loop.js";
-import { fieldsIn, isSelector } from "../../rules/expression/selector.js";
-import { outermostFields } from "../../rules/ratchet/ratchet.js";
+import type { Check } from "../../rules/checks/check.js";
+import { Frame } from "../../rules/js/frame.js";
+import { visitItems } from "../../rules/js/walk.js";
+import { factsOf, fieldsIn } from "../../rules/passes/analyse.js";
+import { itemOf } from "../../rules/tree/inspect.js";
+import type { FieldNode, Loop } from "../../rules/tree/nodes.js";
 import { nodeOf, nodesDownTo } from "./field-nodes.js";
 
 export interface Holder {
@@ -53,21 +53,20 @@ function refusesNull(check: Check, nodes: readonly SchemaNode[]): boolean {
 function itemHolder(check: Check, root: SchemaNode): Holder | undefined {
   const { loops, expressions } = check;
   const loop = loops.at(-1);
-  if (loop === undefined || loops.some(({ collection, key }) => key !== undefined || !isSelector(collection)))
+  if (loop === undefined || loops.some(({ over }) => over.kind !== "field" || over.type.kind === "map"))
     return undefined;
   const readsItemAlone =
-    check.ownTest === undefined && fieldsIn(expressions).every((field) => field.loops.includes(loop));
-  const nodes = nodesDownTo(root, loop.item);
-  const isSkipped = nodeOf(root, loop.item).schema.nullable === true && refusesNull(check, nodes);
+    check.ownRatchet === undefined &&
+    fieldsIn(expressions).every((field) => factsOf(field).loops.includes(loop));
+  const nodes = nodesDownTo(root, itemOf(loop));
+  const isSkipped = nodeOf(root, itemOf(loop)).schema.nullable === true && refusesNull(check, nodes);
   return readsItemAlone && !isSkipped ? { nodes, loop } : undefined;
 }
 
 function specHolder(check: Check, root: SchemaNode): Holder | undefined {
   const spec = propertyNode(root, "spec");
-  const isInside = ({ steps }: Selector): boolean => steps.length > 1 && steps[0]?.name === "spec";
-  return spec && outermostFields([check]).every(isInside) && !refuses(check, {})
-    ? { nodes: [root, spec] }
-    : undefined;
+  const isInside = ({ steps }: FieldNode): boolean => steps.length > 1 && steps[0]?.name === "spec";
+  return spec && check.fields.every(isInside) && !refuses(check, {}) ? { nodes: [root, spec] } : undefined;
 }
 
 /** The deepest first. A rule about a change sits on the root, since it would not run once its own holder is removed. */

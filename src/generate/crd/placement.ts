@@ -1,5 +1,4 @@
-import type { Check } from "../../rules/checks/rule.js";
-import { outermostFields } from "../../rules/ratchet/ratchet.js";
+import type { Check } from "../../rules/checks/check.js";
 
 export const VISIBLE_METADATA: readonly string[] = ["name", "generateName"];
 
@@ -10,7 +9,7 @@ export class StaysOut extends Error {}
 export function whyNeverInCrd(check: Check): string | undefined {
   if (check.needsUser) return "a CRD rule cannot see the requesting user";
   if (check.lookups.length > 0) return "a CRD rule cannot see other objects";
-  const hidden = outermostFields([check]).find(
+  const hidden = check.fields.find(
     ({ steps: [top, second] }) =>
       top === undefined || (top.name === "metadata" && !VISIBLE_METADATA.includes(second?.name ?? "")),
   );

@@ -78,7 +78,7 @@ function podSpec(place: Place, rules: ShippedRules, values: Values): object {
   const hasCertManager = values.certManager.enabled;
   return {
     serviceAccountName: place.name,
-    automountServiceAccountToken: rules.registry.needs.length > 0 ? undefined : when(hasCertManager, false),
+    automountServiceAccountToken: rules.registry.lookups.length > 0 ? undefined : when(hasCertManager, false),
     // The Service's own variables would start with FIELDGATE_ too.
     enableServiceLinks: false,
     // The shutdown delay, then the request timeout, with room to spare.

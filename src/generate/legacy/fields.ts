@@ -1,8 +1,11 @@
 import { isObject, type JsonObject, valueAt } from "../../base/json/values.js";
 import { errorBody, type FieldError, fieldError } from "../../k8s/field/error.js";
 import type { LegacyField } from "../../rules/checks/rule.js";
-import type { Selector } from "../../rules/expression/expression.js";
-import { MISTYPED, setValue } from "../../rules/schema/classify.js";
+import { setValueOf } from "../../rules/js/set-value.js";
+import { placeOf } from "../../rules/passes/place.js";
+import { wordsOf } from "../../rules/passes/to-words.js";
+import { MISTYPED } from "../../rules/schema/classify.js";
+import { namesOf } from "../../rules/tree/fields.js";
 import type { Validator } from "../../rules/validator/validator.js";
 
 /** An object whose legacy field cannot be converted. */
@@ -25,29 +28,25 @@ export function legacyFieldsOf(validator: Validator): LegacyField[] {
   return [...validator.rules.values()].flatMap(({ legacyField }) => legacyField ?? []);
 }
 
-export function namesOf({ steps }: Selector): string[] {
-  return steps.map(({ name }) => name);
-}
-
-function setIn(object: unknown, { read, type, slot }: Selector): unknown {
-  return setValue(read(object), type, slot);
-}
-
 /** The legacy values to convert: none if the field is not set. Throws a `LegacyFieldError`. */
 export function legacyValues(object: unknown, { legacy, replacement }: LegacyField): readonly string[] {
-  const values = setIn(object, legacy);
+  const values = setValueOf(legacy, object);
   const written = valueAt(object, namesOf(legacy));
   if (values === undefined || written === undefined) return [];
   if (values === MISTYPED)
-    throw new LegacyFieldError([fieldError.invalid(legacy.place.path, written, "must be a list of strings")]);
+    throw new LegacyFieldError([
+      fieldError.invalid(placeOf(legacy).path, written, "must be a list of strings"),
+    ]);
 
   const errors = (values as unknown[]).flatMap((value, index) =>
     typeof value === "string" && value !== ""
       ? []
-      : fieldError.invalid(legacy.place.path.index(index), value, "must be a string that is not empty"),
+      : fieldError.invalid(placeOf(legacy).path.index(index), value, "must be a string that is not empty"),
   );
-  if (setIn(object, replacement) !== undefined) {
-    errors.unshift(fieldError.forbidden(legacy.place.path, `may not be set beside ${replacement.source}`));
+  if (setValueOf(replacement, object) !== undefined) {
+    errors.unshift(
+      fieldError.forbidden(placeOf(legacy).path, `may not be set beside ${wordsOf(replacement)}`),
+    );
   }
   if (errors.length > 0) throw new LegacyFieldError(errors);
   return values as string[];
@@ -90,7 +89,7 @@ export function restoreLegacyFields<T extends object>(
   for (const { legacy, replacement } of legacyFieldsOf(validator)) {
     const written = valueAt(original, namesOf(legacy));
     if (written !== undefined) restored = withField(restored, namesOf(legacy), written);
-    const isUnwritten = setIn(original, replacement) === undefined;
+    const isUnwritten = setValueOf(replacement, original) === undefined;
     if (isUnwritten && valueAt(restored, namesOf(replacement)) !== undefined) {
       restored = withField(restored, namesOf(replacement), valueAt(original, namesOf(replacement)));
     }

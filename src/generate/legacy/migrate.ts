@@ -7,7 +7,8 @@ import { ManifestError } from "../../k8s/manifests/manifest-error.js";
 import { type Found, objectsIn } from "../../k8s/manifests/objects.js";
 import type { Role } from "../../k8s/repository/roles.js";
 import type { LegacyField } from "../../rules/checks/rule.js";
-import { LegacyFieldError, legacyFieldsOf, legacyValues, namesOf } from "./fields.js";
+import { namesOf } from "../../rules/tree/fields.js";
+import { LegacyFieldError, legacyFieldsOf, legacyValues } from "./fields.js";
 import { isConvertible } from "./patches.js";
 
 /** Of one object. */

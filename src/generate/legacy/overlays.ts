@@ -13,7 +13,8 @@ import {
   textOf,
 } from "../../k8s/repository/kustomization.js";
 import type { LegacyField } from "../../rules/checks/rule.js";
-import { namesOf } from "./fields.js";
+import { wordsOf } from "../../rules/passes/to-words.js";
+import { namesOf } from "../../rules/tree/fields.js";
 import { dependsOnOldForm, isConvertible } from "./patches.js";
 
 /** A legacy field that a migration converts, and the real paths of the files in which it does. */
@@ -67,7 +68,7 @@ const inTheWay = ({ file }: Patch): string => `${relative("", file)}: a patch is
 
 /** For a patch that stays as it is. */
 function obstacleOf(patch: Patch, document: unknown, { kind, field }: Conversion): string[] {
-  const [legacy, replacement] = [field.legacy.source, field.replacement.source];
+  const [legacy, replacement] = [wordsOf(field.legacy), wordsOf(field.replacement)];
   return dependsOnOldForm(document, patch.targetKind, kind, field)
     ? [
         `${inTheWay(patch)}: it counts on ${legacy}. Make it name ${replacement} instead; a merge patch should also set ${legacy} to null`,
@@ -77,7 +78,7 @@ function obstacleOf(patch: Patch, document: unknown, { kind, field }: Conversion
 
 function obstaclesIn(layers: readonly Kustomization[], conversion: Conversion): string[] {
   const { kind, field, files } = conversion;
-  const [legacy, replacement] = [field.legacy.source, field.replacement.source];
+  const [legacy, replacement] = [wordsOf(field.legacy), wordsOf(field.replacement)];
   const [resources, patches] = [layers.flatMap((one) => one.resources), layers.flatMap((one) => one.patches)];
   const isConverted = ({ file }: Patch, document: unknown): boolean =>
     files.has(file) && identityOf(document).kind === kind && isConvertible(document, field);

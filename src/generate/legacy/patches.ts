@@ -2,7 +2,7 @@
 import { isContainer, isObject, textAt, valueAt } from "../../base/json/values.js";
 import type { LegacyField } from "../../rules/checks/rule.js";
 import { isEmpty } from "../../rules/schema/classify.js";
-import { namesOf } from "./fields.js";
+import { namesOf } from "../../rules/tree/fields.js";
 
 /** It sets the legacy list and no more, so the same conversion as of an object keeps its meaning. */
 export function isConvertible(patch: unknown, { legacy, replacement }: LegacyField): boolean {

@@ -1,4 +1,4 @@
-import { resourceName } from "../../engine/lookups/need.js";
+import { resourceName } from "../../engine/lookups/bound-lookup.js";
 import type { EnforcedRule, EnforcedValidator } from "../../engine/registry/enforced.js";
 import { type Mode, strongest } from "../../engine/registry/modes.js";
 import type { Kind, Registry } from "../../engine/registry/registry.js";

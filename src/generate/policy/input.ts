@@ -1,9 +1,9 @@
-// What a policy's rules read of a request. It is the CEL form of `seenBy` in engine/write.ts.
+// What a policy's rules read of a request. It is the CEL form of the frame that engine/judging.ts makes.
 import { and, equal, NULL, not } from "../../base/cel/logic.js";
 import { binary, type Cel, call, global, list, literal } from "../../base/cel/tree.js";
 import type { EnforcedRoute } from "../../engine/registry/enforced.js";
 import type { LabelRequirement } from "../../k8s/scope/label-selector.js";
-import type { Dialect } from "../../rules/expression/cel-scope.js";
+import type { Dialect } from "../../rules/cel/context.js";
 import { celAt, celObject, celPodPaths, celPodView } from "../../rules/workloads/view.js";
 
 export const OLD_OBJECT: Cel = global("oldObject");

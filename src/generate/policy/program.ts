@@ -4,7 +4,7 @@ import { oldestKubernetes } from "../../base/cel/version.js";
 import { InputError } from "../../base/text/input-error.js";
 import { messageOf } from "../../base/text/printing.js";
 import type { EnforcedRule } from "../../engine/registry/enforced.js";
-import { policyScope, sharing } from "./dialect.js";
+import { policyContext, sharing } from "./dialect.js";
 import { type PolicyRoute, policyInput } from "./input.js";
 import { ruleExpression } from "./rule-expression.js";
 import { type Variable, Variables, variablesOf } from "./variables.js";
@@ -46,10 +46,10 @@ function compile(
   for (const name of ["violations", "violationSizes", "listedViolations"])
     names.declare(name, node("literal", ""));
   const input = policyInput(route, sharing(names));
-  const scope = policyScope(names, input);
+  const context = policyContext(names, input);
   const perRule = rules.map((rule) => {
     try {
-      return ruleExpression({ ...rule, podPaths: input.podPaths, entersScope: input.entersScope }, scope);
+      return ruleExpression({ ...rule, podPaths: input.podPaths, entersScope: input.entersScope }, context);
     } catch (error) {
       throw new InputError(`the CEL form of ${kind}/${rule.id} failed: ${messageOf(error)}`);
     }

@@ -10,11 +10,15 @@ import {
   loop as loopNode,
   method,
 } from "../../base/cel/tree.js";
-import { type CelForm, type Check, type Pass, passesOf } from "../../rules/checks/rule.js";
-import type { CelScope, Loop } from "../../rules/expression/expression.js";
-import { loopsOf, sourceOf } from "../../rules/ratchet/behind.js";
-import { celIsStored, celPartners } from "../../rules/ratchet/pairing.js";
-import { celUnchanged, celUntouched, celWasStored } from "../../rules/ratchet/ratchet.js";
+import type { CelContext } from "../../rules/cel/context.js";
+import type { CelForm, Check, CheckGroup } from "../../rules/checks/check.js";
+import { groupsOf } from "../../rules/checks/check.js";
+import { behindId, loopsOf } from "../../rules/ratchet/behind.js";
+import { celIsStored, celPartners } from "../../rules/ratchet/cel-partners.js";
+import { celUnchanged, celUntouched, celWasStored } from "../../rules/ratchet/cel-ratchet.js";
+import { isOverMap } from "../../rules/tree/inspect.js";
+import { depthOf } from "../../rules/tree/loops.js";
+import type { Loop } from "../../rules/tree/nodes.js";
 import { OLD_OBJECT } from "./input.js";
 import { BREAK, messageLine, type PolicyRule } from "./message-line.js";
 
@@ -37,8 +41,8 @@ function asList({ when, list: lines }: Lines): Cel {
 }
 
 /** The supported versions of Kubernetes have no `flatten`, so an item's lines are joined, and split again at the end. */
-function perItem(loop: Loop, scope: CelScope, linesAt: (inner: CelScope) => Lines): Lines {
-  const { inner, call } = scope.over(loop);
+function perItem(loop: Loop, context: CelContext, linesAt: (inner: CelContext) => Lines): Lines {
+  const { inner, call } = context.over(loop);
   const found = linesAt(inner);
   const text = found.single ?? found.joined ?? method(found.list, "join", BREAK);
   const texts = call("map", ...(isTrue(found.when) ? [] : [found.when]), text);
@@ -51,20 +55,21 @@ function perItem(loop: Loop, scope: CelScope, linesAt: (inner: CelScope) => Line
   };
 }
 
-function excuseOf({ isAdvice, entersScope }: PolicyRule, check: Check, scope: CelScope): Cel {
+/** The condition under which the ratchet lets a violation through. */
+function excuseOf({ isAdvice, entersScope }: PolicyRule, check: Check, context: CelContext): Cel {
   if (check.ifUnchanged === "reported" || (check.ifUnchanged === "forgiven" && isAdvice)) return FALSE;
-  if (check.needsOld) return celUnchanged(check, scope);
-  return and(check.loops.length > 0 ? TRUE : not(IS_CREATE), not(entersScope), celWasStored(check, scope));
+  if (check.needsOld) return celUnchanged(check, context);
+  return and(check.loops.length > 0 ? TRUE : not(IS_CREATE), not(entersScope), celWasStored(check, context));
 }
 
-/** Checks that have one excuse share it. */
-function atItem(rule: PolicyRule, checks: readonly Check[], scope: CelScope): Lines {
+/** Neighbouring checks with the same excuse test it once. */
+function atItem(rule: PolicyRule, checks: readonly Check[], context: CelContext): Lines {
   const groups: { excuse: Cel; cases: { fails: Cel; line: Cel }[] }[] = [];
   for (const check of checks) {
     const form = check.cel as CelForm;
-    const [fails, excuse] = [form.fails(scope), excuseOf(rule, check, scope)];
+    const [fails, excuse] = [form.fails(context), excuseOf(rule, check, context)];
     if (groups.at(-1)?.excuse.text !== excuse.text) groups.push({ excuse, cases: [] });
-    groups.at(-1)?.cases.push({ fails, line: messageLine(rule, form, scope, fails) });
+    groups.at(-1)?.cases.push({ fails, line: messageLine(rule, form, context, fails) });
   }
   const parts = groups.map(({ excuse, cases }): Lines => {
     const [only, other] = cases;
@@ -78,14 +83,14 @@ function atItem(rule: PolicyRule, checks: readonly Check[], scope: CelScope): Li
 
 /** No lines if there are none against some old item of the same key, and otherwise those against the first. */
 function againstPartners(
-  { checks }: Pass,
+  { checks }: CheckGroup,
   loop: Loop,
-  scope: CelScope,
-  linesAt: (paired: CelScope) => Lines,
+  context: CelContext,
+  linesAt: (paired: CelContext) => Lines,
 ): Lines {
-  const partners = celPartners(loop, scope, scope.old);
+  const partners = celPartners(loop, context, context.old);
   const tries = local(`${loop.name}Tries`);
-  const lines = partners.call("map", partners.sameKey, asList(linesAt(scope.withOld(partners.inner))));
+  const lines = partners.call("map", partners.sameKey, asList(linesAt(context.withOld(partners.inner))));
   const isFine = or(equal(tries, list()), binary(list(), "in", tries));
   const decided = index(
     loopNode(list(lines), "map", [tries], choose(isFine, list(), index(tries, literal(0)))),
@@ -94,46 +99,48 @@ function againstPartners(
   // Most items are as they were, and then so is all that the checks read, unless they read beyond the item.
   const readsItemAlone = checks.every(
     ({ behind, ifUnchanged }) =>
-      ifUnchanged === "ignored" && behind.every((one) => loopsOf(one).length >= loop.item.loops.length),
+      ifUnchanged === "ignored" && behind.every((one) => loopsOf(one).length >= depthOf(loop) + 1),
   );
-  const isUntouched = readsItemAlone && !loop.key ? celIsStored(loop, scope, partners) : FALSE;
+  const isUntouched = readsItemAlone && !isOverMap(loop) ? celIsStored(loop, context, partners) : FALSE;
   return { when: and(partners.hasKey, not(isUntouched)), list: decided };
 }
 
-function passLines(rule: PolicyRule, pass: Pass, scope: CelScope, depth = 0): Lines {
-  const loop = pass.loops[depth];
-  if (loop === undefined) return atItem(rule, pass.checks, scope);
-  const deeper = (inner: CelScope): Lines => passLines(rule, pass, inner, depth + 1);
-  return perItem(loop, scope, (inner) =>
-    depth < pass.pairedLoops ? againstPartners(pass, loop, inner, deeper) : deeper(inner),
+function groupLines(rule: PolicyRule, group: CheckGroup, context: CelContext, depth = 0): Lines {
+  const loop = group.loops[depth];
+  if (loop === undefined) return atItem(rule, group.checks, context);
+  const deeper = (inner: CelContext): Lines => groupLines(rule, group, inner, depth + 1);
+  return perItem(loop, context, (inner) =>
+    depth < group.pairedLoops ? againstPartners(group, loop, inner, deeper) : deeper(inner),
   );
 }
 
 /** A plain loop for each check is the shortest and the quickest. Checks stay together to share an old item, or an excuse. */
-function loopsOfPass(pass: Pass): Pass[] {
-  if (pass.pairedLoops > 0) return [pass];
+function splitGroup(group: CheckGroup): CheckGroup[] {
+  if (group.pairedLoops > 0) return [group];
   const groups: Check[][] = [];
-  const excuse = (check: Check | undefined): string => `${check?.behind.map((one) => sourceOf(one)).sort()}`;
-  for (const check of pass.checks) {
+  const excuse = (check: Check | undefined): string => `${check?.behind.map((one) => behindId(one)).sort()}`;
+  for (const check of group.checks) {
     if (excuse(groups.at(-1)?.[0]) !== excuse(check) || check.behind.length < 2) groups.push([]);
     groups.at(-1)?.push(check);
   }
-  return groups.map((checks) => ({ ...pass, checks }));
+  return groups.map((checks) => ({ ...group, checks }));
 }
 
 /** A rule is skipped when its fields are stored as they were, so that an object of any size can lose its finalizer. */
-export function ruleExpression(enforced: PolicyRule, scope: CelScope): Cel {
+export function ruleExpression(enforced: PolicyRule, context: CelContext): Cel {
   const { checks } = enforced.rule;
   const needsOld = checks.every((check) => check.needsOld);
-  const parts = passesOf(enforced.rule)
-    .flatMap(loopsOfPass)
-    .map((pass) => {
-      const lines = passLines(enforced, pass, scope);
-      return asList(pass.needsOld && !needsOld ? { ...lines, when: and(not(IS_CREATE), lines.when) } : lines);
+  const parts = groupsOf(checks)
+    .flatMap(splitGroup)
+    .map((group) => {
+      const lines = groupLines(enforced, group, context);
+      return asList(
+        group.needsOld && !needsOld ? { ...lines, when: and(not(IS_CREATE), lines.when) } : lines,
+      );
     });
   const isUntouched = checks.some(({ ifUnchanged }) => ifUnchanged === "reported")
     ? FALSE
-    : celUntouched(checks, scope);
+    : celUntouched(checks, context);
   const isSkipped = needsOld
     ? or(IS_CREATE, isUntouched)
     : and(not(IS_CREATE), not(enforced.entersScope), isUntouched);

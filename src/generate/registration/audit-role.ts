@@ -1,4 +1,4 @@
-import { auditNeeds } from "../../engine/lookups/outside-admission.js";
+import { auditLookups } from "../../engine/lookups/outside-admission.js";
 import { judgesWrites } from "../../engine/registry/enforced.js";
 import type { Registry } from "../../engine/registry/registry.js";
 import { LABELS } from "./matching.js";
@@ -7,7 +7,7 @@ import { RBAC_GROUP, readingRules } from "./rbac.js";
 /** All that `fieldgate audit` needs. */
 export function auditRole(registry: Registry): object {
   const audited = registry.kinds.filter(({ validators }) => validators.some(judgesWrites));
-  const others = auditNeeds(registry).flatMap(({ selected }) => selected);
+  const others = auditLookups(registry).flatMap(({ targets }) => targets);
   return {
     apiVersion: `${RBAC_GROUP}/v1`,
     kind: "ClusterRole",

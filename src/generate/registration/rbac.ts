@@ -48,8 +48,8 @@ const LEASES = {
 };
 
 /** The rights that the server needs for the rules in force, and no others. They are named after the account. */
-export function rulesRbac({ needs }: Registry, account: ServiceAccount): object[] {
-  const all = needs.flatMap(({ selected }) => selected);
+export function rulesRbac({ lookups }: Registry, account: ServiceAccount): object[] {
+  const all = lookups.flatMap(({ targets }) => targets);
   const reading = [...new Set([undefined, ...all.map(({ namespace }) => namespace)])].flatMap((namespace) => {
     // One object is read as a list of one, so `get` is never needed.
     const rules = readingRules(
@@ -58,6 +58,6 @@ export function rulesRbac({ needs }: Registry, account: ServiceAccount): object[
     );
     return boundRole({ name: `${account.name}-rules`, namespace }, rules, account);
   });
-  const claiming = needs.some(({ isClaimed }) => isClaimed) ? [LEASES] : [];
+  const claiming = lookups.some(({ isClaimed }) => isClaimed) ? [LEASES] : [];
   return [...reading, ...boundRole({ ...account, name: `${account.name}-claims` }, claiming, account)];
 }

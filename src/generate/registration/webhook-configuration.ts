@@ -34,7 +34,7 @@ function webhooksOf(kind: Kind, target: WebhookTarget, exemptions: Exemptions): 
   return scopes.map(({ id, namespaceLabels }, at) => {
     const validators = running.filter(({ scope }) => scope.id === id);
     const namesScope = kind.validators.some(({ scope }) => scope.id !== id) || namespaceLabels.length > 0;
-    const claims = validators.some(({ needs }) => [...needs.values()].some(({ isClaimed }) => isClaimed));
+    const claims = validators.some(({ lookups }) => [...lookups.values()].some(({ isClaimed }) => isClaimed));
     return {
       name: registeredName(kind, at === 0 ? "" : `-${id}`),
       admissionReviewVersions: ["v1", "v1beta1"],

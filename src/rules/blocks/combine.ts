@@ -2,6 +2,7 @@ import { type Rule, ruleOf } from "../checks/rule.js";
 import { conditionOf, isExpression, listOf, textOf } from "../language/arguments.js";
 import { deferErrors, throwIfMistake } from "../language/mistake.js";
 import type { Selected } from "../language/types.js";
+import { wordsOf } from "../passes/to-words.js";
 
 export function verifiedRule(value: unknown, complaint: string): Rule {
   throwIfMistake(value);
@@ -49,7 +50,7 @@ export function when(condition: Selected<boolean>, rule: Rule, ...moreRules: rea
     );
     const { description, checks, severity } = joined(rules.map((one) => one.description).join(" "), rules);
     const guarded = checks.map((check) => check.under(applies));
-    return { ...ruleOf(`When \`${applies.source}\`: ${description}`, guarded), severity };
+    return { ...ruleOf(`When \`${wordsOf(applies)}\`: ${description}`, guarded), severity };
   });
 }
 

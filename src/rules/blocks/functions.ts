@@ -7,6 +7,7 @@ import { type Rule, type RuleType, ruleOf, type User } from "../checks/rule.js";
 import { fieldOf, refuseUnknownOptions } from "../language/arguments.js";
 import { deferErrors } from "../language/mistake.js";
 import type { Selected, Value } from "../language/types.js";
+import { factsOf } from "../passes/analyse.js";
 
 export type Reads = Readonly<Record<string, Selected>>;
 
@@ -58,7 +59,7 @@ function verifyFunctions({ description, check, cel }: FunctionDefinition): void 
 function verifyReads({ type, description, reads, cel, unchanged }: FunctionDefinition): void {
   const fields = Object.values(reads);
   if (fields.length === 0) throw new Error(`the rule "${description}" must read at least one field`);
-  const readsItems = fields.some(({ loops }) => loops.length > 0);
+  const readsItems = fields.some((field) => factsOf(field).loops.length > 0);
   if (unchanged && (cel || readsItems))
     throw new Error(`the rule "${description}" has unchanged(), so it can have neither each() nor cel()`);
   if (type === "requester" && readsItems)

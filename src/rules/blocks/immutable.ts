@@ -2,12 +2,12 @@
 
 import { isSameJson } from "../../base/json/values.js";
 import { quote, showValue } from "../../base/text/printing.js";
+import { alwaysPresent } from "../cel/terms.js";
+import type { Check } from "../checks/check.js";
 import { type CheckDefinition, expressionCheck } from "../checks/expression-check.js";
-import { type Check, type Rule, ruleOf } from "../checks/rule.js";
-import { alwaysPresent, expression } from "../expression/build.js";
-import { coded } from "../expression/code.js";
-import type { Expression, Selector } from "../expression/expression.js";
-import type { Frame } from "../expression/frame.js";
+import { type Rule, ruleOf } from "../checks/rule.js";
+import type { Frame } from "../js/frame.js";
+import { setValueOf } from "../js/set-value.js";
 import {
   expressionsOf,
   fieldOf,
@@ -18,17 +18,26 @@ import {
 } from "../language/arguments.js";
 import { deferErrors } from "../language/mistake.js";
 import type { Selected } from "../language/types.js";
-import { changed, old } from "../operators/change.js";
+import { changed } from "../operators/change.js";
 import { not, or } from "../operators/logic.js";
 import { ifSet, isSet } from "../operators/presence.js";
+import { fieldsIn } from "../passes/analyse.js";
+import { idOf } from "../passes/identity.js";
+import { toCel } from "../passes/to-cel.js";
+import { toJs } from "../passes/to-js.js";
+import { wordsOf } from "../passes/to-words.js";
 import { declared } from "../ratchet/behind.js";
-import { celSame } from "../ratchet/likeness.js";
-import { MISTYPED, setValue } from "../schema/classify.js";
+import { celSame } from "../ratchet/cel-same-values.js";
+import { MISTYPED } from "../schema/classify.js";
 import { normalize } from "../schema/normalize.js";
 import { BOOLEAN, type Shape } from "../schema/shape.js";
+import { apply, old } from "../tree/build.js";
+import type { CallNode, Expression, FieldNode } from "../tree/nodes.js";
+import { firstOf } from "../tree/nodes.js";
+import type { CallOperator } from "../tree/operator.js";
 import { mention } from "./wording.js";
 
-/** So that the longest name of an object can be copied from the message. */
+/** Long enough for any object's name to be copied from the message. */
 const MAX_VALUE_TO_PUT_BACK = 253;
 
 export interface ImmutableOptions {
@@ -40,7 +49,7 @@ export interface ImmutableOptions {
   readonly declaredOnly?: boolean;
 }
 
-/** Never the words "is immutable": Flux answers those by deleting the object. */
+/** The message must never say "is immutable": Flux answers those words by deleting the object. */
 function changeCheck(
   field: Expression,
   holds: Expression,
@@ -62,46 +71,60 @@ function changeCheck(
   });
 }
 
-function declaredValue(field: Selector): (frame: Frame) => unknown {
-  const { base, type, slot } = field;
-  return (frame) => normalize(setValue(field.read(frame.values[base]), type, slot), type);
+function declaredValue(field: FieldNode, frame: Frame): unknown {
+  return normalize(setValueOf(field, frame.values[field.root.slot]), field.type);
 }
 
-/** Compares what the schema declares of a field. A value that was mistyped may be corrected. */
-function keepsDeclared(field: Selector): Expression {
-  const valueAt = declaredValue(field);
-  function isAlike(frame: Frame): boolean {
-    const [now, stored] = [valueAt(frame), valueAt(frame.old as Frame)];
-    return now === MISTYPED || stored === MISTYPED || isSameJson(now, stored);
-  }
-  return expression({
-    type: BOOLEAN,
-    source: `immutable(${field.source})`,
-    operands: [ifSet(field), old(ifSet(field))],
-    evaluate: coded(({ refer }) => {
-      const read = (frame: string): string => `${refer(field.read)}(${frame}.values[${field.base}])`;
-      return `${read("frame")} === ${read("frame.old")} || ${refer(isAlike)}(frame)`;
-    }),
-    cel: (scope) => alwaysPresent(celSame(declared(field), scope, scope.old, "exact")),
-  });
-}
+const fieldIn = (node: CallNode): FieldNode => fieldsIn([node])[0] as FieldNode;
 
-/** A stored value of the wrong type was set. */
-function wereUnset(fields: readonly Selector[]): Expression {
-  const evaluate = (frame: Frame): boolean =>
-    fields.every(
-      ({ read, base, type, slot }) => setValue(read(frame.old?.values[base]), type, slot) === undefined,
+/** Compares what the schema declares of a field, now and before. A value that was mistyped may be corrected. */
+const KEEPS_DECLARED: CallOperator = {
+  kind: "call",
+  name: "immutable",
+  typeOf: () => BOOLEAN,
+  js(node, coder) {
+    const field = fieldIn(node);
+    function isAlike(frame: Frame): boolean {
+      const [now, stored] = [declaredValue(field, frame), declaredValue(field, frame.old as Frame)];
+      return now === MISTYPED || stored === MISTYPED || isSameJson(now, stored);
+    }
+    return `${coder.of(field)} === ${coder.of(old(field))} || ${coder.call(isAlike)}`;
+  },
+  cel: (node, context) => alwaysPresent(celSame(declared(fieldIn(node)), context, context.old, "exact")),
+};
+
+/** Its operand is the same test as an expression, which would take a stored value of the wrong type for one that was not set. */
+const WERE_UNSET: CallOperator = {
+  kind: "call",
+  name: "wereUnset",
+  typeOf: () => BOOLEAN,
+  js(node, coder) {
+    const fields = fieldsIn([node]);
+    return coder.call(({ old: before }) =>
+      fields.every((field) => setValueOf(field, before?.values[field.root.slot]) === undefined),
     );
-  return { ...not(old(or(...fields.map(isSet)))), skipsMistyped: true, evaluate };
+  },
+  cel: (node, context) => toCel(firstOf(node), context),
+  toleratesWrongTypes: true,
+};
+
+const nowAndBefore = (field: FieldNode): Expression[] => [ifSet(field), old(ifSet(field))];
+
+function wereUnset(fields: readonly FieldNode[]): Expression {
+  return apply(WERE_UNSET, not(old(or(...fields.map(isSet)))));
 }
 
 function holdsObject(shape: Shape): boolean {
   return shape.kind === "object" ? !shape.isAny : shape.kind !== "scalar" && holdsObject(shape.item);
 }
 
-function noticeOn({ type, source }: Selector): string | undefined {
-  if (!holdsObject(type)) return undefined;
-  return `immutable(${source}) compares only the fields that the schema declares. Use frozen() to guard all of it, or confirm with { declaredOnly: true }`;
+function hasField(fields: readonly FieldNode[], field: FieldNode): boolean {
+  return fields.some((one) => idOf(one) === idOf(field));
+}
+
+function noticeOn(field: FieldNode): string | undefined {
+  if (!holdsObject(field.type)) return undefined;
+  return `immutable(${wordsOf(field)}) compares only the fields that the schema declares. Use frozen() to guard all of it, or confirm with { declaredOnly: true }`;
 }
 
 /** The fields keep their values on an update. An item of a `keyedList` is compared with the old item of its key. */
@@ -122,16 +145,17 @@ export function immutable(
     const groups = listOf(options.mayFill ?? [], "mayFill").map((group) =>
       listOf(group, "each group of mayFill").map((one) => fieldOf(one, "mayFill")),
     );
-    const stray = groups.flat().find(({ source }) => !all.some((field) => field.source === source));
-    if (stray) throw new Error(`${stray.source} is in mayFill, but not among the immutable fields`);
+    const stray = groups.flat().find((field) => !hasField(all, field));
+    if (stray) throw new Error(`${wordsOf(stray)} is in mayFill, but not among the immutable fields`);
 
     const checks = all.map((field) => {
-      const group = groups.find((members) => members.some(({ source }) => source === field.source));
+      const group = groups.find((members) => hasField(members, field));
       const exceptions = [once && [once], group].flatMap((members) => (members ? wereUnset(members) : []));
       const notice = options.declaredOnly ? undefined : noticeOn(field);
-      return changeCheck(field, or(keepsDeclared(field), ...exceptions), declaredValue(field), {
+      const isKept = apply(KEEPS_DECLARED, ...nowAndBefore(field));
+      return changeCheck(field, or(isKept, ...exceptions), (before) => declaredValue(field, before), {
         notice,
-        alsoReads: once ? [ifSet(once), old(ifSet(once))] : [],
+        alsoReads: once ? nowAndBefore(once) : [],
         needsChange: true,
       });
     });
@@ -147,7 +171,7 @@ export function frozen(...fields: readonly Selected[]): Rule {
   return deferErrors(() => {
     const all = expressionsOf(fields, "frozen()");
     const checks = all.map((field) =>
-      changeCheck(field, not(changed(field)), field.evaluate, { needsChange: true }),
+      changeCheck(field, not(changed(field)), toJs(field), { needsChange: true }),
     );
     return ruleOf(`${mention(all)} cannot be changed in any part.`, checks);
   });

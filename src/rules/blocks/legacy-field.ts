@@ -1,15 +1,19 @@
 import { quote } from "../../base/text/printing.js";
 import { expressionCheck } from "../checks/expression-check.js";
 import { type Rule, ruleOf } from "../checks/rule.js";
-import { demand } from "../expression/build.js";
-import { eachLoop } from "../expression/loop.js";
-import { nameOf, propertyOf } from "../expression/selector.js";
 import { fieldOf, refuseUnknownOptions, textOf } from "../language/arguments.js";
 import { deferErrors } from "../language/mistake.js";
 import type { Selected } from "../language/types.js";
 import { not } from "../operators/logic.js";
 import { isSet } from "../operators/presence.js";
+import { nameOf, placeOf } from "../passes/place.js";
+import { toJs } from "../passes/to-js.js";
+import { wordsOf } from "../passes/to-words.js";
 import { TEXT } from "../schema/shape.js";
+import { demand } from "../tree/build.js";
+import { propertyOf } from "../tree/fields.js";
+import { isLoop, itemOf } from "../tree/inspect.js";
+import { eachLoop } from "../tree/loops.js";
 import { mention } from "./wording.js";
 
 export interface LegacyFieldOptions<Item> {
@@ -34,13 +38,14 @@ export function legacyField<Item>(
       fieldOf(options.replacedBy, "the option replacedBy"),
     ];
     const itemField = textOf(options.as, "legacyField()", "the option as");
-    if (legacy.loops.length > 0 || `${legacy.place.path.parent()}` !== `${replacement.place.path.parent()}`)
+    const [parent, otherParent] = [legacy, replacement].map((one) => placeOf(one).path.parent().id);
+    if (isLoop(legacy.root) || parent !== otherParent)
       throw new Error(
-        `legacyField() takes sibling fields in no list, unlike ${legacy.source} and ${replacement.source}`,
+        `legacyField() takes sibling fields in no list, unlike ${wordsOf(legacy)} and ${wordsOf(replacement)}`,
       );
-    demand(eachLoop(legacy, "legacyField()").item, TEXT, "legacyField()");
+    demand(itemOf(eachLoop(legacy, "legacyField()")), TEXT, "legacyField()");
     // Throws if the items have no such field.
-    propertyOf(eachLoop(replacement, "the option replacedBy").item, itemField);
+    propertyOf(itemOf(eachLoop(replacement, "the option replacedBy")), itemField);
 
     function advice(items: readonly unknown[]): string {
       const shown = items
@@ -52,7 +57,7 @@ export function legacyField<Item>(
     const check = expressionCheck({
       holds: not(isSet(legacy)),
       detail: advice(["VALUE"]),
-      describe: (frame) => advice(legacy.evaluate(frame) as unknown[]),
+      describe: (frame) => advice(toJs(legacy)(frame) as unknown[]),
     });
     const rule = ruleOf(`${mention([legacy])} is the legacy form of ${mention([replacement])}.`, [check]);
     return { ...rule, severity: "warn", legacyField: { legacy, replacement, itemField } };

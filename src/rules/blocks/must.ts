@@ -1,10 +1,8 @@
 import { showValue } from "../../base/text/printing.js";
 import { listed } from "../../base/text/words.js";
 import type { Reason } from "../../k8s/field/error.js";
-import { subjectOf } from "../checks/blame.js";
 import { expressionCheck } from "../checks/expression-check.js";
 import { type Rule, ruleOf } from "../checks/rule.js";
-import type { Expression } from "../expression/expression.js";
 import {
   conditionOf,
   expressionOf,
@@ -15,6 +13,12 @@ import {
 import { deferErrors } from "../language/mistake.js";
 import type { Selected } from "../language/types.js";
 import { and } from "../operators/logic.js";
+import { factsOf } from "../passes/analyse.js";
+import { subjectOf } from "../passes/blame.js";
+import { idOf } from "../passes/identity.js";
+import { wordsOf } from "../passes/to-words.js";
+import { conjunctsOf } from "../tree/inspect.js";
+import type { Expression } from "../tree/nodes.js";
 import { mention } from "./wording.js";
 
 const REASONS = [
@@ -37,11 +41,12 @@ export interface MustOptions {
 
 /** The conditions of an `and`, grouped by field, so that each field that is wrong gets its own error. */
 function byField(condition: Expression): Expression[] {
-  const { conjuncts, readsOld, readsUser } = condition;
-  if (conjuncts === undefined || conjuncts.length === 0 || readsOld || readsUser) return [condition];
+  const [conjuncts, { readsOld, readsUser }] = [conjunctsOf(condition), factsOf(condition)];
+  if (conjuncts.length === 0 || readsOld || readsUser) return [condition];
   const groups = new Map<string | undefined, Expression[]>();
   for (const one of conjuncts) {
-    const field = subjectOf([one])?.source;
+    const subject = subjectOf([one]);
+    const field = subject && idOf(subject);
     groups.set(field, [...(groups.get(field) ?? []), one]);
   }
   return groups.has(undefined) ? [condition] : [...groups.values()].map((group) => and(...group));
@@ -56,7 +61,7 @@ export function must(
 ): Rule {
   return deferErrors(() => {
     const holds = conditionOf(condition, "must()");
-    const detail = textOf(message, `must(${holds.source})`, "a message as its second argument");
+    const detail = textOf(message, `must(${wordsOf(holds)})`, "a message as its second argument");
     refuseMore(surplus, "must()");
     refuseUnknownOptions(options, "must()", ["field", "reason"]);
     if (options.reason !== undefined && !REASONS.includes(options.reason))
@@ -64,7 +69,7 @@ export function must(
     const reason: Reason | undefined = options.reason && `FieldValue${options.reason}`;
     const field = "field" in options ? expressionOf(options.field, "the option field") : undefined;
     if (field && !subjectOf([field]))
-      throw new Error(`the option field takes a field of the object, not ${field.source}`);
+      throw new Error(`the option field takes a field of the object, not ${wordsOf(field)}`);
 
     const parts = field ? [holds] : byField(holds);
     const subjects = parts.flatMap((part) => subjectOf([field ?? part]) ?? []);

@@ -5,12 +5,15 @@ import { listed } from "../../base/text/words.js";
 import type { FieldError } from "../../k8s/field/error.js";
 import { Path } from "../../k8s/field/path.js";
 import { ALL_CONNECTIONS } from "../../k8s/scope/kubernetes-kinds.js";
-import type { Check, Occasion, Rule } from "../checks/rule.js";
-import type { Expression } from "../expression/expression.js";
-import type { Frame } from "../expression/frame.js";
+import type { Check } from "../checks/check.js";
+import { fieldsOf } from "../checks/check.js";
+import type { Occasion, Rule } from "../checks/rule.js";
+import type { Frame } from "../js/frame.js";
 import { listOf, refuseUnknownOptions } from "../language/arguments.js";
 import { deferErrors } from "../language/mistake.js";
-import { outermostFields } from "../ratchet/ratchet.js";
+import { wordsOf } from "../passes/to-words.js";
+import { isNameOrNamespace } from "../tree/fields.js";
+import type { Expression } from "../tree/nodes.js";
 import { verifiedRule } from "./combine.js";
 
 export type Connection = (typeof ALL_CONNECTIONS)[number];
@@ -48,12 +51,10 @@ function on(occasion: Occasion, given: unknown, usedBy: string): Rule {
     throw new Error(`${usedBy} cannot hold a rule of uniqueness: such a request takes no value`);
   if (rule.checks.some(({ needsOld }) => needsOld))
     throw new Error(`${usedBy} cannot read old(): nothing changes in such a request`);
-  const unseen = outermostFields(rule.checks).find(
-    ({ source }) => source !== "metadata.name" && source !== "metadata.namespace",
-  );
+  const unseen = fieldsOf(rule.checks).find((field) => !isNameOrNamespace(field));
   if (unseen && occasion.subresources.length > 0)
     throw new Error(
-      `a request for ${occasion.subresources[0]} holds only the object's name and namespace, so the rule cannot read ${unseen.source}`,
+      `a request for ${occasion.subresources[0]} holds only the object's name and namespace, so the rule cannot read ${wordsOf(unseen)}`,
     );
   return {
     ...rule,

@@ -1,16 +1,18 @@
 // Blocks about which of some fields are set.
 
 import { listed } from "../../base/text/words.js";
+import type { Check } from "../checks/check.js";
 import { type CheckDefinition, expressionCheck } from "../checks/expression-check.js";
-import { type Check, type Rule, ruleOf } from "../checks/rule.js";
-import type { Expression } from "../expression/expression.js";
-import { nameOf } from "../expression/selector.js";
+import { type Rule, ruleOf } from "../checks/rule.js";
 import { expressionsOf } from "../language/arguments.js";
 import { deferErrors } from "../language/mistake.js";
 import type { Selected } from "../language/types.js";
 import { and, not, or } from "../operators/logic.js";
 import { isSet } from "../operators/presence.js";
+import { nameOf } from "../passes/place.js";
 import { emptyIsUnset } from "../schema/classify.js";
+import { asField, positionOf } from "../tree/inspect.js";
+import type { Expression } from "../tree/nodes.js";
 import { mention } from "./wording.js";
 
 const choices = (fields: readonly Expression[]): string => listed(fields.map(nameOf), "or");
@@ -46,7 +48,8 @@ export function required(...fields: readonly Selected[]): Rule {
   return deferErrors(() => {
     const values = expressionsOf(fields, "required()");
     const checks = values.map((value) => {
-      const refusesEmpty = value.field === undefined || emptyIsUnset(value.field.type, value.field.slot);
+      const field = asField(value);
+      const refusesEmpty = field === undefined || emptyIsUnset(field.type, positionOf(field));
       return someIsSet([value], { detail: refusesEmpty ? "must be set and not empty" : "must be set" });
     });
     return ruleOf(`${mention(values)} must be set.`, checks);

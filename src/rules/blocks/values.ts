@@ -5,18 +5,21 @@ import { showValue } from "../../base/text/printing.js";
 import { listed } from "../../base/text/words.js";
 import { expressionCheck } from "../checks/expression-check.js";
 import { type Rule, ruleOf } from "../checks/rule.js";
-import { constant, demand, fixedValue, type Operator } from "../expression/build.js";
-import type { Expression } from "../expression/expression.js";
-import { isSelector } from "../expression/selector.js";
 import { expressionOf, expressionsOf, listOf, operandOf, refuseMore } from "../language/arguments.js";
 import { deferErrors } from "../language/mistake.js";
 import type { Selected } from "../language/types.js";
-import { compare, isAmong } from "../operators/comparison.js";
+import { eq } from "../operators/comparison.js";
 import { not, or } from "../operators/logic.js";
-import { isCidr } from "../operators/network.js";
+import { isAmong } from "../operators/membership.js";
+import { IS_CIDR } from "../operators/network.js";
 import { ifSet, isSet } from "../operators/presence.js";
-import { isDnsLabel, isDnsSubdomain } from "../operators/text.js";
+import { fixedValue } from "../operators/strict.js";
+import { IS_DNS_LABEL, IS_DNS_SUBDOMAIN } from "../operators/text.js";
+import { wordsOf } from "../passes/to-words.js";
 import { ANY_SCALAR, type Scalar, TEXT } from "../schema/shape.js";
+import { apply, constant, demand } from "../tree/build.js";
+import type { Expression } from "../tree/nodes.js";
+import type { CallOperator } from "../tree/operator.js";
 import { mention, pathOf } from "./wording.js";
 
 function ifSetHolds(field: Expression, test: (value: Expression) => Expression): Expression {
@@ -26,7 +29,7 @@ function ifSetHolds(field: Expression, test: (value: Expression) => Expression):
 function hasFormat(
   usedBy: string,
   given: readonly unknown[],
-  test: Operator,
+  test: CallOperator,
   name: string,
   advice: string,
 ): Rule {
@@ -34,7 +37,11 @@ function hasFormat(
     const fields = expressionsOf(given, usedBy).map((field) => demand(field, TEXT, usedBy));
     const detail = `must be ${name}${advice}`;
     const checks = fields.map((field) =>
-      expressionCheck({ holds: ifSetHolds(field, test), reason: "FieldValueInvalid", detail }),
+      expressionCheck({
+        holds: ifSetHolds(field, (set) => apply(test, set)),
+        reason: "FieldValueInvalid",
+        detail,
+      }),
     );
     return ruleOf(`${mention(fields)} must be ${name}.`, checks);
   });
@@ -45,7 +52,7 @@ export function cidr(...fields: readonly Selected<string>[]): Rule {
   return hasFormat(
     "cidr()",
     fields,
-    isCidr,
+    IS_CIDR,
     "a CIDR",
     ", such as 10.0.0.0/8 or 2001:db8::/32, with no leading zeros",
   );
@@ -54,13 +61,13 @@ export function cidr(...fields: readonly Selected<string>[]): Rule {
 /** Each field, if it is set, is a valid name for most Kubernetes objects. */
 export function dnsSubdomain(...fields: readonly Selected<string>[]): Rule {
   const advice = `: at most ${DNS_SUBDOMAIN.maxLength} of a-z, 0-9, '-' and '.', each part starting and ending with a letter or digit`;
-  return hasFormat("dnsSubdomain()", fields, isDnsSubdomain, "a DNS-1123 subdomain", advice);
+  return hasFormat("dnsSubdomain()", fields, IS_DNS_SUBDOMAIN, "a DNS-1123 subdomain", advice);
 }
 
 /** Each field, if it is set, is a valid name for a namespace or a container. */
 export function dnsLabel(...fields: readonly Selected<string>[]): Rule {
   const advice = `: at most ${DNS_LABEL.maxLength} of a-z, 0-9 and '-', starting and ending with a letter or digit`;
-  return hasFormat("dnsLabel()", fields, isDnsLabel, "a DNS-1123 label", advice);
+  return hasFormat("dnsLabel()", fields, IS_DNS_LABEL, "a DNS-1123 label", advice);
 }
 
 /** The field, if it is set, has one of the values. */
@@ -75,10 +82,10 @@ export function oneOf<T extends Scalar>(
     refuseMore(surplus, "oneOf()");
     const values = choices.map((one) => fixedValue(one, "oneOf()") as Scalar);
     const check = expressionCheck({
-      holds: ifSetHolds(value, (set) => isAmong(set, choices, `oneOf(${value.source})`)),
+      holds: ifSetHolds(value, (set) => isAmong(set, choices, `oneOf(${wordsOf(value)})`)),
       reason: "FieldValueNotSupported",
       detail: `supported values: ${values.map(showValue).join(", ")}`,
-      allowed: isSelector(value) && value.holder === "object" ? { field: value, values } : undefined,
+      allowed: value.kind === "field" && value.root.owner === "object" ? { field: value, values } : undefined,
     });
     const shown = values.map((one) => `\`${one}\``);
     return ruleOf(`${mention([value])}, if set, must be ${listed(shown, "or")}.`, [check]);
@@ -98,10 +105,10 @@ export function onlyWhen<T extends Scalar>(
     const wanted = demand(
       constant(fixedValue(operandOf(expected, "onlyWhen()"), "onlyWhen()") as Scalar),
       deciding.type,
-      `onlyWhen(${deciding.source})`,
+      `onlyWhen(${wordsOf(deciding)})`,
     );
     refuseMore(surplus, "onlyWhen()");
-    const isExpected = compare("eq", ifSet(deciding), wanted);
+    const isExpected = eq(ifSet(deciding), wanted);
     const check = expressionCheck({
       holds: or(not(isSet(guarded)), isExpected, ...(expected ? [] : [not(isSet(deciding))])),
       field: guarded,

@@ -1,10 +1,13 @@
 import { listed } from "../../base/text/words.js";
-import { subjectOf } from "../checks/blame.js";
-import type { Expression } from "../expression/expression.js";
+import { subjectOf } from "../passes/blame.js";
+import { placeOf } from "../passes/place.js";
+import { wordsOf } from "../passes/to-words.js";
+import type { Expression } from "../tree/nodes.js";
 
 /** The path of the field that a value is, or is made of. */
 export function pathOf(value: Expression): string {
-  return `${subjectOf([value])?.place.path ?? value.source}`;
+  const subject = subjectOf([value]);
+  return subject ? `${placeOf(subject).path}` : wordsOf(value);
 }
 
 /** Fields as a description names them. */

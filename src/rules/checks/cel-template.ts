@@ -1,10 +1,11 @@
 import { isTrue } from "../../base/cel/logic.js";
 import { type Cel, call, node } from "../../base/cel/tree.js";
-import { celCondition } from "../expression/build.js";
-import type { CelScope, Selector } from "../expression/expression.js";
-import { eachLoop } from "../expression/loop.js";
-import { celZero, valueOr } from "../expression/terms.js";
+import type { CelContext } from "../cel/context.js";
+import { celZero, valueOr } from "../cel/terms.js";
 import { isSet } from "../operators/presence.js";
+import { celCondition, toCel } from "../passes/to-cel.js";
+import { eachLoop } from "../tree/loops.js";
+import type { FieldNode } from "../tree/nodes.js";
 
 /** A field in a CEL template. As text it is the value, or the type's zero value if it is not set. */
 export interface CelField {
@@ -17,13 +18,13 @@ type CelFields = Readonly<Record<string, CelField>>;
 
 export type CelTemplate = (now: CelFields, old: CelFields) => string;
 
-function zeroDefaulted(field: Selector, scope: CelScope): Cel {
+function zeroDefaulted(field: FieldNode, context: CelContext): Cel {
   const { type } = field;
   if (type.kind === "list" || type.kind === "map") {
-    const { guard, range } = scope.over(eachLoop(field));
+    const { guard, range } = context.over(eachLoop(field));
     return valueOr({ isPresent: guard, value: range }, celZero(type));
   }
-  const { isPresent, value } = field.cel(scope);
+  const { isPresent, value } = toCel(field, context);
   return valueOr(
     { isPresent, value: type.kind === "object" && !isTrue(isPresent) ? call("dyn", value) : value },
     celZero(type),
@@ -33,8 +34,8 @@ function zeroDefaulted(field: Selector, scope: CelScope): Cel {
 /** The condition that an author wrote by hand, with the fields filled in. Its text is kept as it is. */
 export function celFromTemplate(
   template: CelTemplate,
-  reads: Readonly<Record<string, Selector>>,
-  scope: CelScope,
+  reads: Readonly<Record<string, FieldNode>>,
+  context: CelContext,
 ): Cel {
   const used: Cel[] = [];
   function print(tree: Cel): string {
@@ -42,7 +43,7 @@ export function celFromTemplate(
     // In brackets, so that a template may put `!` before it or a method after it.
     return tree.form === "operator" ? `(${tree.text})` : tree.text;
   }
-  const fieldsIn = (side: CelScope): CelFields =>
+  const fieldsIn = (side: CelContext): CelFields =>
     Object.fromEntries(
       Object.entries(reads).map(([name, field]) => [
         name,
@@ -54,7 +55,7 @@ export function celFromTemplate(
         },
       ]),
     );
-  const text: unknown = template(fieldsIn(scope), fieldsIn(scope.old));
+  const text: unknown = template(fieldsIn(context), fieldsIn(context.old));
   if (typeof text !== "string") throw new Error("cel() must return a string");
   return node("verbatim", text.trim(), used);
 }

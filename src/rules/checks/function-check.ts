@@ -1,28 +1,33 @@
 import { and as celAnd, not as celNot } from "../../base/cel/logic.js";
 import { showValue } from "../../base/text/printing.js";
 import { type FieldError, isFieldError } from "../../k8s/field/error.js";
-import { celCondition } from "../expression/build.js";
-import type { Expression, Loop, Selector } from "../expression/expression.js";
-import { type Frame, USER_SLOT } from "../expression/frame.js";
-import { loopsAround } from "../expression/loop.js";
-import { remember } from "../expression/remember.js";
+import type { Frame } from "../js/frame.js";
+import { remember } from "../js/remember.js";
+import { setValueOf } from "../js/set-value.js";
 import { and } from "../operators/logic.js";
-import { haveCelForms, lookupsIn } from "../operators/others.js";
 import { ifSet } from "../operators/presence.js";
+import { factsOf } from "../passes/analyse.js";
+import { mistypedTest } from "../passes/mistyped.js";
+import { placeOf } from "../passes/place.js";
+import { celCondition } from "../passes/to-cel.js";
+import { toJs } from "../passes/to-js.js";
 import { behindOf, distinct } from "../ratchet/behind.js";
-import { MISTYPED, setValue } from "../schema/classify.js";
+import { MISTYPED } from "../schema/classify.js";
 import { normalize } from "../schema/normalize.js";
+import { USER_SLOT } from "../tree/fields.js";
+import { loopsAround } from "../tree/loops.js";
+import type { Expression, FieldNode, Loop } from "../tree/nodes.js";
 import { type CelTemplate, celFromTemplate } from "./cel-template.js";
-import { ownTestUnder, pairedLoopsIn } from "./expression-check.js";
-import { mistypedTest } from "./mistyped.js";
-import type { Check, RuleType } from "./rule.js";
+import { analyseCheck, type Check } from "./check.js";
+import { ownRatchetUnder } from "./expression-check.js";
+import type { RuleType } from "./rule.js";
 
 type Values = Readonly<Record<string, unknown>>;
 
 export interface FunctionDefinition {
   readonly type: RuleType;
   readonly description: string;
-  readonly reads: Readonly<Record<string, Selector>>;
+  readonly reads: Readonly<Record<string, FieldNode>>;
   check(values: Values, context: object): unknown;
   readonly cel?: CelTemplate | undefined;
   unchanged?(now: Values, old: Values): (error: FieldError) => boolean;
@@ -34,9 +39,9 @@ function valuesReader(
   depth: number,
 ): (frame: Frame) => Values | undefined {
   const readers = Object.entries(reads).map(([name, field]) => {
-    const { read, base, type, slot, loops } = field;
-    const copy = (frame: Frame): unknown => normalize(setValue(read(frame.values[base]), type, slot), type);
-    return { name, read: type.kind !== "scalar" && loops.length < depth ? remember(field, copy) : copy };
+    const [{ root, type }, { loops }] = [field, factsOf(field)];
+    const copy = (frame: Frame): unknown => normalize(setValueOf(field, frame.values[root.slot]), type);
+    return { name, read: type.kind !== "scalar" && loops.length < depth ? remember({ loops }, copy) : copy };
   });
   return (frame) => {
     const values: Record<string, unknown> = {};
@@ -65,7 +70,7 @@ function* errorsIn(result: unknown, loops: readonly Loop[], frame: Frame): Gener
     Symbol.iterator in Object(result) && typeof result === "object"
       ? (result as Iterable<unknown>)
       : [result];
-  // Left alone, a rejection would end a process that embeds the rules.
+  // A rejection that nothing handles would end a process that embeds the rules.
   if (Array.isArray(results)) for (const one of results) if (one instanceof Promise) one.catch(() => {});
   for (const one of results) {
     frame.budget.step();
@@ -78,51 +83,48 @@ function* errorsIn(result: unknown, loops: readonly Loop[], frame: Frame): Gener
 export function functionCheck(definition: FunctionDefinition, conditions: readonly Expression[] = []): Check {
   const { type, description, reads, check, cel, unchanged } = definition;
   const fields = Object.values(reads);
-  const expressions = [...conditions, ...fields.map(ifSet)];
-  const loops = loopsAround(expressions);
+  const { hasCelForm, ...facts } = analyseCheck([...conditions, ...fields.map(ifSet)]);
+  const { expressions, loops } = facts;
   const ownLoops = loopsAround(fields);
   const applies = and(...conditions);
-  const isMistyped = mistypedTest(conditions, loops);
+  const [appliesAt, isMistyped] = [toJs(applies), mistypedTest(conditions, loops)];
   const valuesAt = valuesReader(reads, loops.length);
   const at = Object.freeze(
-    Object.fromEntries(Object.entries(reads).map(([name, { place }]) => [name, place.path.frozen()])),
+    Object.fromEntries(Object.entries(reads).map(([name, field]) => [name, placeOf(field).path.frozen()])),
   );
-  const lookups = lookupsIn(conditions);
-  const needsOld = type === "transition" || applies.readsOld;
-  const needsUser = type === "requester" || applies.readsUser;
+  const needsOld = type === "transition" || facts.needsOld;
+  const needsUser = type === "requester" || facts.needsUser;
 
-  const unchangedTest = remember({ loops: [], readsOld: false }, (frame) => {
+  const unchangedTest = remember({}, (frame) => {
     const [now, old] = [valuesAt(frame), valuesAt(frame.old as Frame)];
     return now && old && unchanged?.(now, old);
   });
 
   return {
-    expressions,
-    loops,
-    pairedLoops: Math.max(pairedLoopsIn(conditions), type === "transition" ? ownLoops.length : 0),
+    ...facts,
+    pairedLoops: Math.max(facts.pairedLoops, type === "transition" ? ownLoops.length : 0),
     behind: distinct(expressions.flatMap(behindOf)),
     needsOld,
     needsUser,
-    lookups,
     ifUnchanged: type === "requester" ? "reported" : needsOld || needsUser ? "ignored" : "forgiven",
     isFunction: true,
-    ownTest: ownTestUnder(
+    ownRatchet: ownRatchetUnder(
       unchanged && { js: (frame, error) => unchangedTest(frame)?.(error) ?? false },
       conditions,
     ),
     find(frame) {
-      const values = applies.evaluate(frame) === true && !isMistyped(frame) ? valuesAt(frame) : undefined;
+      const values = appliesAt(frame) === true && !isMistyped(frame) ? valuesAt(frame) : undefined;
       const old = type === "state" ? undefined : frame.old && valuesAt(frame.old);
       if (values === undefined || (type === "transition" && old === undefined)) return undefined;
       const result = check(values, { at, old, user: type === "state" ? undefined : frame.values[USER_SLOT] });
       return result === undefined || result === null ? undefined : errorsIn(result, ownLoops, frame);
     },
     cel:
-      cel && haveCelForms(lookups)
+      cel && hasCelForm
         ? {
-            fails: (scope) =>
-              celAnd(celCondition(applies, scope), celNot(celFromTemplate(cel, reads, scope))),
-            place: (fields[0] as Selector).place,
+            fails: (context) =>
+              celAnd(celCondition(applies, context), celNot(celFromTemplate(cel, reads, context))),
+            place: placeOf(fields[0] as FieldNode),
             reason: "FieldValueInvalid",
             detail: description,
           }

@@ -3,10 +3,11 @@
 import { isObject } from "../../base/json/values.js";
 import { quote, showValue } from "../../base/text/printing.js";
 import { listed } from "../../base/text/words.js";
-import { constant, demand } from "../expression/build.js";
-import type { Expression, Selector } from "../expression/expression.js";
-import { isSelector } from "../expression/selector.js";
+import { factsOf } from "../passes/analyse.js";
+import { wordsOf } from "../passes/to-words.js";
 import { BOOLEAN } from "../schema/shape.js";
+import { constant, demand } from "../tree/build.js";
+import type { Expression, FieldNode } from "../tree/nodes.js";
 import { throwIfMistake } from "./mistake.js";
 import { EXPRESSION, type Selected } from "./types.js";
 
@@ -29,7 +30,7 @@ export function expressionOf(value: unknown, usedBy: string): Expression {
   if (!isExpression(value))
     throw new Error(`${usedBy} takes a field such as spec.replicas, or an expression, not ${shown(value)}`);
   const expression = value[EXPRESSION];
-  expression.declaration?.unused.delete(expression);
+  factsOf(expression).declaration?.unused.delete(expression);
   return expression;
 }
 
@@ -48,17 +49,17 @@ export function conditionOf(value: unknown, usedBy: string): Expression {
 }
 
 /** A field of the object itself. */
-export function fieldOf(value: unknown, usedBy: string): Selector {
+export function fieldOf(value: unknown, usedBy: string): FieldNode {
   const expression = expressionOf(value, usedBy);
-  if (isSelector(expression) && expression.holder === "object") return expression;
-  throw new Error(`${usedBy} takes a field of the schema, not ${expression.source}`);
+  if (expression.kind === "field" && expression.root.owner === "object") return expression;
+  throw new Error(`${usedBy} takes a field of the schema, not ${wordsOf(expression)}`);
 }
 
 export function listOf(value: unknown, usedBy: string): readonly unknown[] {
   throwIfMistake(value);
   if (Array.isArray(value)) return value;
   throw new Error(
-    `${usedBy} takes a list, not ${isExpression(value) ? value[EXPRESSION].source : shown(value)}`,
+    `${usedBy} takes a list, not ${isExpression(value) ? wordsOf(value[EXPRESSION]) : shown(value)}`,
   );
 }
 
@@ -76,7 +77,7 @@ export function refuseUnknownOptions(options: unknown, usedBy: string, known: re
     throw new Error(`${usedBy} has no option ${quote(unknown)}: use ${listed(known, "or")}`);
 }
 
-/** An argument too many would be ignored in silence. */
+/** JavaScript itself would ignore a surplus argument in silence. */
 export function refuseMore(surplus: readonly unknown[], usedBy: string): void {
   if (surplus.length > 0) throw new Error(`${usedBy} was given more arguments than it takes`);
 }

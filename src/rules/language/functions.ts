@@ -1,18 +1,22 @@
-// The functions of the expression language. Its methods are in methods.ts.
-import type { Operator } from "../expression/build.js";
-import type { Expression, Loop } from "../expression/expression.js";
-import { eachLoop } from "../expression/loop.js";
-import { entryOf } from "../expression/selector.js";
-import { typeName } from "../expression/type.js";
+// The functions of the expression language. Its methods are found by wrap.ts, in the table of operators.
 import * as change from "../operators/change.js";
-import { duration as parseDuration } from "../operators/duration.js";
 import { IMAGE_PARTS } from "../operators/image.js";
 import * as logic from "../operators/logic.js";
-import { lookUp } from "../operators/lookup.js";
-import * as network from "../operators/network.js";
+import { entryByKey } from "../operators/membership.js";
+import { IP_ADDRESS, IP_RANGE } from "../operators/network.js";
 import * as presence from "../operators/presence.js";
-import { quantity as parseQuantity } from "../operators/quantity.js";
-import { semver as parseSemver } from "../operators/semver.js";
+import { QUANTITY } from "../operators/quantity.js";
+import { DURATION, SEMVER } from "../operators/versions-and-durations.js";
+import { factsOf } from "../passes/analyse.js";
+import { wordsOf } from "../passes/to-words.js";
+import { TEXT } from "../schema/shape.js";
+import { apply, demand, old as oldNode } from "../tree/build.js";
+import { entryOf } from "../tree/fields.js";
+import { itemOf, keyOf } from "../tree/inspect.js";
+import { eachLoop } from "../tree/loops.js";
+import { childrenOf, type Expression, type Loop } from "../tree/nodes.js";
+import type { CallOperator } from "../tree/operator.js";
+import { typeName } from "../tree/type.js";
 import { conditionOf, expressionOf, operandOf } from "./arguments.js";
 import { deferErrors } from "./mistake.js";
 import type {
@@ -41,19 +45,19 @@ function applied<Result>(
 }
 
 function loopOver(collection: Expression, kind: "list" | "map", usedBy: string): Loop {
-  const { type, source, readsOld, readsUser } = collection;
+  const [{ type }, { readsOld, readsUser }, words] = [collection, factsOf(collection), wordsOf(collection)];
   if (type.kind !== kind) {
     const advice = type.kind === "map" ? ": use eachEntry()" : "";
-    throw new Error(`${usedBy} takes a ${kind}, and ${source} is ${typeName(type)}${advice}`);
+    throw new Error(`${usedBy} takes a ${kind}, and ${words} is ${typeName(type)}${advice}`);
   }
-  if (readsOld || readsUser || collection.lookup)
-    throw new Error(`${usedBy} runs over the object that is written: use ${source}.every()`);
+  if (readsOld || readsUser || childrenOf(collection)[0]?.kind === "lookup")
+    throw new Error(`${usedBy} runs over the object that is written: use ${words}.every()`);
   return eachLoop(collection, usedBy);
 }
 
 /** Every item of a list. A rule that reads it, or a field of it, runs once for each item. */
 export function each<Item>(list: Selected<readonly Item[]>): Field<NonNullable<Item>> {
-  return applied("each", (value) => loopOver(value, "list", "each()").item, list);
+  return applied("each", (value) => itemOf(loopOver(value, "list", "each()")), list);
 }
 
 /** Every entry of a map. A rule that reads its key or its value runs once for each entry. */
@@ -62,8 +66,8 @@ export function eachEntry<Item>(map: Selected<Readonly<Record<string, Item>>>): 
   readonly value: Field<NonNullable<Item>>;
 } {
   return deferErrors(() => {
-    const { key, item } = loopOver(expressionOf(map, "eachEntry()"), "map", "eachEntry()");
-    return { key: wrap(key as Expression), value: wrap(item) };
+    const loop = loopOver(expressionOf(map, "eachEntry()"), "map", "eachEntry()");
+    return { key: wrap(keyOf(loop)), value: wrap(itemOf(loop)) };
   });
 }
 
@@ -75,16 +79,16 @@ export function entry<Item>(
   return applied(
     "entry",
     (value) =>
-      typeof key === "string" && !value.readsOthers
+      typeof key === "string" && factsOf(value).lookups.length === 0
         ? stepInto(value, (field) => entryOf(field, key))
-        : lookUp(value, operandOf(key, "entry()")),
+        : entryByKey(value, operandOf(key, "entry()")),
     map,
   );
 }
 
 /** The value before an update. A rule that reads it runs on updates alone. */
 export function old<Value extends Selected>(value: Value): Value {
-  return applied("old", change.old, value);
+  return applied("old", oldNode, value);
 }
 
 /** Whether an update changes, adds or removes the value. An object counts whole, with its undeclared fields. */
@@ -125,38 +129,42 @@ export function or(...conditions: readonly Selected<boolean>[]): Condition {
   return joined("or", conditions);
 }
 
-function parsed<Result>(name: string, parse: Operator, text: unknown): Result {
-  return applied(name, parse, text, operandOf);
+function parsed<Result>(parser: CallOperator, text: unknown): Result {
+  return applied(parser.name, (value) => apply(parser, value), text, operandOf);
 }
 
 /** A Kubernetes quantity, such as `500m` or `1Gi`. Comparisons are exact. */
 export function quantity(value: Operand<string | number>): Quantity {
-  return parsed("quantity", parseQuantity, value);
+  return parsed(QUANTITY, value);
 }
 
 /** A Go duration, such as `1h30m`. */
 export function duration(text: Operand<string>): Duration {
-  return parsed("duration", parseDuration, text);
+  return parsed(DURATION, text);
 }
 
 /** A semantic version, such as `1.2.3` or `v1.2.3-rc.1`. */
 export function semver(text: Operand<string>): Version {
-  return parsed("semver", parseSemver, text);
+  return parsed(SEMVER, text);
 }
 
 export function ipAddress(text: Operand<string>): IpAddress {
-  return parsed("ipAddress", network.ipAddress, text);
+  return parsed(IP_ADDRESS, text);
 }
 
 /** A CIDR, such as `10.0.0.0/8`. */
 export function ipRange(text: Operand<string>): IpRange {
-  return parsed("ipRange", network.ipRange, text);
+  return parsed(IP_RANGE, text);
 }
 
 /** The parts of a container image's name. */
 export function imageReference(text: Selected<string>): ImageReference {
   const part = (name: keyof ImageReference): Field<string> =>
-    applied("imageReference", IMAGE_PARTS[name], text);
+    applied(
+      "imageReference",
+      (image) => apply(IMAGE_PARTS[name], demand(image, TEXT, "imageReference()")),
+      text,
+    );
   return {
     registry: part("registry"),
     repository: part("repository"),

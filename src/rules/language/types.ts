@@ -1,5 +1,5 @@
 // What TypeScript sees of an expression. docs/expressions.md says what each method means.
-import type { Expression } from "../expression/expression.js";
+import type { Expression } from "../tree/nodes.js";
 
 // Registered, so that a second copy of the package reads the same expressions.
 export const EXPRESSION: unique symbol = Symbol.for("fieldgate.expression");

@@ -1,57 +1,83 @@
-import type { Expression, Selector } from "../expression/expression.js";
-import { isSelector, propertyOf } from "../expression/selector.js";
-import { hasOnly, typeName } from "../expression/type.js";
-import { old } from "../operators/change.js";
+// An expression as authors see it: a proxy whose properties are fields, and whose methods are rows of the table of operators.
+import { OPERATORS } from "../operators/table.js";
+import { factsOf } from "../passes/analyse.js";
+import { wordsOf } from "../passes/to-words.js";
 import { BOOLEAN } from "../schema/shape.js";
-import { refuseMore } from "./arguments.js";
-import { methodsOf } from "./methods.js";
+import { apply, applyToItems, type Callback, old, titleOf } from "../tree/build.js";
+import { propertyOf } from "../tree/fields.js";
+import { bareCollection, isOverMap, itemOf, keyOf } from "../tree/inspect.js";
+import type { Expression, FieldNode } from "../tree/nodes.js";
+import type { CallOperator, Operator, Row } from "../tree/operator.js";
+import { hasOnly, typeName } from "../tree/type.js";
+import { conditionOf, expressionOf, isExpression, operandOf, refuseMore } from "./arguments.js";
 import { deferErrors } from "./mistake.js";
 import { EXPRESSION } from "./types.js";
 
 /** Takes a step into a field, or into the old value of one. */
-export function stepInto(container: Expression, step: (field: Selector) => Selector): Expression {
-  if (isSelector(container)) return step(container);
-  const [inner] = container.operands;
-  if (inner !== undefined && container.isOld) return old(stepInto(inner, step));
+export function stepInto(container: Expression, step: (field: FieldNode) => FieldNode): Expression {
+  if (container.kind === "field") return step(container);
+  if (container.kind === "old") return old(stepInto(container.operand, step));
   // What is absent and what is empty have the same members: none.
-  if (container.collection !== undefined) return stepInto(container.collection, step);
-  throw new Error(`${container.source} is not a field`);
+  const bare = bareCollection(container);
+  if (bare === container) throw new Error(`${wordsOf(container)} is not a field`);
+  return stepInto(bare, step);
 }
 
-function adviceOn({ type, source }: Expression, name: string): string {
+function callbackOf(given: unknown, usedBy: string): Callback {
+  if (isExpression(given) || typeof given !== "function")
+    throw new Error(`${usedBy} takes a function, such as (item) => item.eq("a")`);
+  return (loop) => {
+    const result: unknown = given(wrap(itemOf(loop)), ...(isOverMap(loop) ? [wrap(keyOf(loop))] : []));
+    return typeof result === "boolean"
+      ? conditionOf(result, usedBy)
+      : expressionOf(result, `the callback of ${usedBy}`);
+  };
+}
+
+function argumentOf({ parser }: CallOperator, given: unknown, usedBy: string): Expression {
+  const operand = operandOf(given, usedBy);
+  return parser && !isExpression(given) ? apply(parser, operand) : operand;
+}
+
+function callMethod(row: Row, target: Expression, given: readonly unknown[]): Expression {
+  const [usedBy, [argument]] = [titleOf(row, target), given];
+  refuseMore(given.slice(row.takesArgument ? 1 : 0), usedBy);
+  if (row.build) return row.build(target, argument, usedBy);
+  const operator = row as Operator;
+  if (operator.kind === "loop") return applyToItems(operator, target, callbackOf(argument, usedBy));
+  return apply(operator, target, ...(row.takesArgument ? [argumentOf(operator, argument, usedBy)] : []));
+}
+
+function adviceOn(target: Expression, name: string): string {
   if (name === "length") return "; use size()";
-  if (type.kind === "map") return `; for a key, write entry(${source}, "${name}")`;
-  return type.kind === "list" ? "; for its items, use each(), some(), every() or count()" : "";
+  if (target.type.kind === "map") return `; for a key, write entry(${wordsOf(target)}, "${name}")`;
+  return target.type.kind === "list" ? "; for its items, use each(), some(), every() or count()" : "";
 }
 
 function memberOf(target: Expression, name: string): unknown {
-  const { type, source } = target;
+  const [{ type }, unused] = [target, factsOf(target).declaration?.unused];
   if (type.kind === "object") {
     const field = stepInto(target, (parent) => propertyOf(parent, name));
-    if (hasOnly(field.type, "boolean")) field.declaration?.unused.add(field);
+    if (hasOnly(field.type, "boolean")) unused?.add(field);
     return wrap(field);
   }
-  const methods = methodsOf(type);
-  const method = Object.hasOwn(methods, name) ? methods[name] : undefined;
-  if (method === undefined) {
-    throw new Error(`${source} is ${typeName(type)}, and has no ${name}${adviceOn(target, name)}`);
-  }
+  const row = OPERATORS.find((one) => one.name === name && one.methodOf?.(type));
+  if (row === undefined)
+    throw new Error(`${wordsOf(target)} is ${typeName(type)}, and has no ${name}${adviceOn(target, name)}`);
   return (...given: unknown[]): unknown =>
     deferErrors(() => {
-      const usedBy = `${source}.${name}()`;
-      refuseMore(given.slice(Number(method.takesArgument)), usedBy);
-      target.declaration?.unused.delete(target);
-      return wrap(method.build({ target, argument: given[0], usedBy, wrap }));
+      unused?.delete(target);
+      return wrap(callMethod(row, target, given));
     });
 }
 
-/** An expression as authors see it. It is a proxy, so that what plain JavaScript gets wrong fails at load. */
+/** A proxy, so that what plain JavaScript gets wrong fails at load. */
 export function wrap<Wrapped>(expression: Expression): Wrapped {
-  if (expression.type === BOOLEAN && expression.operands.length > 0)
-    expression.declaration?.unused.add(expression);
+  if (expression.type === BOOLEAN && expression.kind !== "field")
+    factsOf(expression).declaration?.unused.add(expression);
   const refuse = (): never => {
     throw new Error(
-      `${expression.source} has no value at load, so JavaScript's operators do not work on it: use its methods`,
+      `${wordsOf(expression)} has no value at load, so JavaScript's operators do not work on it: use its methods`,
     );
   };
   return new Proxy({} as Wrapped & object, {

@@ -1,11 +1,12 @@
 import { binary } from "../../base/cel/tree.js";
-import { type Operator, operator } from "../expression/build.js";
-import { celDouble } from "../expression/terms.js";
+import { celDouble } from "../cel/terms.js";
 import { NUMBER } from "../schema/shape.js";
+import type { Row } from "../tree/operator.js";
+import { strict } from "./strict.js";
 
 /** In floating point, as in JavaScript. CEL's integers would overflow with an error, and do not mix with fractions. */
-function arithmetic(name: string, symbol: string, js: (a: number, b: number) => number): Operator {
-  return operator({
+function arithmetic(name: string, symbol: string, js: (a: number, b: number) => number): Row {
+  return strict({
     name,
     takes: [NUMBER, NUMBER],
     gives: NUMBER,
@@ -14,6 +15,8 @@ function arithmetic(name: string, symbol: string, js: (a: number, b: number) => 
   });
 }
 
-export const plus: Operator = arithmetic("plus", "+", (a, b) => a + b);
-export const minus: Operator = arithmetic("minus", "-", (a, b) => a - b);
-export const times: Operator = arithmetic("times", "*", (a, b) => a * b);
+export const ARITHMETIC: readonly Row[] = [
+  arithmetic("plus", "+", (a, b) => a + b),
+  arithmetic("minus", "-", (a, b) => a - b),
+  arithmetic("times", "*", (a, b) => a * b),
+];

@@ -1,168 +1,173 @@
+// Operators that evaluate a callback at each item. As any other, they are false or absent if the collection is absent.
 import { and, choose, isTrue, not, or } from "../../base/cel/logic.js";
 import { type Cel, call, list as celList, literal, method } from "../../base/cel/tree.js";
-import { alwaysPresent, celCondition, constant, demand, expression } from "../expression/build.js";
-import { coded, type Evaluate } from "../expression/code.js";
-import type { Expression, Iteration, Loop } from "../expression/expression.js";
-import type { Frame } from "../expression/frame.js";
-import { innerLoop, someItem } from "../expression/loop.js";
-import { remember } from "../expression/remember.js";
-import { celDouble, celZero, valueOr } from "../expression/terms.js";
-import { type Type, typeName } from "../expression/type.js";
+import { memoized } from "../../base/memoized.js";
+import type { Iteration } from "../cel/context.js";
+import { alwaysPresent, celDouble, celZero, valueOr } from "../cel/terms.js";
+import type { Frame } from "../js/frame.js";
+import { remember } from "../js/remember.js";
+import { type Walker, walkerOf } from "../js/walk.js";
+import { factsOf } from "../passes/analyse.js";
+import { celCondition, toCel } from "../passes/to-cel.js";
+import { type Evaluate, toJs } from "../passes/to-js.js";
+import { wordsOf } from "../passes/to-words.js";
 import { MISTYPED, zeroValue } from "../schema/classify.js";
-import { BOOLEAN, INTEGER, NUMBER, type ScalarShape } from "../schema/shape.js";
-
-export type Body = (loop: Loop) => Expression;
+import { BOOLEAN, INTEGER, type ListShape, NUMBER, type ScalarShape, type Shape } from "../schema/shape.js";
+import { applyToItems, constant, demand } from "../tree/build.js";
+import { itemOf, keyOf } from "../tree/inspect.js";
+import type { Expression, LoopNode } from "../tree/nodes.js";
+import type { LoopOperator, Row } from "../tree/operator.js";
+import { isCollection, isPlainList, type Type, typeName } from "../tree/type.js";
 
 /** Walking a list this short again costs less than remembering the result. */
 export const SHORT = 8;
 
-interface Walk {
-  /** What the callback must give. */
-  readonly takes?: Type;
-  readonly type: Type;
+interface FoldDefinition extends Pick<LoopOperator, "name" | "methodOf" | "typeOf"> {
   /** For a collection that is present. */
-  js(frame: Frame): unknown;
-  cel(iteration: Iteration): Cel;
+  js(walker: Walker, body: Evaluate, node: LoopNode): Evaluate;
+  cel(iteration: Iteration, node: LoopNode): Cel;
 }
 
-/** An operator that evaluates `body` at each item. As any other, it is false or absent if the collection is absent. */
-function walking(
-  name: string,
-  collection: Expression,
-  makeBody: Body,
-  define: (loop: Loop, body: Expression, usedBy: string) => Walk,
-): Expression {
-  const usedBy = `${collection.source}.${name}()`;
-  const [loop, body] = innerLoop(collection, usedBy, makeBody);
-  const { takes, type, js, cel } = define(loop, body, usedBy);
-  if (takes !== undefined) demand(body, takes, usedBy);
-  const ifAbsent = type === BOOLEAN ? false : undefined;
-  const walk = expression({
-    type,
-    source: `${collection.source}.${name}(${loop.name} => ${body.source})`,
-    operands: [collection, body],
-    binds: loop,
-    place: type === BOOLEAN ? undefined : collection.place,
-    evaluate: coded(({ of, refer, variable }) => {
-      const items = variable();
-      const isShort = `Array.isArray(${items}) && ${items}.length <= ${SHORT}`;
-      return `(${items} = ${of(collection)}) === undefined ? ${ifAbsent} : ${isShort} ? ${refer(js)}(frame) : ${refer(remembered)}(frame)`;
-    }),
-    cel(scope) {
-      const { isPresent } = collection.cel(scope);
-      const value = cel(scope.over(loop));
-      if (type === BOOLEAN) return alwaysPresent(and(isPresent, value));
-      return { isPresent, value: type.kind === "list" ? scope.share(`${name} result`, value) : value };
-    },
+function fold({ name, methodOf = isCollection, typeOf, js, cel }: FoldDefinition): LoopOperator {
+  const walksOf = memoized((node: LoopNode) => {
+    const walk = js(walkerOf(node.loop), toJs(node.body), node);
+    return { walk, remembered: remember(factsOf(node), walk) };
   });
-  const remembered: Evaluate = remember(walk, js);
-  return walk;
-}
-
-export function some(collection: Expression, test: Body): Expression {
-  return walking("some", collection, test, (loop, body) => ({
-    takes: BOOLEAN,
-    type: BOOLEAN,
-    js: (frame) => someItem(loop, frame, body.evaluate),
-    cel: ({ guard, call, inner }) => and(guard, call("exists", celCondition(body, inner))),
-  }));
-}
-
-export function every(collection: Expression, test: Body): Expression {
-  return walking("every", collection, test, (loop, body) => ({
-    takes: BOOLEAN,
-    type: BOOLEAN,
-    js: (frame) => !someItem(loop, frame, () => body.evaluate(frame) !== true),
-    cel: ({ guard, call, inner }) => or(not(guard), call("all", celCondition(body, inner))),
-  }));
-}
-
-function total(loop: Loop, frame: Frame, body: Expression): number {
-  let sum = 0;
-  someItem(loop, frame, () => {
-    sum += Number(body.evaluate(frame) ?? 0);
-  });
-  return sum;
-}
-
-export function count(collection: Expression, test: Body): Expression {
-  return walking("count", collection, test, (loop, body) => ({
-    takes: BOOLEAN,
-    type: INTEGER,
-    js: (frame) => total(loop, frame, body),
-    cel(iteration) {
-      const condition = celCondition(body, iteration.inner);
-      const counted = isTrue(condition) ? iteration.range : iteration.call("filter", condition);
-      return choose(iteration.guard, call("size", counted), literal(0));
-    },
-  }));
-}
-
-export function size(collection: Expression): Expression {
   return {
-    ...count(collection, () => constant(true)),
-    source: `${collection.source}.size()`,
-    ifTooLarge: "FieldValueTooMany",
+    kind: "loop",
+    name,
+    methodOf,
+    takesArgument: true,
+    typeOf,
+    js(node, coder) {
+      const [{ walk, remembered }, items] = [walksOf(node), coder.variable()];
+      const isAbsent = `(${items} = ${coder.of(node.collection)}) === undefined`;
+      const isShort = `Array.isArray(${items}) && ${items}.length <= ${SHORT}`;
+      const ifAbsent = node.type === BOOLEAN ? false : undefined;
+      return `${isAbsent} ? ${ifAbsent} : ${isShort} ? ${coder.call(walk)} : ${coder.call(remembered)}`;
+    },
+    cel(node, context) {
+      const { isPresent } = toCel(node.collection, context);
+      const value = cel(context.over(node.loop), node);
+      if (node.type === BOOLEAN) return alwaysPresent(and(isPresent, value));
+      return { isPresent, value: node.type.kind === "list" ? context.share(`${name} result`, value) : value };
+    },
   };
 }
 
-/** Of integers, whose sum does not depend on their order. An absent one counts as 0. */
-export function sum(collection: Expression, term: Body): Expression {
-  return walking("sum", collection, term, (loop, body) => ({
-    takes: INTEGER,
-    type: NUMBER,
-    js: (frame) => total(loop, frame, body),
-    cel({ guard, call, inner }) {
-      const terms = call("map", celDouble(valueOr(body.cel(inner), literal(0))));
-      return choose(guard, celDouble(method(terms, "sum")), celZero(NUMBER));
-    },
-  }));
+/** The callback must give `takes`. */
+function typed(takes: Type, gives: Type): LoopOperator["typeOf"] {
+  return ({ body }, usedBy) => {
+    demand(body, takes, usedBy);
+    return gives;
+  };
 }
 
-export function scalarOf({ type, source }: Expression, usedBy: string): ScalarShape {
+export function scalarOf(value: Expression, usedBy: string): ScalarShape {
+  const { type } = value;
   if (type.kind === "scalar") return { kind: "scalar", types: type.types };
-  throw new Error(`${usedBy} works with strings, numbers and booleans, and ${source} is ${typeName(type)}`);
+  throw new Error(
+    `${usedBy} works with strings, numbers and booleans, and ${wordsOf(value)} is ${typeName(type)}`,
+  );
 }
+
+export const SOME: LoopOperator = fold({
+  name: "some",
+  typeOf: typed(BOOLEAN, BOOLEAN),
+  js: (walker, test) => (frame) => walker.some(frame, test),
+  cel: ({ guard, call, inner }, { body }) => and(guard, call("exists", celCondition(body, inner))),
+});
+
+const EVERY = fold({
+  name: "every",
+  typeOf: typed(BOOLEAN, BOOLEAN),
+  js(walker, test) {
+    const fails = (frame: Frame): boolean => test(frame) !== true;
+    return (frame) => !walker.some(frame, fails);
+  },
+  cel: ({ guard, call, inner }, { body }) => or(not(guard), call("all", celCondition(body, inner))),
+});
+
+function total(walker: Walker, term: Evaluate): Evaluate {
+  return (frame) => {
+    let sum = 0;
+    walker.some(frame, () => {
+      sum += Number(term(frame) ?? 0);
+    });
+    return sum;
+  };
+}
+
+const COUNT = fold({
+  name: "count",
+  typeOf: typed(BOOLEAN, INTEGER),
+  js: total,
+  cel(iteration, { body }) {
+    const condition = celCondition(body, iteration.inner);
+    const counted = isTrue(condition) ? iteration.range : iteration.call("filter", condition);
+    return choose(iteration.guard, call("size", counted), literal(0));
+  },
+});
+
+const SIZE: LoopOperator = {
+  ...COUNT,
+  name: "size",
+  takesArgument: false,
+  build: (collection) => applyToItems(SIZE, collection, () => constant(true)),
+  words: ({ collection }) => `${wordsOf(collection)}.size()`,
+};
+
+/** Of integers alone, whose sum does not depend on their order. An absent one counts as 0. */
+const SUM = fold({
+  name: "sum",
+  typeOf: typed(INTEGER, NUMBER),
+  js: total,
+  cel({ guard, call, inner }, { body }) {
+    const terms = call("map", celDouble(valueOr(toCel(body, inner), literal(0))));
+    return choose(guard, celDouble(method(terms, "sum")), celZero(NUMBER));
+  },
+});
+
+const resultShape = ({ type }: LoopNode): Shape => (type as ListShape).item;
 
 /** Items keep their indexes, so a result that is absent becomes its type's zero value, as a `null` item does. */
-export function map(collection: Expression, convert: Body): Expression {
-  const mapped = walking("map", collection, convert, (loop, body, usedBy) => {
-    const item = scalarOf(body, usedBy);
-    return {
-      type: { kind: "list", item, keys: [] },
-      js(frame) {
-        const results: unknown[] = [];
-        someItem(loop, frame, () => {
-          results.push(
-            frame.values[loop.slot] === MISTYPED ? MISTYPED : (body.evaluate(frame) ?? zeroValue(item)),
-          );
-        });
-        return results;
-      },
-      cel: ({ guard, call, inner }) =>
-        choose(guard, call("map", valueOr(body.cel(inner), celZero(item))), celList()),
-    };
-  });
-  return collection.type.kind === "map" ? withoutIndexes(mapped) : mapped;
-}
+export const MAP: LoopOperator = fold({
+  name: "map",
+  typeOf: ({ body }, usedBy) => ({ kind: "list", item: scalarOf(body, usedBy), keys: [] }),
+  js: (walker, convert, node) => (frame) => {
+    const results: unknown[] = [];
+    walker.some(frame, () => {
+      const isMistyped = frame.values[node.loop.slot] === MISTYPED;
+      results.push(isMistyped ? MISTYPED : (convert(frame) ?? zeroValue(resultShape(node))));
+    });
+    return results;
+  },
+  cel: ({ guard, call, inner }, node) =>
+    choose(guard, call("map", valueOr(toCel(node.body, inner), celZero(resultShape(node)))), celList()),
+});
 
-function withoutIndexes(list: Expression): Expression {
-  return { ...list, place: list.place && { ...list.place, hidesIndexes: true } };
-}
+const KEYS: Row = {
+  name: "keys",
+  methodOf: ({ kind }) => kind === "map",
+  build: (map) => applyToItems(MAP, map, keyOf),
+};
 
-export function filter(list: Expression, test: Body): Expression {
-  const filtered = walking("filter", list, test, (loop, body, usedBy) => ({
-    takes: BOOLEAN,
-    type: { kind: "list", item: scalarOf(loop.item, usedBy), keys: [] },
-    js(frame) {
-      const kept: unknown[] = [];
-      someItem(loop, frame, () => {
-        if (body.evaluate(frame) === true) kept.push(frame.values[loop.slot]);
-      });
-      return kept;
-    },
-    cel: ({ guard, call, inner }) =>
-      choose(guard, call("map", celCondition(body, inner), loop.item.cel(inner).value), celList()),
-  }));
-  return withoutIndexes(filtered);
-}
+export const FILTER: LoopOperator = fold({
+  name: "filter",
+  methodOf: isPlainList,
+  typeOf({ loop, body }, usedBy) {
+    demand(body, BOOLEAN, usedBy);
+    return { kind: "list", item: scalarOf(itemOf(loop), usedBy), keys: [] };
+  },
+  js: (walker, test, node) => (frame) => {
+    const kept: unknown[] = [];
+    walker.some(frame, () => {
+      if (test(frame) === true) kept.push(frame.values[node.loop.slot]);
+    });
+    return kept;
+  },
+  cel: ({ guard, call, inner }, { loop, body }) =>
+    choose(guard, call("map", celCondition(body, inner), toCel(itemOf(loop), inner).value), celList()),
+});
+
+export const COLLECTIONS: readonly Row[] = [SOME, EVERY, COUNT, SIZE, SUM, MAP, KEYS, FILTER];

@@ -1,8 +1,11 @@
 // The parts of `registry/repository:tag@digest`, split and completed as container runtimes do it.
 import { and, choose, concat, not } from "../../base/cel/logic.js";
 import { binary, type Cel, literal, method } from "../../base/cel/tree.js";
-import { type Operator, operator } from "../expression/build.js";
+import { wordsOf } from "../passes/to-words.js";
 import { TEXT } from "../schema/shape.js";
+import { firstOf } from "../tree/nodes.js";
+import type { CallOperator } from "../tree/operator.js";
+import { strict } from "./strict.js";
 import { celMatches } from "./text.js";
 
 /** A first part is a host only if it could not be a repository's name. */
@@ -26,25 +29,22 @@ function part(
   js: (image: string) => string | undefined,
   cel: (image: Cel) => Cel,
   isDefined: (image: Cel) => Cel,
-): Operator {
-  const read = operator({
-    name: "imageReference",
-    isMethod: false,
+): CallOperator {
+  return strict({
+    name,
+    isFunction: true,
     takes: [TEXT],
     gives: TEXT,
     js,
     cel,
     isDefined,
-  });
-  return (image, ...rest) => ({
-    ...read(image, ...rest),
-    source: `imageReference(${image?.source}).${name}`,
+    words: (node) => `imageReference(${wordsOf(firstOf(node))}).${name}`,
   });
 }
 
 const hasHost = (image: string): boolean => HAS_HOST.test(image);
 
-export const IMAGE_PARTS: Readonly<Record<"registry" | "repository" | "tag" | "digest", Operator>> = {
+export const IMAGE_PARTS: Readonly<Record<"registry" | "repository" | "tag" | "digest", CallOperator>> = {
   registry: part(
     "registry",
     (image) =>

@@ -3,38 +3,31 @@ import { call, method } from "../../base/cel/tree.js";
 import {
   type Cidr,
   contains,
-  isCidr as isCidrText,
+  isCidr,
   isIPv6,
   overlap,
   parseAddress,
   parseCidr,
 } from "../../base/formats/cidr.js";
-import { type Operator, operator } from "../expression/build.js";
-import type { ParsedType } from "../expression/type.js";
 import { BOOLEAN, INTEGER, TEXT } from "../schema/shape.js";
+import type { CallOperator, Row } from "../tree/operator.js";
+import type { ParsedType } from "../tree/type.js";
+import { strict } from "./strict.js";
 
 const ADDRESS: ParsedType = { kind: "address" };
 const RANGE: ParsedType = { kind: "range" };
 
-export const isIp: Operator = operator({
-  name: "isIp",
-  takes: [TEXT],
-  gives: BOOLEAN,
-  js: (text: string) => parseAddress(text) !== undefined,
-  cel: (text) => call("isIP", text),
-});
-
-export const isCidr: Operator = operator({
+export const IS_CIDR: CallOperator = strict({
   name: "isCidr",
   takes: [TEXT],
   gives: BOOLEAN,
-  js: isCidrText,
+  js: isCidr,
   cel: (text) => call("isCIDR", text),
 });
 
-export const ipAddress: Operator = operator({
+export const IP_ADDRESS: CallOperator = strict({
   name: "ipAddress",
-  isMethod: false,
+  isFunction: true,
   takes: [TEXT],
   gives: ADDRESS,
   js: parseAddress,
@@ -42,9 +35,9 @@ export const ipAddress: Operator = operator({
   cel: (text) => call("ip", text),
 });
 
-export const ipRange: Operator = operator({
+export const IP_RANGE: CallOperator = strict({
   name: "ipRange",
-  isMethod: false,
+  isFunction: true,
   takes: [TEXT],
   gives: RANGE,
   js: (text: string) => parseCidr(text),
@@ -52,26 +45,11 @@ export const ipRange: Operator = operator({
   cel: (text) => call("cidr", text),
 });
 
-export const addressWithin: Operator = operator({
-  name: "within",
-  takes: [ADDRESS, RANGE],
-  gives: BOOLEAN,
-  js: (address: Cidr, range: Cidr) => contains(range, address),
-  cel: (address, range) => method(range, "containsIP", address),
-});
-
-export const rangeWithin: Operator = operator({
-  name: "within",
-  takes: [RANGE, RANGE],
-  gives: BOOLEAN,
-  js: (inner: Cidr, outer: Cidr) => contains(outer, inner),
-  cel: (inner, outer) => method(outer, "containsCIDR", inner),
-});
-
 /** Two CIDRs either nest or are disjoint, so one address of each tells. That costs CEL less than `containsCIDR`. */
-export const overlaps: Operator = operator({
+export const OVERLAPS: CallOperator = strict({
   name: "overlaps",
   takes: [RANGE, RANGE],
+  parser: IP_RANGE,
   gives: BOOLEAN,
   js: overlap,
   cel: (a, b) => or(method(a, "containsIP", method(b, "ip")), method(b, "containsIP", method(a, "ip"))),
@@ -79,26 +57,53 @@ export const overlaps: Operator = operator({
 
 const familyOf = (cidr: Cidr): number => (isIPv6(cidr) ? 6 : 4);
 
-export const addressFamily: Operator = operator({
-  name: "family",
-  takes: [ADDRESS],
-  gives: INTEGER,
-  js: familyOf,
-  cel: (address) => method(address, "family"),
-});
-
-export const rangeFamily: Operator = operator({
-  name: "family",
-  takes: [RANGE],
-  gives: INTEGER,
-  js: familyOf,
-  cel: (range) => method(method(range, "ip"), "family"),
-});
-
-export const prefixLength: Operator = operator({
-  name: "prefixLength",
-  takes: [RANGE],
-  gives: INTEGER,
-  js: ({ prefix }: Cidr) => prefix,
-  cel: (range) => method(range, "prefixLength"),
-});
+export const NETWORK: readonly Row[] = [
+  IS_CIDR,
+  IP_ADDRESS,
+  IP_RANGE,
+  OVERLAPS,
+  strict({
+    name: "isIp",
+    takes: [TEXT],
+    gives: BOOLEAN,
+    js: (text: string) => parseAddress(text) !== undefined,
+    cel: (text) => call("isIP", text),
+  }),
+  strict({
+    name: "within",
+    takes: [ADDRESS, RANGE],
+    parser: IP_RANGE,
+    gives: BOOLEAN,
+    js: (address: Cidr, range: Cidr) => contains(range, address),
+    cel: (address, range) => method(range, "containsIP", address),
+  }),
+  strict({
+    name: "within",
+    takes: [RANGE, RANGE],
+    parser: IP_RANGE,
+    gives: BOOLEAN,
+    js: (inner: Cidr, outer: Cidr) => contains(outer, inner),
+    cel: (inner, outer) => method(outer, "containsCIDR", inner),
+  }),
+  strict({
+    name: "family",
+    takes: [ADDRESS],
+    gives: INTEGER,
+    js: familyOf,
+    cel: (address) => method(address, "family"),
+  }),
+  strict({
+    name: "family",
+    takes: [RANGE],
+    gives: INTEGER,
+    js: familyOf,
+    cel: (range) => method(method(range, "ip"), "family"),
+  }),
+  strict({
+    name: "prefixLength",
+    takes: [RANGE],
+    gives: INTEGER,
+    js: ({ prefix }: Cidr) => prefix,
+    cel: (range) => method(range, "prefixLength"),
+  }),
+];

@@ -1,34 +1,36 @@
+// Operators about values that may be absent.
 import { and, choose, or, TRUE } from "../../base/cel/logic.js";
 import { binary, type Cel, call, global, literal, method } from "../../base/cel/tree.js";
-import { alwaysPresent, celCondition, demand, expression } from "../expression/build.js";
-import { coded } from "../expression/code.js";
-import type { Expression, Term } from "../expression/expression.js";
-import { celAs, celZero, valueOr } from "../expression/terms.js";
-import { hasOnly, isAssignable, typeName } from "../expression/type.js";
+import { alwaysPresent, celAs, celZero, type Term, valueOr } from "../cel/terms.js";
+import { conditionOf } from "../language/arguments.js";
+import { celCondition, toCel } from "../passes/to-cel.js";
+import { wordsOf } from "../passes/to-words.js";
 import { emptyIsUnset, isEmpty } from "../schema/classify.js";
 import { BOOLEAN, type Shape } from "../schema/shape.js";
+import { apply, applyToItems, demand } from "../tree/build.js";
+import { asField, asFieldIfSet, bareCollection, itemOf, positionOf } from "../tree/inspect.js";
+import { bothOf, type Expression, firstOf } from "../tree/nodes.js";
+import type { CallOperator, Row } from "../tree/operator.js";
+import { hasOnly, isAssignable, isCollection, isPlainList, isScalar, isShape } from "../tree/type.js";
+import { MAP } from "./collections.js";
 
 const NO_TEXT = literal("");
 
-function presenceTest(name: string, shown: Expression, value: Expression): Expression {
-  const isField = (value.field ?? value.fieldIfSet) !== undefined;
-  return expression({
-    type: BOOLEAN,
-    source: `${name}(${shown.source})`,
-    operands: [value],
-    isPresenceTest: true,
-    reasons: isField ? { ifFalse: "FieldValueRequired", ifTrue: "FieldValueForbidden" } : {},
-    evaluate: coded(({ of }) => `${of(value)} !== undefined`),
-    cel: (scope) => alwaysPresent(value.cel(scope).isPresent),
-  });
-}
+const PRESENT: CallOperator = {
+  kind: "call",
+  name: "present",
+  typeOf: () => BOOLEAN,
+  js: (node, coder) => `${coder.of(firstOf(node))} !== undefined`,
+  cel: (node, context) => alwaysPresent(toCel(firstOf(node), context).isPresent),
+  reasons: (node) =>
+    (asField(firstOf(node)) ?? asFieldIfSet(firstOf(node)))
+      ? { ifFalse: "FieldValueRequired", ifTrue: "FieldValueForbidden" }
+      : {},
+};
 
-export function present(value: Expression): Expression {
-  return presenceTest("present", value, value);
-}
-
-export function isSet(value: Expression): Expression {
-  return presenceTest("isSet", value, ifSet(value));
+function canBeUnset(value: Expression): boolean {
+  const field = asField(value);
+  return emptyIsUnset(value.type as Shape, field ? positionOf(field) : "property");
 }
 
 function celIfSet(term: Term, shape: Shape): Term {
@@ -45,85 +47,99 @@ function celIfSet(term: Term, shape: Shape): Term {
   return isText ? { ...set, comparable: choose(isPresent, value, NO_TEXT) } : set;
 }
 
-/** The value, but absent where it is empty and so counts as not set. */
-export function ifSet(value: Expression): Expression {
-  const { field, type } = value;
-  if (type.kind !== "scalar" && type.kind !== "list" && type.kind !== "map" && type.kind !== "object")
-    return value;
-  const canBeUnset = emptyIsUnset(type, field?.slot ?? "property");
-  if (value.fieldIfSet || (!canBeUnset && type.kind === "scalar")) return value;
-  return expression({
-    type,
-    source: `ifSet(${value.source})`,
-    operands: [value],
-    place: value.place,
-    fieldIfSet: field,
-    collection: value,
-    evaluate: coded(({ of, refer, variable }) => {
-      const found = variable();
-      const test =
-        type.kind === "scalar"
-          ? `(${found} = ${of(value)}) === ""`
-          : `${refer(isEmpty)}(${found} = ${of(value)})`;
-      return canBeUnset ? `${test} ? undefined : ${found}` : of(value);
-    }),
-    cel: (scope) => (canBeUnset ? celIfSet(value.cel(scope), type) : value.cel(scope)),
-  });
-}
+const IF_SET: CallOperator = {
+  kind: "call",
+  name: "ifSet",
+  typeOf: (node) => firstOf(node).type,
+  js(node, coder) {
+    const [value, found] = [firstOf(node), coder.variable()];
+    if (!canBeUnset(value)) return coder.of(value);
+    const read = `(${found} = ${coder.of(value)})`;
+    return `${isScalar(value.type) ? `${read} === ""` : coder.refer(isEmpty) + read} ? undefined : ${found}`;
+  },
+  cel(node, context) {
+    const term = toCel(firstOf(node), context);
+    return canBeUnset(firstOf(node)) ? celIfSet(term, node.type as Shape) : term;
+  },
+};
 
-export function orElse(value: Expression, fallback: Expression): Expression {
-  const type = isAssignable(value.type, fallback.type) ? fallback.type : value.type;
-  demand(fallback, type, `${value.source}.orElse()`);
-  return expression({
-    // What a schema says of emptiness holds for its field alone.
-    type: type.kind === "scalar" ? { kind: "scalar", types: type.types } : type,
-    source: `${value.source}.orElse(${fallback.source})`,
-    operands: [value, fallback],
-    place: value.place,
-    evaluate: coded(({ of }) => `${of(value)} ?? ${of(fallback)}`),
-    cel(scope) {
-      const [a, b] = [value.cel(scope), fallback.cel(scope)];
-      return {
-        isPresent: or(a.isPresent, b.isPresent),
-        value: valueOr(
-          type.kind === "scalar" && isAssignable(type, value.type)
-            ? a
-            : { isPresent: a.isPresent, value: celAs(a.value, value.type, type) },
-          celAs(b.value, fallback.type, type),
-        ),
-      };
-    },
-  });
-}
+const OR_ELSE: CallOperator = {
+  kind: "call",
+  name: "orElse",
+  methodOf: isScalar,
+  takesArgument: true,
+  typeOf(node, usedBy) {
+    const [value, fallback] = bothOf(node);
+    const type = isAssignable(value.type, fallback.type) ? fallback.type : value.type;
+    demand(fallback, type, usedBy);
+    // A schema's `emptyIsSet` holds for its field alone, and not for values that are made of it.
+    return type.kind === "scalar" ? { kind: "scalar", types: type.types } : type;
+  },
+  js: ({ operands }, coder) => operands.map((operand) => coder.of(operand)).join(" ?? "),
+  cel(node, context) {
+    const [{ type }, [value, fallback]] = [node, bothOf(node)];
+    const [a, b] = [toCel(value, context), toCel(fallback, context)];
+    return {
+      isPresent: or(a.isPresent, b.isPresent),
+      value: valueOr(
+        isAssignable(type, value.type)
+          ? a
+          : { isPresent: a.isPresent, value: celAs(a.value, value.type, type) },
+        celAs(b.value, fallback.type, type),
+      ),
+    };
+  },
+};
 
-export function orEmpty(collection: Expression): Expression {
-  const { type } = collection;
-  if (type.kind !== "list" && type.kind !== "map")
-    throw new Error(`${collection.source} is ${typeName(type)}`);
-  const empty = type.kind === "list" ? [] : {};
-  return expression({
-    type,
-    source: `${collection.source}.orEmpty()`,
-    operands: [collection],
-    place: collection.place,
-    collection: collection.collection ?? collection,
-    evaluate: (frame) => collection.evaluate(frame) ?? empty,
-    cel: (scope) => ({ isPresent: TRUE, value: valueOr(collection.cel(scope), celZero(type)) }),
-  });
-}
+const OR_EMPTY: CallOperator = {
+  kind: "call",
+  name: "orEmpty",
+  methodOf: isCollection,
+  typeOf: (node) => firstOf(node).type,
+  js: (node, coder) => `${coder.of(firstOf(node))} ?? ${coder.refer(node.type.kind === "list" ? [] : {})}`,
+  cel: (node, context) => ({
+    isPresent: TRUE,
+    value: valueOr(toCel(firstOf(node), context), celZero(node.type as Shape)),
+  }),
+};
 
 /** The value while the condition holds, and absent otherwise. */
-export function onlyIf(value: Expression, condition: Expression): Expression {
-  demand(condition, BOOLEAN, `${value.source}.onlyIf()`);
-  return expression({
-    type: value.type,
-    source: `${value.source}.onlyIf(${condition.source})`,
-    operands: [value, condition],
-    place: value.place,
-    evaluate: (frame) => (condition.evaluate(frame) === true ? value.evaluate(frame) : undefined),
-    cel(scope) {
-      const term = value.cel(scope);
-      return { isPresent: and(term.isPresent, celCondition(condition, scope)), value: term.value };
-    },
-  });
+const ONLY_IF: CallOperator = {
+  kind: "call",
+  name: "onlyIf",
+  methodOf: (type) => isScalar(type) || isPlainList(type),
+  takesArgument: true,
+  build(target, condition, usedBy) {
+    // A stored list goes through `map`, which deals with its `null` items.
+    const isStoredList = !isScalar(target.type) && asField(bareCollection(target)) !== undefined;
+    const value = isStoredList ? applyToItems(MAP, target, itemOf) : target;
+    return apply(ONLY_IF, value, conditionOf(condition, usedBy));
+  },
+  typeOf: (node) => firstOf(node).type,
+  js(node, coder) {
+    const [value, condition] = bothOf(node);
+    return `${coder.of(condition)} === true ? ${coder.of(value)} : undefined`;
+  },
+  cel(node, context) {
+    const [value, condition] = bothOf(node);
+    const term = toCel(value, context);
+    return { isPresent: and(term.isPresent, celCondition(condition, context)), value: term.value };
+  },
+};
+
+export const PRESENCE: readonly Row[] = [PRESENT, IF_SET, OR_ELSE, OR_EMPTY, ONLY_IF];
+
+export function present(value: Expression): Expression {
+  return apply(PRESENT, value);
+}
+
+/** The value, but absent where it is empty and so counts as not set. */
+export function ifSet(value: Expression): Expression {
+  const changesNothing =
+    !isShape(value.type) || asFieldIfSet(value) !== undefined || (isScalar(value.type) && !canBeUnset(value));
+  return changesNothing ? value : apply(IF_SET, value);
+}
+
+export function isSet(value: Expression): Expression {
+  return { ...apply(PRESENT, ifSet(value)), spelling: `isSet(${wordsOf(value)})` };
 }

@@ -11,32 +11,30 @@ import {
   loop,
   method,
 } from "../../base/cel/tree.js";
-import { parseQuantity, type Quantity } from "../../base/formats/quantity.js";
-import { demand, fixedValue, isConstant, operator } from "../expression/build.js";
-import type { Expression } from "../expression/expression.js";
-import { hasOnly, isAssignable, type ParsedType } from "../expression/type.js";
+import { compareQuantities, parseQuantity, type Quantity } from "../../base/formats/quantity.js";
+import { operandOf } from "../language/arguments.js";
+import { isConstant } from "../passes/analyse.js";
+import { toCel } from "../passes/to-cel.js";
+import { constantValue } from "../passes/to-js.js";
 import type { ScalarShape } from "../schema/shape.js";
-import { compare, type Relation } from "./comparison.js";
+import { apply, constant } from "../tree/build.js";
+import { bothOf, type CallNode, type Expression, firstOf } from "../tree/nodes.js";
+import type { CallOperator, Row } from "../tree/operator.js";
+import { hasOnly, isAssignable, type ParsedType } from "../tree/type.js";
+import { celCompareTo, comparisons } from "./comparison.js";
+import { fixedValue, type StrictCel, strict, strictCel } from "./strict.js";
 
-const QUANTITY: ParsedType = { kind: "quantity" };
 const INT_OR_STRING: ScalarShape = { kind: "scalar", types: ["string", "integer"] };
 const MAX_FACTOR = 1_000_000;
 
-export function quantity(...operands: readonly Expression[]): Expression {
-  const [written] = operands;
-  const isText = written !== undefined && hasOnly(written.type, "string");
+function celParsing(written: Expression): StrictCel {
+  const isText = hasOnly(written.type, "string");
   // A CRD's cost estimate knows no bound for what `string()` gives, so an integer takes another way.
-  const mayBeInteger =
-    written !== undefined && !isText && !isConstant(written) && isAssignable(written.type, INT_OR_STRING);
+  const mayBeInteger = !isText && !isConstant(written) && isAssignable(written.type, INT_OR_STRING);
   const isInteger = (value: Cel): Cel =>
     mayBeInteger ? binary(call("type", call("dyn", value)), "==", global("int")) : FALSE;
   const text = (value: Cel): Cel => (isText ? value : call(mayBeInteger ? "dyn" : "string", value));
-  return operator({
-    name: "quantity",
-    isMethod: false,
-    takes: [{ kind: "scalar", types: ["string", "number"] }],
-    gives: QUANTITY,
-    js: (value: string | number) => parseQuantity(`${value}`),
+  return {
     isDefined: (value) => or(isInteger(value), call("isQuantity", text(value))),
     cel: (value) =>
       choose(
@@ -44,7 +42,54 @@ export function quantity(...operands: readonly Expression[]): Expression {
         method(call("quantity", literal("0")), "add", call("int", value)),
         call("quantity", text(value)),
       ),
-  })(...operands);
+  };
+}
+
+export const QUANTITY: CallOperator = {
+  ...strict({
+    name: "quantity",
+    isFunction: true,
+    takes: [{ kind: "scalar", types: ["string", "number"] }],
+    gives: { kind: "quantity" },
+    js: (value: string | number) => parseQuantity(`${value}`),
+  }),
+  cel: (node, context) => strictCel(node, context, celParsing(firstOf(node))),
+};
+
+const thousandthsOf = ({ type }: Expression): number => (type as ParsedType).thousandths ?? 1000;
+
+/** It changes the quantity's type alone. The comparison that follows does the multiplying. */
+const TIMES: CallOperator = {
+  kind: "call",
+  name: "times",
+  methodOf: ({ kind }) => kind === "quantity",
+  takesArgument: true,
+  build: (value, factor, usedBy) =>
+    apply(TIMES, value, constant(fixedValue(operandOf(factor, usedBy), usedBy) as number)),
+  typeOf(node, usedBy) {
+    const factor = constantValue(bothOf(node)[1]);
+    const wanted = Number(factor) * thousandthsOf(firstOf(node));
+    const thousandths = Math.round(wanted);
+    const isExact = typeof factor === "number" && Math.abs(wanted - thousandths) <= 1e-6;
+    if (isExact && thousandths >= 1 && wanted <= MAX_FACTOR * 1000) return { kind: "quantity", thousandths };
+    throw new Error(
+      `${usedBy} takes a number from 0.001 to ${MAX_FACTOR}, with at most three decimal places`,
+    );
+  },
+  js: (node, coder) => coder.of(firstOf(node)),
+  cel: (node, context) => toCel(firstOf(node), context),
+};
+
+const divisorOf = (a: number, b: number): number => (b === 0 ? a : divisorOf(b, a % b));
+
+/** The smallest whole numbers by which to multiply the two sides of a comparison. */
+function factorsOf(node: CallNode): [number, number] {
+  const [a, b] = bothOf(node).map(thousandthsOf) as [number, number];
+  return [a / divisorOf(a, b), b / divisorOf(a, b)];
+}
+
+function multiple(value: Quantity, factor: number): Quantity {
+  return factor === 1 ? value : { digits: value.digits * BigInt(factor), exponent: value.exponent };
 }
 
 /** CEL can only add quantities, so this doubles and adds. */
@@ -58,45 +103,19 @@ function celMultiple(value: Cel, factor: number): Cel {
   );
 }
 
-function multiple(value: Expression, factor: number): Expression {
-  if (factor === 1) return value;
-  return operator({
-    name: "times",
-    takes: [QUANTITY],
-    gives: QUANTITY,
-    js: ({ digits, exponent }: Quantity): Quantity => ({ digits: digits * BigInt(factor), exponent }),
-    cel: (one) => celMultiple(one, factor),
-  })(value);
-}
-
-const divisorOf = (a: number, b: number): number => (b === 0 ? a : divisorOf(b, a % b));
-
-const thousandthsOf = ({ type }: Expression): number => (type as ParsedType).thousandths ?? 1000;
-
-export function timesQuantity(value: Expression, given: Expression): Expression {
-  const usedBy = `${value.source}.times()`;
-  const factor = fixedValue(given, usedBy);
-  const wanted = Number(factor) * thousandthsOf(value);
-  const thousandths = Math.round(wanted);
-  if (
-    typeof factor !== "number" ||
-    Math.abs(wanted - thousandths) > 1e-6 ||
-    thousandths < 1 ||
-    wanted > MAX_FACTOR * 1000
-  )
-    throw new Error(
-      `${usedBy} takes a number from 0.001 to ${MAX_FACTOR}, with at most three decimal places`,
-    );
-  return { ...value, source: `${value.source}.times(${factor})`, type: { ...QUANTITY, thousandths } };
-}
-
-export function compareQuantity(name: Relation, a: Expression, b: Expression): Expression {
-  demand(b, QUANTITY, `${a.source}.${name}()`);
-  const divisor = divisorOf(thousandthsOf(a), thousandthsOf(b));
-  const test = compare(
-    name,
-    multiple(a, thousandthsOf(a) / divisor),
-    multiple(b, thousandthsOf(b) / divisor),
-  );
-  return { ...test, source: `${a.source}.${name}(${b.source})` };
-}
+export const QUANTITIES: readonly Row[] = [
+  QUANTITY,
+  TIMES,
+  ...comparisons({
+    kind: "quantity",
+    parser: QUANTITY,
+    js(node) {
+      const [left, right] = factorsOf(node);
+      return (a: Quantity, b: Quantity) => compareQuantities(multiple(a, left), multiple(b, right));
+    },
+    cel(a, symbol, b, node) {
+      const [left, right] = factorsOf(node);
+      return celCompareTo(celMultiple(a, left), symbol, celMultiple(b, right));
+    },
+  }),
+];

@@ -8,113 +8,37 @@ import {
   type NameFormat,
 } from "../../base/formats/dns-name.js";
 import { trimSpace } from "../../base/formats/space.js";
-import { fixedValue, type Operator, operator } from "../expression/build.js";
-import type { Expression } from "../expression/expression.js";
+import { operandOf } from "../language/arguments.js";
 import { BOOLEAN, INTEGER, TEXT, TEXT_LIST } from "../schema/shape.js";
+import { apply } from "../tree/build.js";
+import type { CallOperator, Row } from "../tree/operator.js";
+import { isScalar } from "../tree/type.js";
+import { MATCHES } from "./pattern.js";
+import { fixedValue, strict } from "./strict.js";
 
-function test(name: string, celName: string, js: (text: string, part: string) => boolean): Operator {
-  return operator({
-    name,
-    takes: [TEXT, TEXT],
-    gives: BOOLEAN,
-    js,
-    cel: (text, part) => method(text, celName, part),
-  });
-}
-
-export const startsWith: Operator = test("startsWith", "startsWith", (text, part) => text.startsWith(part));
-export const endsWith: Operator = test("endsWith", "endsWith", (text, part) => text.endsWith(part));
-export const includes: Operator = test("includes", "contains", (text, part) => text.includes(part));
-
-function conversion(name: string, celName: string, js: (text: string) => string): Operator {
-  return operator({ name, takes: [TEXT], gives: TEXT, js, cel: (text) => method(text, celName) });
-}
-
-// CEL changes the case of ASCII letters alone.
-export const lowerCase: Operator = conversion("lowerCase", "lowerAscii", (text) =>
-  text.replace(/[A-Z]+/g, (run) => run.toLowerCase()),
-);
-export const upperCase: Operator = conversion("upperCase", "upperAscii", (text) =>
-  text.replace(/[a-z]+/g, (run) => run.toUpperCase()),
-);
-export const trim: Operator = conversion("trim", "trim", trimSpace);
-
-/** An emoji is one, although JavaScript's `length` says two. */
-const codePoints: Operator = operator({
-  name: "size",
-  takes: [TEXT],
-  gives: INTEGER,
-  js: (text: string) => text.replace(/[\u{10000}-\u{10ffff}]/gu, " ").length,
-  cel: (text) => call("size", text),
-});
-
-export function size(text: Expression): Expression {
-  return { ...codePoints(text), ifTooLarge: "FieldValueTooLong" };
-}
-
-export const concat: Operator = operator({
-  name: "concat",
-  takes: [TEXT, TEXT],
-  gives: TEXT,
-  js: (a: string, b: string) => a + b,
-  cel: (a, b) => binary(a, "+", b),
-});
-
-export function celWithoutPrefix(text: Cel, prefix: Cel): Cel {
-  return choose(method(text, "startsWith", prefix), method(text, "substring", call("size", prefix)), text);
-}
-
-export const withoutPrefix: Operator = operator({
-  name: "withoutPrefix",
-  takes: [TEXT, TEXT],
-  gives: TEXT,
-  js: (text: string, prefix: string) => (text.startsWith(prefix) ? text.slice(prefix.length) : text),
-  cel: celWithoutPrefix,
-});
-
-const splitAt: Operator = operator({
-  name: "split",
-  takes: [TEXT, TEXT],
-  gives: TEXT_LIST,
-  js: (text: string, separator: string) => text.split(separator),
-  cel: (text, separator) => method(text, "split", separator),
-});
-
-export function split(text: Expression, ...separator: readonly Expression[]): Expression {
-  const parts = splitAt(text, ...separator);
-  const usedBy = `${text.source}.split()`;
-  if (fixedValue(separator[0] as Expression, usedBy) === "")
-    throw new Error(`${usedBy} needs a separator that is not empty`);
-  return parts;
-}
+/** Few enough digits for JavaScript to be exact. */
+const DECIMAL = /^-?[0-9]{1,15}$/;
 
 /** For the patterns of this package, which are written to mean the same in JavaScript and in RE2. */
 export function celMatches(text: Cel, pattern: RegExp): Cel {
   return method(text, "matches", literal(pattern.source.replaceAll("\\/", "/")));
 }
 
-/** Few enough digits for JavaScript to be exact. */
-const DECIMAL = /^-?[0-9]{1,15}$/;
+export function celWithoutPrefix(text: Cel, prefix: Cel): Cel {
+  return choose(method(text, "startsWith", prefix), method(text, "substring", call("size", prefix)), text);
+}
 
-export const toInteger: Operator = operator({
-  name: "toInteger",
-  takes: [TEXT],
-  gives: INTEGER,
-  js: (text: string) => (DECIMAL.test(text) ? Number(text) : undefined),
-  isDefined: (text) => celMatches(text, DECIMAL),
-  cel: (text) => call("int", text),
-});
+function test(name: string, celName: string, js: (text: string, part: string) => boolean): Row {
+  const cel = (text: Cel, part: Cel): Cel => method(text, celName, part);
+  return strict({ name, takes: [TEXT, TEXT], gives: BOOLEAN, js, cel });
+}
 
-export const toText: Operator = operator({
-  name: "toText",
-  takes: [{ kind: "scalar", types: ["string", "integer", "boolean"] }],
-  gives: TEXT,
-  js: String,
-  cel: (value) => call("string", value),
-});
+function conversion(name: string, celName: string, js: (text: string) => string): Row {
+  return strict({ name, takes: [TEXT], gives: TEXT, js, cel: (text) => method(text, celName) });
+}
 
-function nameTest(name: string, format: NameFormat): Operator {
-  return operator({
+function nameTest(name: string, format: NameFormat): CallOperator {
+  return strict({
     name,
     takes: [TEXT],
     gives: BOOLEAN,
@@ -124,6 +48,74 @@ function nameTest(name: string, format: NameFormat): Operator {
   });
 }
 
-export const isDnsLabel: Operator = nameTest("isDnsLabel", DNS_LABEL);
-export const isDns1035Label: Operator = nameTest("isDns1035Label", DNS_1035_LABEL);
-export const isDnsSubdomain: Operator = nameTest("isDnsSubdomain", DNS_SUBDOMAIN);
+export const IS_DNS_LABEL: CallOperator = nameTest("isDnsLabel", DNS_LABEL);
+export const IS_DNS_SUBDOMAIN: CallOperator = nameTest("isDnsSubdomain", DNS_SUBDOMAIN);
+
+const SPLIT: CallOperator = {
+  ...strict({
+    name: "split",
+    takes: [TEXT, TEXT],
+    gives: TEXT_LIST,
+    js: (text: string, separator: string) => text.split(separator),
+    cel: (text, separator) => method(text, "split", separator),
+  }),
+  build(text, given, usedBy) {
+    const separator = operandOf(given, usedBy);
+    if (fixedValue(separator, usedBy) === "")
+      throw new Error(`${usedBy} needs a separator that is not empty`);
+    return apply(SPLIT, text, separator);
+  },
+};
+
+export const TEXTS: readonly Row[] = [
+  test("startsWith", "startsWith", (text, part) => text.startsWith(part)),
+  test("endsWith", "endsWith", (text, part) => text.endsWith(part)),
+  test("includes", "contains", (text, part) => text.includes(part)),
+  MATCHES,
+  IS_DNS_LABEL,
+  IS_DNS_SUBDOMAIN,
+  nameTest("isDns1035Label", DNS_1035_LABEL),
+  // CEL changes the case of ASCII letters alone.
+  conversion("lowerCase", "lowerAscii", (text) => text.replace(/[A-Z]+/g, (run) => run.toLowerCase())),
+  conversion("upperCase", "upperAscii", (text) => text.replace(/[a-z]+/g, (run) => run.toUpperCase())),
+  conversion("trim", "trim", trimSpace),
+  SPLIT,
+  strict({
+    name: "size",
+    takes: [TEXT],
+    gives: INTEGER,
+    // An emoji is one, although JavaScript's `length` says two.
+    js: (text: string) => text.replace(/[\u{10000}-\u{10ffff}]/gu, " ").length,
+    cel: (text) => call("size", text),
+  }),
+  strict({
+    name: "concat",
+    takes: [TEXT, TEXT],
+    gives: TEXT,
+    js: (a: string, b: string) => a + b,
+    cel: (a, b) => binary(a, "+", b),
+  }),
+  strict({
+    name: "withoutPrefix",
+    takes: [TEXT, TEXT],
+    gives: TEXT,
+    js: (text: string, prefix: string) => (text.startsWith(prefix) ? text.slice(prefix.length) : text),
+    cel: celWithoutPrefix,
+  }),
+  strict({
+    name: "toInteger",
+    takes: [TEXT],
+    gives: INTEGER,
+    js: (text: string) => (DECIMAL.test(text) ? Number(text) : undefined),
+    isDefined: (text) => celMatches(text, DECIMAL),
+    cel: (text) => call("int", text),
+  }),
+  strict({
+    name: "toText",
+    methodOf: isScalar,
+    takes: [{ kind: "scalar", types: ["string", "integer", "boolean"] }],
+    gives: TEXT,
+    js: String,
+    cel: (value) => call("string", value),
+  }),
+];

@@ -1,10 +1,23 @@
-// The values behind a violation: what an update must leave alone for the violation to be an old one.
-import type { Expression, Loop, Selector } from "../expression/expression.js";
-import { collectionType, eachLoop } from "../expression/loop.js";
-import { isSelector, partsOf, propertyOf } from "../expression/selector.js";
+// The values behind a violation: what an update must leave alone for the violation to count as an old one.
+import { distinctBy } from "../../base/distinct.js";
 import { ifSet, isSet, present } from "../operators/presence.js";
+import { factsOf } from "../passes/analyse.js";
+import { idOf } from "../passes/identity.js";
 import { emptyIsUnset } from "../schema/classify.js";
 import { isAny } from "../schema/shape.js";
+import { propertyOf } from "../tree/fields.js";
+import {
+  asCall,
+  asField,
+  asFieldIfSet,
+  bareCollection,
+  collectionType,
+  isOverMap,
+  itemOf,
+  positionOf,
+} from "../tree/inspect.js";
+import { eachLoop } from "../tree/loops.js";
+import { childrenOf, type Expression, type FieldNode, type Loop, type LoopNode } from "../tree/nodes.js";
 
 /** `exact` tells whether anything changed. `loose` is for forgiving: lists may be in any order, and empty equals absent. */
 export type Likeness = "exact" | "loose";
@@ -29,23 +42,23 @@ export function valueBehind(value: Expression): ValueBehind {
   return { exact: value, loose: value };
 }
 
-/** The loops whose current item it depends on. */
+/** The loops whose current item the values depend on. */
 export function loopsOf(behind: Behind): readonly Loop[] {
-  return "loop" in behind ? behind.loop.collection.loops : behind.exact.loops;
+  return factsOf("loop" in behind ? behind.loop.over : behind.exact).loops;
 }
 
 function isInside(loop: Loop, behind: Behind): boolean {
   return loopsOf(behind).some(({ slot }) => slot === loop.slot);
 }
 
-export function sourceOf(behind: Behind, likeness: Likeness = "exact"): string {
-  if (!("loop" in behind)) return behind[likeness]?.source ?? "";
-  const { collection, item } = behind.loop;
-  return `${collection.source} as ${item.source} (${behind.of.map((one) => sourceOf(one, likeness))})`;
+export function behindId(behind: Behind, likeness: Likeness = "exact"): string {
+  if (!("loop" in behind)) return behind[likeness] ? idOf(behind[likeness]) : "";
+  const { loop, of } = behind;
+  return `${idOf(loop.over)} as ${idOf(itemOf(loop))} (${of.map((one) => behindId(one, likeness))})`;
 }
 
 export function distinct(behind: readonly Behind[]): Behind[] {
-  return [...new Map(behind.map((one) => [sourceOf(one), one])).values()];
+  return distinctBy(behind, behindId);
 }
 
 /** Whether values that are loosely the same can still give another verdict. */
@@ -53,89 +66,76 @@ export function isLossy(behind: Behind): boolean {
   return "loop" in behind ? behind.of.some(isLossy) : behind.exact !== behind.loose;
 }
 
-/** The fields that pair the items of a keyed list. */
-export function keysOf(loop: Loop): Expression[] {
+/** The fields by which the items of a keyed list pair. */
+export function keyFieldsOf(loop: Loop): Expression[] {
   const type = collectionType(loop);
-  return type.kind === "list" ? type.keys.map((name) => ifSet(propertyOf(loop.item, name))) : [];
+  return type.kind === "list" ? type.keys.map((name) => ifSet(propertyOf(itemOf(loop), name))) : [];
 }
 
 /** A field, with all that the schema declares below it. Whatever is not set counts as absent. */
-export function declared(field: Selector): Behind[] {
-  const { type, slot } = field;
+export function declared(field: FieldNode): Behind[] {
+  const { type } = field;
   if (type.kind === "scalar") return [valueBehind(ifSet(field))];
   if (isAny(type)) return [valueBehind(field)];
   const presence: Behind[] = [];
   if (type.emptyIsSet) presence.push(valueBehind(isSet(field)));
-  else if (type.kind !== "list" && slot !== "item") presence.push({ exact: isSet(field), loose: undefined });
+  else if (type.kind !== "list" && positionOf(field) !== "item")
+    presence.push({ exact: isSet(field), loose: undefined });
   if (type.kind === "object")
     return [...presence, ...[...type.fields.keys()].flatMap((name) => declared(propertyOf(field, name)))];
   const loop = eachLoop(field);
-  const only = loop.key && emptyIsUnset(type.item, "key") ? isSet(loop.item) : undefined;
-  return [...presence, { loop, of: declared(loop.item), only }];
+  const only = type.kind === "map" && emptyIsUnset(type.item, "key") ? isSet(itemOf(loop)) : undefined;
+  return [...presence, { loop, of: declared(itemOf(loop)), only }];
 }
 
-function behindWalk(walk: Expression, loop: Loop): Behind[] {
-  const { field } = loop.collection;
-  const inBody = behindOf(walk.operands[1] as Expression);
+function behindField(field: FieldNode): Behind[] {
+  if (field.root.owner === "user") return [];
+  return [{ exact: field, loose: emptyIsUnset(field.type, positionOf(field)) ? ifSet(field) : field }];
+}
+
+function behindLoop({ loop, body }: LoopNode): Behind[] {
+  const [field, item, inBody] = [asField(loop.over), itemOf(loop), behindOf(body)];
   const outside = inBody.filter((one) => !isInside(loop, one));
-  if (field === undefined) return [...behindOf(loop.collection), ...outside];
-  if (field.holder === "user") return outside;
-  const identity = loop.item.type.kind === "scalar" ? behindOf(loop.item) : keysOf(loop).map(valueBehind);
-  return [
-    { exact: present(field), loose: undefined },
-    {
-      loop: { ...loop, collection: field },
-      of: distinct([...identity, ...inBody.filter((one) => isInside(loop, one))]),
-    },
-    ...outside,
-  ];
+  if (field === undefined) return [...behindOf(loop.over), ...outside];
+  if (field.root.owner === "user") return outside;
+  const pairing = item.type.kind === "scalar" ? behindOf(item) : keyFieldsOf(loop).map(valueBehind);
+  const of = distinct([...pairing, ...inBody.filter((one) => isInside(loop, one))]);
+  return [{ exact: present(field), loose: undefined }, { loop: { ...loop, over: field }, of }, ...outside];
+}
+
+function walksMap(node: Expression): boolean {
+  return (node.kind === "loop" && isOverMap(node.loop)) || childrenOf(node).some(walksMap);
 }
 
 /** A list that an operator made is compared itself, so that the parts of a text may be in any order too. */
 function isComputedList(list: Expression): boolean {
-  const { type, field, collection, readsOld, readsUser, loops } = list;
-  if (
-    type.kind !== "list" ||
-    (collection?.field ?? field) !== undefined ||
-    readsOld ||
-    readsUser ||
-    list.holdsOthers
-  )
-    return false;
-  // CEL walks a map in no fixed order, so a list made of one may not equal itself.
-  return loops.every(({ isEach }) => isEach) && ![...partsOf(list)].some(({ binds }) => binds?.key);
+  if (list.type.kind !== "list" || list.kind === "lookup" || asField(bareCollection(list))) return false;
+  const { readsOld, readsUser, loops } = factsOf(list);
+  // CEL walks a map in no fixed order, so a list that is made of one may not equal itself.
+  return !readsOld && !readsUser && loops.every(({ isEach }) => isEach) && !walksMap(list);
 }
 
 /** What an expression reads, wherever it reads it: `old(a)` has the same values behind it as `a`. */
-export function behindOf(expression: Expression): Behind[] {
-  if (expression.isOneValue) return [valueBehind(expression)];
-  if (isSelector(expression))
-    return expression.holder === "user"
-      ? []
-      : [
-          {
-            exact: expression,
-            loose: emptyIsUnset(expression.type, expression.slot) ? ifSet(expression) : expression,
-          },
-        ];
-  if (expression.fieldIfSet)
-    return expression.fieldIfSet.holder === "user" ? [] : declared(expression.fieldIfSet);
-  if (isComputedList(expression)) {
-    const loop = eachLoop(expression);
-    const presence: Behind[] = expression.collection
-      ? []
-      : [{ exact: present(expression), loose: undefined }];
-    return [...presence, { loop, of: [valueBehind(loop.item)] }];
+export function behindOf(node: Expression): Behind[] {
+  if (asCall(node, "opaque")) return [valueBehind(node)];
+  if (node.kind === "field") return behindField(node);
+  const wholeField = asFieldIfSet(node);
+  if (wholeField) return wholeField.root.owner === "user" ? [] : declared(wholeField);
+  if (isComputedList(node)) {
+    const loop = eachLoop(node);
+    const presence = bareCollection(node) === node ? [{ exact: present(node), loose: undefined }] : [];
+    return [...presence, { loop, of: [valueBehind(itemOf(loop))] }];
   }
-  return distinct(
-    expression.binds ? behindWalk(expression, expression.binds) : expression.operands.flatMap(behindOf),
-  );
+  return distinct(node.kind === "loop" ? behindLoop(node) : childrenOf(node).flatMap(behindOf));
 }
 
 /** The same values, taken from every item of `loops` instead of from the current ones. */
 export function acrossItems(behind: readonly Behind[], loops: readonly Loop[]): readonly Behind[] {
   return loops.reduceRight((inner: readonly Behind[], loop): Behind[] => {
-    const of = distinct([...keysOf(loop).map(valueBehind), ...inner.filter((one) => isInside(loop, one))]);
+    const of = distinct([
+      ...keyFieldsOf(loop).map(valueBehind),
+      ...inner.filter((one) => isInside(loop, one)),
+    ]);
     return [...inner.filter((one) => !isInside(loop, one)), { loop, of }];
   }, behind);
 }

@@ -2,7 +2,7 @@ import { isObject } from "../../base/json/values.js";
 import { isAny, isStringShape, type ScalarType, type Shape } from "./shape.js";
 
 /** Where a value sits decides what "not set" means: `""` is set as a list item or a map's value. */
-export type Slot = "property" | "key" | "item";
+export type Position = "property" | "key" | "item";
 
 /** Stands for a value whose type is not the schema's. */
 export const MISTYPED: unique symbol = Symbol.for("fieldgate.mistyped");
@@ -36,10 +36,10 @@ export function zeroValue(shape: Shape): unknown {
  * The one definition of "absent" and "wrong type": gives `undefined`, `MISTYPED` or the value.
  * An empty value of another type, such as `{}` for a list, is absent. It does not look inside a container.
  */
-export function classify(value: unknown, shape: Shape, slot: Slot): unknown {
-  if (value === undefined || value === null) return slot === "item" ? zeroValue(shape) : undefined;
+export function classify(value: unknown, shape: Shape, position: Position): unknown {
+  if (value === undefined || value === null) return position === "item" ? zeroValue(shape) : undefined;
   if (fits(value, shape)) return value;
-  return slot !== "item" && isEmpty(value) ? undefined : MISTYPED;
+  return position !== "item" && isEmpty(value) ? undefined : MISTYPED;
 }
 
 /** What a field reads as when `parent`, which should hold it, is no object. */
@@ -48,14 +48,15 @@ export function classifyOrphan(parent: unknown): unknown {
 }
 
 /** The one definition of "not set": whether an empty value of such a field counts as absent. */
-export function emptyIsUnset(shape: Shape, slot: Slot): boolean {
-  if (slot === "item" || shape.emptyIsSet) return false;
+export function emptyIsUnset(shape: Shape, position: Position): boolean {
+  if (position === "item" || shape.emptyIsSet) return false;
   return (
-    shape.kind !== "scalar" || (shape.types.includes("string") && !(slot === "key" && isStringShape(shape)))
+    shape.kind !== "scalar" ||
+    (shape.types.includes("string") && !(position === "key" && isStringShape(shape)))
   );
 }
 
 /** A classified value, or `undefined` if it is not set. */
-export function setValue(value: unknown, shape: Shape, slot: Slot): unknown {
-  return isEmpty(value) && emptyIsUnset(shape, slot) ? undefined : value;
+export function setValue(value: unknown, shape: Shape, position: Position): unknown {
+  return isEmpty(value) && emptyIsUnset(shape, position) ? undefined : value;
 }

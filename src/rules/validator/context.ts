@@ -2,14 +2,14 @@
 import type { z } from "zod";
 import { type KindName, scopeOfKind } from "../../k8s/scope/kubernetes-kinds.js";
 import type { User } from "../checks/rule.js";
-import type { Selector } from "../expression/expression.js";
-import { propertyOf } from "../expression/selector.js";
 import { deferErrors } from "../language/mistake.js";
 import type { Condition, Field, Named, Operand, Selected } from "../language/types.js";
 import { wrap } from "../language/wrap.js";
-import { namespaceLabels } from "../operators/others.js";
+import { namespaceLabels } from "../operators/other-objects.js";
 import type { Metadata } from "../schema/built-in-shapes.js";
-import { selectors } from "./select-objects.js";
+import { propertyOf } from "../tree/fields.js";
+import type { FieldNode } from "../tree/nodes.js";
+import { objectsFor } from "./objects.js";
 
 type Declared<T> = T extends { metadata?: infer Own } ? Named<NonNullable<Own>> : unknown;
 
@@ -71,7 +71,7 @@ export interface RuleContext {
   readonly objects: Objects;
 }
 
-export function contextOf(root: Selector, user: Selector, kinds: readonly KindName[]): RuleContext {
+export function contextOf(root: FieldNode, user: FieldNode, kinds: readonly KindName[]): RuleContext {
   function labels(): Field<Record<string, string>> {
     if (kinds.every((kind) => scopeOfKind(kind) === "Cluster"))
       throw new Error(`a ${kinds[0]?.kind} is in no namespace, so it has no namespace.labels`);
@@ -80,6 +80,6 @@ export function contextOf(root: Selector, user: Selector, kinds: readonly KindNa
   return {
     user: wrap(user),
     namespace: { labels: deferErrors(labels) },
-    objects: selectors(root, kinds) as Objects,
+    objects: objectsFor(root, kinds) as Objects,
   };
 }

@@ -3,12 +3,13 @@ import { messageOf } from "../../base/text/printing.js";
 import { qualifiedKind } from "../../k8s/field/status.js";
 import type { KindName } from "../../k8s/scope/kubernetes-kinds.js";
 import { type Rule, seesNameAlone } from "../checks/rule.js";
-import type { Selector } from "../expression/expression.js";
-import { propertyOf, rootSelectors } from "../expression/selector.js";
-import { isAssignable } from "../expression/type.js";
 import { wrap } from "../language/wrap.js";
+import { wordsOf } from "../passes/to-words.js";
 import { objectShapeOf } from "../schema/built-in-shapes.js";
 import { NUMBER, type ObjectShape } from "../schema/shape.js";
+import { propertyOf, rootFields } from "../tree/fields.js";
+import type { FieldNode } from "../tree/nodes.js";
+import { isAssignable } from "../tree/type.js";
 import { contextOf, type FieldsOf, type RuleContext } from "./context.js";
 import { VALIDATOR, type Validator, type ValidatorOptions } from "./validator.js";
 import { verifyOptions } from "./verify-options.js";
@@ -35,9 +36,9 @@ export type ValidatorDefinition<Schema extends z.ZodObject> = Options & {
   readonly rules: DeclareRules<FieldsOf<Schema>>;
 };
 
-function verifyScale(root: Selector, path: string): void {
-  const { type, source } = path.replace(/^\./, "").split(".").reduce(propertyOf, root);
-  if (!isAssignable(type, NUMBER)) throw new Error(`scale: ${source} is not a number`);
+function verifyScale(root: FieldNode, path: string): void {
+  const field = path.replace(/^\./, "").split(".").reduce(propertyOf, root);
+  if (!isAssignable(field.type, NUMBER)) throw new Error(`scale: ${wordsOf(field)} is not a number`);
 }
 
 /** `shapeOfRoot` is called here, so that its errors name the validator too. */
@@ -49,7 +50,7 @@ export function declareValidator<Fields>(
   const title = `the validator ${"kinds" in options ? options.name : `of ${qualifiedKind({ group: options.group ?? "", kind: options.kind })}`}`;
   try {
     const kinds = verifyOptions(options);
-    const { object: root, user } = rootSelectors(shapeOfRoot());
+    const { object: root, user } = rootFields(shapeOfRoot());
     if (options.scale !== undefined) verifyScale(root, options.scale);
     const rules = new Map(Object.entries(declareRules(wrap(root), contextOf(root, user, kinds)) ?? {}));
     if (rules.size === 0) throw new Error("it has no rules");
@@ -59,7 +60,7 @@ export function declareValidator<Fields>(
         "an eviction or a connection has no labels for objectSelector: give its rule a validator of its own",
       );
     const notices = noticesOf(rules, root).map((notice) => `${title}: ${notice}`);
-    return { ...(kinds[0] as KindName), ...options, root, rules, notices, [VALIDATOR]: true };
+    return { ...(kinds[0] as KindName), ...options, object: root, rules, notices, [VALIDATOR]: true };
   } catch (cause) {
     throw new Error(`${title}: ${messageOf(cause)}`, { cause });
   }

@@ -2,11 +2,11 @@ import { z } from "zod";
 import { messageOf } from "../../base/text/printing.js";
 import { labelsSchema } from "../../k8s/scope/label-selector.js";
 import type { Rule } from "../checks/rule.js";
-import { constant } from "../expression/build.js";
-import type { Expression, Selector } from "../expression/expression.js";
-import { entryOf, propertyOf } from "../expression/selector.js";
-import { compare } from "../operators/comparison.js";
-import { and, not } from "../operators/logic.js";
+import { eq } from "../operators/comparison.js";
+import { and, not, opaque } from "../operators/logic.js";
+import { constant } from "../tree/build.js";
+import { entryOf, propertyOf } from "../tree/fields.js";
+import type { Expression, FieldNode } from "../tree/nodes.js";
 import { dnsLabel, verifyAgainst } from "./verify-options.js";
 
 // Registered, so that an exception made by a second copy of the package is recognised.
@@ -55,10 +55,10 @@ export function isException(value: unknown): value is Exception {
 
 function covers(
   { namespace, labels = {} }: Exception,
-  metadata: Selector,
+  metadata: FieldNode,
   namespaceField: string,
 ): Expression {
-  const has = (field: Selector, value: string): Expression => compare("eq", field, constant(value));
+  const has = (field: FieldNode, value: string): Expression => eq(field, constant(value));
   return and(
     ...(namespace === undefined ? [] : [has(propertyOf(metadata, namespaceField), namespace)]),
     ...Object.entries(labels).map(([key, value]) => has(entryOf(propertyOf(metadata, "labels"), key), value)),
@@ -66,20 +66,20 @@ function covers(
 }
 
 /** The condition that none of the exceptions covers the object. A Namespace is in itself. */
-export function outside(exceptions: readonly Exception[], root: Selector, isNamespace: boolean): Expression {
+export function outside(exceptions: readonly Exception[], root: FieldNode, isNamespace: boolean): Expression {
   const metadata = propertyOf(root, "metadata");
   const isCovered = exceptions.map((exception) =>
     covers(exception, metadata, isNamespace ? "name" : "namespace"),
   );
   // A label may change freely while the object stays outside the exceptions.
-  return { ...and(...isCovered.map(not)), isOneValue: true };
+  return opaque(and(...isCovered.map(not)));
 }
 
 /** The rule under one more condition, so that the exceptions hold wherever the rule runs. */
 export function withExceptions(
   rule: Rule,
   exceptions: readonly Exception[],
-  root: Selector,
+  root: FieldNode,
   isNamespace: boolean,
 ): Rule {
   if (exceptions.length === 0) return rule;

@@ -1,7 +1,7 @@
 import type { KindName } from "../../k8s/scope/kubernetes-kinds.js";
 import type { ScopeOptions } from "../../k8s/scope/scope.js";
 import type { Rule } from "../checks/rule.js";
-import type { Selector } from "../expression/expression.js";
+import type { FieldNode } from "../tree/nodes.js";
 
 // Registered, so that a validator made by a second copy of the package is recognised.
 export const VALIDATOR: unique symbol = Symbol.for("fieldgate.validator");
@@ -24,7 +24,7 @@ export interface Validator extends KindName, ValidatorOptions {
   readonly isWorkload?: boolean;
   readonly isBuiltIn?: boolean;
   /** The object that its rules read. */
-  readonly root: Selector;
+  readonly object: FieldNode;
   readonly rules: ReadonlyMap<string, Rule>;
   /** What its author should know, and that is no error. */
   readonly notices: readonly string[];

@@ -2,20 +2,19 @@ import { isDnsLabel } from "../../base/formats/dns-name.js";
 import { messageOf } from "../../base/text/printing.js";
 import { connectionsOf, isCore, type KindName, scopeOfKind } from "../../k8s/scope/kubernetes-kinds.js";
 import { verifiedRule } from "../blocks/combine.js";
-import { type Check, FIELD_TYPE, type Rule } from "../checks/rule.js";
-import type { Selector } from "../expression/expression.js";
-import { keysOf } from "../ratchet/behind.js";
-import { outermostFields } from "../ratchet/ratchet.js";
+import type { Check } from "../checks/check.js";
+import { FIELD_TYPE, type Rule } from "../checks/rule.js";
+import { wordsOf } from "../passes/to-words.js";
+import { pairingKeysOf } from "../ratchet/partners.js";
+import type { FieldNode } from "../tree/nodes.js";
 
 function verifyCheck(check: Check, { occasion }: Rule): void {
-  if (occasion === undefined && outermostFields([check]).length === 0)
+  if (occasion === undefined && check.fields.length === 0)
     throw new Error("a rule must read a field of the object: say with when() which writes it is about");
-  const unkeyed = check.loops
-    .slice(0, check.pairedLoops)
-    .find((loop) => !loop.key && keysOf(loop).length === 0);
+  const unkeyed = check.loops.slice(0, check.pairedLoops).find((loop) => pairingKeysOf(loop).length === 0);
   if (unkeyed !== undefined)
     throw new Error(
-      `old and new items pair by key: declare ${unkeyed.collection.source} with keyedList(), or read the list whole`,
+      `old and new items pair by key: declare ${wordsOf(unkeyed.over)} with keyedList(), or read the list whole`,
     );
 }
 
@@ -53,13 +52,13 @@ export function verifyRule(id: string, rule: unknown, kinds: readonly KindName[]
   }
 }
 
-export function noticesOf(rules: ReadonlyMap<string, Rule>, { declaration }: Selector): string[] {
+export function noticesOf(rules: ReadonlyMap<string, Rule>, { root }: FieldNode): string[] {
   const ofRules = [...rules].flatMap(([id, { checks }]) =>
     checks.flatMap(({ notice }) => (notice ? `${notice} (in the rule "${id}")` : [])),
   );
-  const unused = [...declaration.unused].map(
-    ({ source }) =>
-      `no rule uses the condition ${source}. JavaScript's &&, || and ? drop one: use and(), or() and when()`,
+  const unused = [...root.declaration.unused].map(
+    (condition) =>
+      `no rule uses the condition ${wordsOf(condition)}. JavaScript's &&, || and ? drop one: use and(), or() and when()`,
   );
   return [...ofRules, ...unused];
 }

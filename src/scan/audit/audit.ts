@@ -1,5 +1,5 @@
 import { messageOf } from "../../base/text/printing.js";
-import type { KnownObjects } from "../../engine/lookups/known-objects.js";
+import type { Caches } from "../../engine/lookups/caches.js";
 import { judgesWrites } from "../../engine/registry/enforced.js";
 import { type Kind, type Registry, validatorsFor } from "../../engine/registry/registry.js";
 import type { ApiClient } from "../../k8s/cluster/api-client.js";
@@ -24,17 +24,17 @@ export interface AuditOptions {
 interface Run extends AuditOptions {
   readonly report: Report;
   readonly workloads: ReportedWorkloads;
-  readonly others: KnownObjects;
+  readonly caches: Caches;
 }
 
 async function auditVersion(kind: Kind, version: string, run: Run): Promise<void> {
-  const { api, namespace, pageSize, onProgress, report, workloads, others } = run;
+  const { api, namespace, pageSize, onProgress, report, workloads, caches } = run;
   let count = 0;
   for await (const { items } of pagesOf(api, { ...kind, version, namespace }, pageSize)) {
     for (const object of items) {
       const identity = { ...identityOf(object), group: kind.group, version, kind: kind.kind };
-      const write = { object, others };
-      judgeObject({ kind, identity, write, isNews: workloads.newsIn(kind, object) }, report);
+      const write = { kind, version, object, caches };
+      judgeObject({ identity, write, isNews: workloads.newsIn(kind, object) }, report);
     }
     count += items.length;
     onProgress(kind.kind, count);
@@ -77,8 +77,8 @@ export async function audit(options: AuditOptions, report: Report): Promise<void
     problems.push({ subject: "the cluster", message: messageOf(error) });
     return;
   }
-  const others = await listOtherObjects(options, report.summary);
-  const run: Run = { ...options, report, others, workloads: new ReportedWorkloads() };
+  const caches = await listOtherObjects(options, report.summary);
+  const run: Run = { ...options, report, caches, workloads: new ReportedWorkloads() };
   for (const kind of ownersFirst(options.registry.kinds)) {
     if (kind.mode === "off") skipped.add(`${kind.kind} is off`);
     await auditKind(kind, run).catch((error: unknown) => {

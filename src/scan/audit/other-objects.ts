@@ -1,19 +1,20 @@
 import { messageOf } from "../../base/text/printing.js";
-import { GivenObjects } from "../../engine/lookups/known-objects.js";
+import type { CacheTarget } from "../../engine/lookups/bound-lookup.js";
+import { Cache } from "../../engine/lookups/cache.js";
+import { type CachePlan, planCaches } from "../../engine/lookups/cache-plan.js";
+import { FixedCaches } from "../../engine/lookups/caches.js";
 import { absenceText, fill, servedCollection } from "../../engine/lookups/listing.js";
-import { auditNeeds } from "../../engine/lookups/outside-admission.js";
-import { type Source, sourcesOf } from "../../engine/lookups/source.js";
-import { Store } from "../../engine/lookups/store.js";
+import { auditLookups } from "../../engine/lookups/outside-admission.js";
 import type { Registry } from "../../engine/registry/registry.js";
 import type { ApiClient } from "../../k8s/cluster/api-client.js";
 import type { Summary } from "../report/report.js";
 
 /** An audit of one namespace reads no other, unless a rule does. */
-function narrowed({ selected, needs }: Source, namespace: string | undefined): Source["selected"] {
-  if (namespace === undefined) return selected;
-  if (needs.every(({ lookup }) => lookup.isOwnNamespace)) return { ...selected, name: namespace };
-  const staysHome = needs.every(({ lookup, isPerNamespace }) => isPerNamespace && lookup.reach === "own");
-  return staysHome ? { ...selected, namespace } : selected;
+function narrowed({ target, lookups }: CachePlan, namespace: string | undefined): CacheTarget {
+  if (namespace === undefined) return target;
+  if (lookups.every(({ isOwnNamespace }) => isOwnNamespace)) return { ...target, name: namespace };
+  const staysHome = lookups.every(({ reach, isPerNamespace }) => isPerNamespace && reach === "own");
+  return staysHome ? { ...target, namespace } : target;
 }
 
 /** What cannot be listed is a problem, and the rules that read it are not checked. */
@@ -24,19 +25,19 @@ export async function listOtherObjects(
     namespace,
   }: { readonly registry: Registry; readonly api: ApiClient; readonly namespace: string | undefined },
   { problems, skipped }: Summary,
-): Promise<GivenObjects> {
-  const sources = sourcesOf(auditNeeds(registry));
-  const others = new GivenObjects(sources);
-  for (const source of sources) {
-    const store = new Store(source);
+): Promise<FixedCaches> {
+  const plans = planCaches(auditLookups(registry));
+  const caches = new FixedCaches(plans);
+  for (const plan of plans) {
+    const cache = new Cache(plan);
     try {
-      const collection = await servedCollection(api, narrowed(source, namespace));
-      if (collection === undefined) skipped.add(absenceText(source.selected));
-      else await fill(api, store, collection);
-      others.complete(store);
+      const collection = await servedCollection(api, narrowed(plan, namespace));
+      if (collection === undefined) skipped.add(absenceText(plan.target));
+      else await fill(api, cache, collection);
+      caches.complete(cache);
     } catch (error) {
-      problems.push({ subject: source.selected.kind.kind, message: messageOf(error) });
+      problems.push({ subject: plan.target.kind.kind, message: messageOf(error) });
     }
   }
-  return others;
+  return caches;
 }

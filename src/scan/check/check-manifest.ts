@@ -3,7 +3,7 @@ import { quote } from "../../base/text/printing.js";
 import { counted } from "../../base/text/words.js";
 import { parseReview } from "../../engine/admission/review.js";
 import { hasRoute, isPlainWrite, requestedKind, writeOf } from "../../engine/admission/write.js";
-import type { GivenObjects } from "../../engine/lookups/known-objects.js";
+import type { FixedCaches } from "../../engine/lookups/caches.js";
 import type { Kind, Registry } from "../../engine/registry/registry.js";
 import { apiVersionOf, type GroupVersionKind, identityOf } from "../../k8s/identity.js";
 import { isKubernetesGroup } from "../../k8s/scope/kubernetes-kinds.js";
@@ -21,7 +21,7 @@ export interface Run {
   readonly namespace: string;
   readonly report: Report;
   readonly oldObjects: OldObjects;
-  readonly others: GivenObjects;
+  readonly caches: FixedCaches;
   readonly crds: KnownCrds | undefined;
 }
 
@@ -41,7 +41,7 @@ function kindToJudge(registry: Registry, type: GroupVersionKind, { summary }: Re
   return kind;
 }
 
-function checkReview({ object, locate }: Manifest, { registry, report, others }: Run): void {
+function checkReview({ object, locate }: Manifest, { registry, report, caches }: Run): void {
   const { request } = parseReview(object);
   const requested = requestedKind(request, registry);
   if (!isPlainWrite(request) && !(requested && hasRoute(requested.kind, request))) {
@@ -51,10 +51,14 @@ function checkReview({ object, locate }: Manifest, { registry, report, others }:
   const type = requested ? { ...requested.kind, version: requested.version } : request.kind;
   const kind = kindToJudge(registry, type, report);
   if (kind === undefined) return;
-  const write = { ...writeOf(request), user: request.userInfo ?? undefined, others };
+  const write = {
+    ...writeOf(request, { kind, version: type.version }),
+    user: request.userInfo ?? undefined,
+    caches,
+  };
   const identity = { ...identityOf(write.object), group: kind.group, version: type.version, kind: kind.kind };
   const holder = request.operation === "DELETE" ? "oldObject" : "object";
-  judgeObject({ kind, identity, write, locate: (path) => locate(["request", holder, ...path]) }, report);
+  judgeObject({ identity, write, locate: (path) => locate(["request", holder, ...path]) }, report);
 }
 
 /** As kubectl would send it. */
@@ -64,7 +68,7 @@ function inNamespace(object: JsonObject, { scope }: Kind, namespace: string): Js
   return needsOne ? { ...object, metadata: { ...metadata, namespace } } : object;
 }
 
-/** A manifest with a `generateName` has no name yet, so its place tells it from the others. */
+/** A manifest with a `generateName` has no name yet, so its place tells it from the caches. */
 export function nameOf({ identity, locate }: Manifest): string {
   if (identity.name !== "") return identity.name;
   const { source, offset } = locate([]);
@@ -105,7 +109,7 @@ function admitted(
 }
 
 export function checkManifest(manifest: Manifest, run: Run): void {
-  const { registry, namespace, report, others, crds } = run;
+  const { registry, namespace, report, caches, crds } = run;
   const { identity, locate } = manifest;
   if (identity.group === "admission.k8s.io" && identity.kind === "AdmissionReview") {
     checkReview(manifest, run);
@@ -128,10 +132,12 @@ export function checkManifest(manifest: Manifest, run: Run): void {
         `${kind.kind}/${id} was not run on ${apiVersionOf(identity)}: it is for another version`,
       );
   const write = {
+    kind,
+    version: identity.version,
     object: inNamespace(object, kind, namespace),
     old: old && inNamespace(old, kind, namespace),
     name: nameOf(manifest),
-    others,
+    caches,
   };
-  judgeObject({ kind, identity, write, locate }, report);
+  judgeObject({ identity, write, locate }, report);
 }

@@ -1,8 +1,8 @@
 import type { Readable } from "node:stream";
 import { InputError } from "../../base/text/input-error.js";
-import { GivenObjects } from "../../engine/lookups/known-objects.js";
-import { needsOutsideAdmission } from "../../engine/lookups/outside-admission.js";
-import { sourcesOf } from "../../engine/lookups/source.js";
+import { planCaches } from "../../engine/lookups/cache-plan.js";
+import { FixedCaches } from "../../engine/lookups/caches.js";
+import { lookupsOutsideAdmission } from "../../engine/lookups/outside-admission.js";
 import type { Registry } from "../../engine/registry/registry.js";
 import { apiVersionOf } from "../../k8s/identity.js";
 import type { IsExcluded } from "../../k8s/manifests/exclusions.js";
@@ -25,12 +25,12 @@ export interface CheckOptions {
   readonly stdin: Readable;
 }
 
-function addOther(manifest: Manifest, { others, namespace, report, crds }: Run): void {
+function addOther(manifest: Manifest, { caches, namespace, report, crds }: Run): void {
   const { identity } = manifest;
   // As its own old object, so that it keeps its status.
   const { object } = crds?.prepare(identity, manifest.object, manifest.object) ?? manifest;
   if (
-    !others.add(object, { ...identity, namespace: identity.namespace || namespace, name: nameOf(manifest) })
+    !caches.add(object, { ...identity, namespace: identity.namespace || namespace, name: nameOf(manifest) })
   )
     report.summary.skipped.add(
       `a ${identity.kind} in ${manifest.file.name} is not among the other objects: no rule reads ${apiVersionOf(identity)}`,
@@ -93,14 +93,14 @@ export async function check(options: CheckOptions, report: Report): Promise<void
     ({ identity }) => registry.find(identity) !== undefined || crds?.has(identity) === true,
   );
   const given = await gathered(new ManifestReader(reading).read(withPaths));
-  const needs = needsOutsideAdmission(registry);
+  const lookups = lookupsOutsideAdmission(registry);
 
   const reader = new ManifestReader(reading);
   // A later manifest may be what one refers to, or the better successor of an old object. Otherwise none is held.
-  const held = needs.length + old.length > 0 ? await gathered(reader.read(paths)) : undefined;
+  const held = lookups.length + old.length > 0 ? await gathered(reader.read(paths)) : undefined;
   const oldObjects = new OldObjects(old, held ?? [], registry, namespace);
-  const run: Run = { ...options, report, oldObjects, crds, others: new GivenObjects(sourcesOf(needs)) };
-  for (const manifest of needs.length > 0 ? [...given, ...(held ?? [])] : given) addOther(manifest, run);
+  const run: Run = { ...options, report, oldObjects, crds, caches: new FixedCaches(planCaches(lookups)) };
+  for (const manifest of lookups.length > 0 ? [...given, ...(held ?? [])] : given) addOther(manifest, run);
   for await (const manifest of held ?? reader.read(paths)) {
     try {
       checkManifest(manifest, run);

@@ -1,4 +1,4 @@
-import { findingMessage } from "../../engine/messages.js";
+import { findingMessage } from "../../engine/finding.js";
 import { apiVersionOf } from "../../k8s/identity.js";
 import { JsonList, jsonText } from "./json-stream.js";
 import { type Location, type OutputFormat, type Problem, severityOf } from "./report.js";

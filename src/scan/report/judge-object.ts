@@ -1,17 +1,18 @@
 import type { JsonPath } from "../../base/json/values.js";
 import { evaluate } from "../../engine/evaluate.js";
 import type { Finding } from "../../engine/finding.js";
+import type { Judging } from "../../engine/judging.js";
+import { judgingsOf } from "../../engine/judging.js";
 import { withNamespaceLabels } from "../../engine/lookups/outside-admission.js";
-import type { Kind } from "../../engine/registry/registry.js";
-import { uncheckedRules } from "../../engine/unchecked.js";
-import { type Judging, judgingsOf, type Write } from "../../engine/write.js";
+import { uncheckedRules } from "../../engine/lookups/unchecked.js";
+import type { Write } from "../../engine/write.js";
 import { jsonPathOf } from "../../k8s/field/path.js";
 import type { ObjectIdentity } from "../../k8s/identity.js";
+import { Budget } from "../../rules/js/budget.js";
 import { withPlaceholderHint } from "./placeholder-hint.js";
 import type { Location, Report } from "./report.js";
 
 export interface Candidate {
-  readonly kind: Kind;
   readonly identity: ObjectIdentity;
   readonly write: Write;
   locate?(path: JsonPath): Location;
@@ -20,14 +21,15 @@ export interface Candidate {
 }
 
 /** What cannot be known outside admission. */
-function* unknownsIn({ enforced, route }: Judging, { kind, write }: Candidate): Generator<string> {
+function* unknownsIn(judging: Judging, write: Write): Generator<string> {
+  const [{ enforced, route }, { kind }] = [judging, write];
   const { scope, validator } = enforced;
   const [title, owner] = [validator.name ?? kind.kind, validator.kinds ? "*" : kind.kind];
   if (scope.matchCondition !== undefined)
     yield `the matchCondition of ${title}, which only an API server can evaluate; it was taken as true`;
   if (scope.namespaceLabels.length > 0 && write.namespaceLabels === undefined)
     yield `the namespaceSelector of ${title}, since a namespace's labels are not known here; it was taken as met`;
-  for (const [id, lacks] of uncheckedRules({ enforced, route }, write))
+  for (const [id, lacks] of uncheckedRules(judging, write))
     yield `${owner}/${id} was not checked: it needs ${lacks}`;
   for (const { id, rule, mode } of write.user === undefined ? route.rules : []) {
     if (mode !== "off" && rule.checks.some(({ needsUser }) => needsUser))
@@ -37,7 +39,7 @@ function* unknownsIn({ enforced, route }: Judging, { kind, write }: Candidate): 
 
 export function reportFinding(
   finding: Finding,
-  { identity, write, locate }: Omit<Candidate, "kind">,
+  { identity, write, locate }: Omit<Candidate, "write"> & { readonly write: Pick<Write, "object"> },
   report: Report,
 ): void {
   const shown = locate ? withPlaceholderHint(finding, write.object) : finding;
@@ -52,17 +54,17 @@ export function countAsChecked(old: unknown, { summary }: Report): void {
 /** Judges one object outside admission, and reports what it found and what could not be known. */
 export function judgeObject(given: Candidate, report: Report): void {
   const candidate = { ...given, write: withNamespaceLabels(given.write) };
-  const { kind, identity, write, isNews } = candidate;
+  const { write, isNews } = candidate;
   const { summary } = report;
-  const judgings = judgingsOf(kind, identity.version, write);
+  const judgings = judgingsOf(write);
   if (judgings.length === 0) {
     summary.outOfScope++;
     return;
   }
   countAsChecked(write.old, report);
   for (const judging of judgings)
-    for (const unknown of unknownsIn(judging, candidate)) summary.skipped.add(unknown);
-  evaluate(kind, identity.version, write, (finding) => {
+    for (const unknown of unknownsIn(judging, write)) summary.skipped.add(unknown);
+  evaluate(write, Budget.unlimited(), (finding) => {
     if (isNews?.(finding) !== false) reportFinding(finding, candidate, report);
   });
 }

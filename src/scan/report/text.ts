@@ -1,6 +1,6 @@
 import { printable, shorten } from "../../base/text/printing.js";
 import { counted } from "../../base/text/words.js";
-import { findingMessage } from "../../engine/messages.js";
+import { findingMessage } from "../../engine/finding.js";
 import { withRuleId } from "../../k8s/field/error.js";
 import { MAX_NAME_LENGTH } from "../../k8s/field/status.js";
 import type { ObjectIdentity } from "../../k8s/identity.js";

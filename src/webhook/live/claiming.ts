@@ -1,10 +1,10 @@
 // Takes the unique values of a write before it is allowed. docs/other-objects.md says what that promises.
 import { setTimeout as sleep } from "node:timers/promises";
-import { describeObject } from "../../engine/lookups/consultation.js";
-import type { Cache } from "./cache.js";
-import type { Fetch } from "./inquiry.js";
+import { describeObject } from "../../engine/lookups/write-lookups.js";
+import type { ClaimRequest, LostClaim, WantedClaim } from "./cluster-judge.js";
+import type { Fetch } from "./confirmations.js";
 import { type Lease, type Leases, leaseName } from "./leases.js";
-import type { ClaimOrder, Loss, Wanted } from "./session.js";
+import type { WatchedCache } from "./watched-cache.js";
 
 /** An API server gives up on a write after 34 s, so one that was allowed this long ago will never be stored. */
 export const IN_FLIGHT_SECONDS = 45;
@@ -13,7 +13,7 @@ const WAITS_MS: readonly number[] = [10, 30, 60, 150, 250, 500];
 
 export interface Claiming {
   readonly leases: Leases;
-  readonly caches: ReadonlyMap<string, Cache>;
+  readonly caches: ReadonlyMap<string, WatchedCache>;
   readonly fetch: Fetch;
   readonly signal: AbortSignal;
   /** Names this try at the write. */
@@ -31,14 +31,14 @@ interface Outcome {
 
 const OVERTAKEN: Outcome = { refusal: "other writes are claiming it too", isOpen: true };
 
-async function contest(lease: Lease, claim: Wanted, claiming: Claiming): Promise<Outcome> {
+async function contest(lease: Lease, claim: WantedClaim, claiming: Claiming): Promise<Outcome> {
   const { leases, fetch, signal, write, isDryRun } = claiming;
-  const { owner, reading } = claim;
+  const { owner, query } = claim;
   const { holder } = lease;
-  // The API server stores one object of a name, so two writes of that name cannot both hold the value.
+  // The API server caches one object of a name, so two writes of that name cannot both hold the value.
   const isOwn = holder.name === owner.name && holder.namespace === owner.namespace;
   if (!isOwn) {
-    const ofHolder = { ...reading, namespace: holder.namespace || undefined, name: holder.name };
+    const ofHolder = { ...query, namespace: holder.namespace || undefined, name: holder.name };
     const [stored] = (await fetch(ofHolder)).find(ofHolder);
     const rival = describeObject(owner.kind, holder);
     if (stored !== undefined) return { refusal: `found ${rival}` };
@@ -57,7 +57,7 @@ async function contest(lease: Lease, claim: Wanted, claiming: Claiming): Promise
 
 async function tryOnce(
   name: string,
-  claim: Wanted,
+  claim: WantedClaim,
   claiming: Claiming,
   expectsRival: boolean,
 ): Promise<Outcome> {
@@ -70,7 +70,7 @@ async function tryOnce(
   return expectsRival ? OVERTAKEN : tryOnce(name, claim, claiming, true);
 }
 
-async function take(name: string, claim: Wanted, claiming: Claiming): Promise<Outcome> {
+async function take(name: string, claim: WantedClaim, claiming: Claiming): Promise<Outcome> {
   let outcome = await tryOnce(name, claim, claiming, false);
   for (const waitMs of WAITS_MS) {
     if (!outcome.isOpen) break;
@@ -81,19 +81,19 @@ async function take(name: string, claim: Wanted, claiming: Claiming): Promise<Ou
 }
 
 /** In one order for all writes, so that of two which want the same values, one gets them all. */
-function byLeaseName(claims: readonly Wanted[], caches: Claiming["caches"]): [string, Wanted][] {
-  const named = claims.map((claim): [string, Wanted] => {
-    const { source } = caches.get(claim.reading.from.id) as Cache;
-    return [leaseName(source.claimOf(source.keyOf(claim.reading)) as string), claim];
+function byLeaseName(claims: readonly WantedClaim[], caches: Claiming["caches"]): [string, WantedClaim][] {
+  const named = claims.map((claim): [string, WantedClaim] => {
+    const { plan } = caches.get(claim.query.target.id) as WatchedCache;
+    return [leaseName(plan.claimOf(plan.keyOf(claim.query)) as string), claim];
   });
   return [...new Map(named)].sort(([a], [b]) => (a < b ? -1 : 1));
 }
 
 /** A write that is refused gives back what it took. */
 export async function claimAll(
-  { claims, failsClosed }: ClaimOrder,
+  { claims, failsClosed }: ClaimRequest,
   claiming: Claiming,
-): Promise<Loss | undefined> {
+): Promise<LostClaim | undefined> {
   const taken: Lease[] = [];
   // Not waited for. One that stays behind expires like any other.
   const giveBack = (): void => void Promise.allSettled(taken.map((lease) => claiming.leases.delete(lease)));

@@ -1,10 +1,10 @@
 // How a claim is kept in a Lease. Every change carries a resourceVersion or a test, so that one writer wins.
 import { createHash } from "node:crypto";
 import { listAt, textAt } from "../../base/json/values.js";
-import type { ObjectName } from "../../engine/lookups/source.js";
+import type { ObjectName } from "../../engine/lookups/cache-plan.js";
 import { type Answer, type ApiClient, type Call, hasCode } from "../../k8s/cluster/api-client.js";
 import { pathOf } from "../../k8s/cluster/listing.js";
-import { failureText } from "./trouble.js";
+import { failureText } from "./faults.js";
 
 const LABELS = { "app.kubernetes.io/name": "fieldgate", "app.kubernetes.io/component": "claim" };
 const WRITE = "fieldgate/write";

@@ -1,21 +1,21 @@
 import { setMaxListeners } from "node:events";
 import type { Logger } from "pino";
-import { type Need, resourceName } from "../../engine/lookups/need.js";
-import { sourcesOf } from "../../engine/lookups/source.js";
+import { type BoundLookup, resourceName } from "../../engine/lookups/bound-lookup.js";
+import { planCaches } from "../../engine/lookups/cache-plan.js";
 import type { ApiClient } from "../../k8s/cluster/api-client.js";
-import { Cache, type CacheOptions } from "./cache.js";
 import { ClaimKeeper } from "./claim-keeper.js";
 import { claimAll } from "./claiming.js";
-import { type Fetch, Inquiry } from "./inquiry.js";
+import type { ReviewCluster } from "./cluster-judge.js";
+import { Confirmations, type Fetch } from "./confirmations.js";
 import { Leases, writeId } from "./leases.js";
-import type { Session } from "./session.js";
+import { type CacheOptions, WatchedCache } from "./watched-cache.js";
 
 /** For all the calls of one review. It leaves room within the 5 s that the registration allows by default. */
 const CALL_SECONDS = 3;
 
 export interface LiveOptions {
   readonly api: ApiClient;
-  readonly needs: readonly Need[];
+  readonly lookups: readonly BoundLookup[];
   /** Where claims are kept. */
   readonly namespace: string;
   readonly log: Logger;
@@ -43,25 +43,29 @@ class Deadline {
   }
 }
 
-/** All that a server knows of the cluster. */
+/** All that a server canAnswer of the cluster. */
 export class LiveCluster {
-  /** By the id of their source. */
-  readonly caches: ReadonlyMap<string, Cache>;
+  /** By the id of their target. */
+  readonly caches: ReadonlyMap<string, WatchedCache>;
   /** The reads that reviews have made beside the caches. */
   readonly reads = { answered: 0, failed: 0 };
   readonly #leases: Leases;
   readonly #keeper: ClaimKeeper | undefined;
 
-  constructor({ api, needs, namespace, log }: LiveOptions) {
+  constructor({ api, lookups, namespace, log }: LiveOptions) {
     this.#leases = new Leases(api, namespace);
-    const keeper = needs.some(({ isClaimed }) => isClaimed) ? new ClaimKeeper(this.#leases, log) : undefined;
+    const keeper = lookups.some(({ isClaimed }) => isClaimed)
+      ? new ClaimKeeper(this.#leases, log)
+      : undefined;
     const options: CacheOptions = {
       api,
       log,
       onWrite: (...write) => keeper?.onWrite(...write),
       onList: () => keeper?.sweepSoon(),
     };
-    this.caches = new Map(sourcesOf(needs).map((source) => [source.selected.id, new Cache(source, options)]));
+    this.caches = new Map(
+      planCaches(lookups).map((plan) => [plan.target.id, new WatchedCache(plan, options)]),
+    );
     this.#keeper = keeper;
   }
 
@@ -76,23 +80,23 @@ export class LiveCluster {
 
   whyUnready(): string | undefined {
     const empty = [...this.caches.values()].find(({ isFilled }) => !isFilled);
-    if (empty) return empty.trouble.text ?? `listing ${resourceName(empty.source.selected.kind)}`;
-    return this.#keeper?.hasListed === false ? (this.#keeper.trouble.text ?? "listing claims") : undefined;
+    if (empty) return empty.fault.text ?? `listing ${resourceName(empty.plan.target.kind)}`;
+    return this.#keeper?.hasListed === false ? (this.#keeper.fault.text ?? "listing claims") : undefined;
   }
 
-  openSession(): Session {
+  openReview(): ReviewCluster {
     const [{ caches }, leases, deadline] = [this, this.#leases, new Deadline()];
-    const fetch: Fetch = (reading) =>
-      this.#counted((caches.get(reading.from.id) as Cache).fetch(reading, deadline.signal));
-    const inquiry = new Inquiry(caches, fetch);
+    const fetch: Fetch = (query) =>
+      this.#counted((caches.get(query.target.id) as WatchedCache).fetch(query, deadline.signal));
+    const confirmations = new Confirmations(caches, fetch);
     return {
-      knows: () => true,
-      find: (reading) => inquiry.find(reading),
-      isConfirmed: (reading) => inquiry.isConfirmed(reading),
-      confirm: (...doubts) => inquiry.confirm(...doubts),
-      claim(order) {
-        const { uid, replacedVersion, isDryRun } = order;
-        return claimAll(order, {
+      canAnswer: () => true,
+      find: (query) => confirmations.find(query),
+      isConfirmed: (query) => confirmations.isConfirmed(query),
+      confirm: (...queries) => confirmations.confirm(...queries),
+      claim(request) {
+        const { uid, replacedVersion, isDryRun } = request;
+        return claimAll(request, {
           leases,
           caches,
           fetch,

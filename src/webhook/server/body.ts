@@ -1,5 +1,5 @@
 import type { IncomingMessage } from "node:http";
-import { Refusal } from "../../engine/admission/refusal.js";
+import { Refusal } from "../answers/refusal.js";
 import { ORDINARY_BYTES } from "../threads/judges.js";
 
 export const MEBIBYTE = 1024 * 1024;

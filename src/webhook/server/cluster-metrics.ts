@@ -1,13 +1,13 @@
-import { resourceName } from "../../engine/lookups/need.js";
+import { resourceName } from "../../engine/lookups/bound-lookup.js";
 import type { LiveCluster } from "../live/live-cluster.js";
 import type { Metric, Series } from "./exposition.js";
 
 export function clusterMetrics(cluster: LiveCluster | undefined): Metric[] {
   const [sizes, ages] = [new Map<string, number>(), new Map<string, number>()];
   // A resource has several caches where rules read it in several ways.
-  for (const { source, store, ageSeconds } of cluster?.caches.values() ?? []) {
-    const resource = resourceName(source.selected.kind);
-    sizes.set(resource, (sizes.get(resource) ?? 0) + store.size);
+  for (const { plan, cache, ageSeconds } of cluster?.caches.values() ?? []) {
+    const resource = resourceName(plan.target.kind);
+    sizes.set(resource, (sizes.get(resource) ?? 0) + cache.size);
     ages.set(resource, Math.max(ages.get(resource) ?? 0, ageSeconds));
   }
   const byResource = (values: ReadonlyMap<string, number>): Series[] =>

@@ -1,6 +1,6 @@
-import type { DecisionRecord } from "../../engine/admission/record.js";
 import { OUTCOMES, type Outcome } from "../../engine/finding.js";
 import { OPERATIONS, type Operation } from "../../engine/registry/routes.js";
+import type { DecisionRecord } from "../answers/record.js";
 import type { Series } from "./exposition.js";
 
 const BUCKETS: readonly number[] = [

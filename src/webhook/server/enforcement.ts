@@ -1,10 +1,10 @@
 import { stackOf } from "../../base/text/printing.js";
-import type { Answer } from "../../engine/admission/answer.js";
 import type { Registry } from "../../engine/registry/registry.js";
+import type { Answer } from "../answers/answer.js";
+import { clusterJudge, type ReviewCluster } from "../live/cluster-judge.js";
 import type { LiveCluster } from "../live/live-cluster.js";
-import { clusterJudge, type Session } from "../live/session.js";
 import { Judges } from "../threads/judges.js";
-import type { Order } from "../threads/lane.js";
+import type { ReceivedReview } from "../threads/lane.js";
 import type { ThreadOptions } from "../threads/thread.js";
 import { type Log, sparingly } from "./log.js";
 
@@ -38,16 +38,16 @@ export class Enforcement {
 
   use({ registry, cluster, rules }: LoadedRules): void {
     const { entry, budgetMs, denyCode, output, requestTimeoutMs } = this.#options;
-    const openSession = (): Session => (cluster as LiveCluster).openSession();
+    const openReview = (): ReviewCluster => (cluster as LiveCluster).openReview();
     const judges = new Judges(
-      { registry, denyCode, cluster: cluster && clusterJudge(openSession) },
+      { registry, denyCode, cluster: cluster && clusterJudge(openReview) },
       {
         entry,
         rules,
         budgetMs,
         denyCode,
-        openSession,
-        needs: registry.needs,
+        openReview,
+        lookups: registry.lookups,
         hasCluster: cluster !== undefined,
         onStray: (error) => this.#logStray({ error }),
         onOutput: (text) => output.write(text),
@@ -62,8 +62,8 @@ export class Enforcement {
     this.#running = { judges, cluster, stop };
   }
 
-  answer(order: Order): Answer | Promise<Answer> {
-    return (this.#running as Running).judges.answer(order);
+  answer(review: ReceivedReview): Answer | Promise<Answer> {
+    return (this.#running as Running).judges.answer(review);
   }
 
   whyUnready(): string | undefined {

@@ -1,6 +1,6 @@
 import type { Registry } from "prom-client";
-import type { DecisionRecord } from "../../engine/admission/record.js";
 import { FIELD_TYPE } from "../../rules/checks/rule.js";
+import type { DecisionRecord } from "../answers/record.js";
 import type { LiveCluster } from "../live/live-cluster.js";
 import { clusterMetrics } from "./cluster-metrics.js";
 import { KindCounts } from "./counts.js";

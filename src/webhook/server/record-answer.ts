@@ -1,6 +1,6 @@
 import { STATUS_CODES } from "node:http";
 import type { Logger } from "pino";
-import type { Answer } from "../../engine/admission/answer.js";
+import type { Answer } from "../answers/answer.js";
 import type { Metrics } from "./metrics.js";
 
 export function recordAnswer({ code, record, stack }: Answer, log: Logger, metrics: Metrics): void {

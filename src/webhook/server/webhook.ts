@@ -1,9 +1,9 @@
 import type { Server } from "node:https";
 import Fastify, { type FastifyReply, type FastifyRequest } from "fastify";
 import type { Logger } from "pino";
-import { type Answer, refusalAnswer } from "../../engine/admission/answer.js";
-import { Refusal } from "../../engine/admission/refusal.js";
 import { scopeInPath } from "../../engine/admission/webhook-path.js";
+import { type Answer, refusalAnswer } from "../answers/answer.js";
+import { Refusal } from "../answers/refusal.js";
 import type { Judges } from "../threads/judges.js";
 import { Batch } from "./batch.js";
 import { BodyReader } from "./body.js";

@@ -1,85 +1,105 @@
 // The side of a judging thread that runs in it.
 import { type MessagePort, receiveMessageOnPort } from "node:worker_threads";
 import { stackOf } from "../../base/text/printing.js";
-import { type Answer, answerTo } from "../../engine/admission/answer.js";
-import type { Effort } from "../../engine/effort.js";
 import type { Registry } from "../../engine/registry/registry.js";
-import { Budget, OutOfTime } from "../../rules/expression/budget.js";
-import { Unanswered } from "../live/doubts.js";
-import { clusterJudge, type Session } from "../live/session.js";
+import type { Purpose } from "../../rules/js/budget.js";
+import { Budget, OutOfTime } from "../../rules/js/budget.js";
+import { type Answer, answerTo } from "../answers/answer.js";
+import { clusterJudge, type ReviewCluster } from "../live/cluster-judge.js";
+import { ConfirmationError } from "../live/confirmations.js";
 import {
+  type ClusterCall,
+  type ClusterResult,
   encodeArguments,
   type FromThread,
   functionRules,
   type Job,
-  type SessionCall,
-  type SessionResult,
   SLOTS,
   type ThreadData,
   type ToThread,
 } from "./protocol.js";
 
-function resultOf<T>({ value, error }: SessionResult): T {
-  if (error !== undefined) throw new Unanswered(error);
+function resultOf<T>({ value, error }: ClusterResult): T {
+  if (error !== undefined) throw new ConfirmationError(error);
   return value as T;
 }
 
+/** A user's function takes no steps, so this budget shows the server which one is running. The server ends a thread that is stuck. */
+class WatchedBudget extends Budget {
+  readonly #job: Job;
+  readonly #slots: Int32Array;
+  readonly #functions: readonly symbol[];
+
+  constructor(job: Job, { budgetMs, slots }: ThreadData, functions: readonly symbol[]) {
+    super(budgetMs);
+    this.#job = job;
+    this.#slots = slots;
+    this.#functions = functions;
+  }
+
+  /** A function that has already ended a thread on this job fails at once, for the same reason. */
+  override begin(purpose: Purpose, userCode?: symbol): void {
+    super.begin(purpose);
+    if (userCode === undefined) return;
+    const [{ id, failed }, position] = [this.#job, this.#functions.indexOf(userCode) + 1];
+    if (failed.has(position) || failed.has(0)) {
+      const reason = failed.get(failed.has(position) ? position : 0);
+      throw reason === undefined ? new OutOfTime(this.ms) : new Error(reason);
+    }
+    Atomics.store(this.#slots, SLOTS.job, id);
+    Atomics.store(this.#slots, SLOTS.rule, position);
+  }
+
+  override end(): void {
+    Atomics.store(this.#slots, SLOTS.rule, 0);
+    super.end();
+  }
+}
+
 export function serveJobs(port: MessagePort, registry: Registry, data: ThreadData): void {
-  const { slots, syncPort, budgetMs, denyCode, hasCluster } = data;
-  const { needs } = registry;
-  const places = new Map(functionRules(registry).map(({ identity }, at) => [identity, at + 1]));
-  const waiting = new Map<number, (result: SessionResult) => void>();
+  const { slots, syncPort, denyCode, hasCluster } = data;
+  const { lookups } = registry;
+  const functions = functionRules(registry);
+  const waiting = new Map<number, (result: ClusterResult) => void>();
   const send = (message: FromThread): void => port.postMessage(message);
 
   /** The caches are in the server's main thread. Evaluation is synchronous, so it blocks for what it reads of them. */
-  function sessionOf(id: number): Session {
-    const callOf = (method: SessionCall["method"], args: unknown[]): SessionCall => ({
+  function clusterOf(id: number): ReviewCluster {
+    const callOf = (method: ClusterCall["method"], args: unknown[]): ClusterCall => ({
       id,
       method,
-      args: encodeArguments(args, needs),
+      args: encodeArguments(args, lookups),
     });
-    function now<T>(method: SessionCall["method"], ...args: unknown[]): T {
+    function now<T>(method: ClusterCall["method"], ...args: unknown[]): T {
       Atomics.store(slots, SLOTS.answered, 0);
       syncPort.postMessage(callOf(method, args));
       while (Atomics.load(slots, SLOTS.answered) === 0) Atomics.wait(slots, SLOTS.answered, 0);
       return resultOf(receiveMessageOnPort(syncPort)?.message);
     }
-    async function later<T>(method: SessionCall["method"], ...args: unknown[]): Promise<T> {
+    async function later<T>(method: ClusterCall["method"], ...args: unknown[]): Promise<T> {
       send({ call: callOf(method, args) });
-      return resultOf(await new Promise<SessionResult>((resolve) => waiting.set(id, resolve)));
+      return resultOf(await new Promise<ClusterResult>((resolve) => waiting.set(id, resolve)));
     }
     return {
-      knows: () => true,
-      find: (reading) => now("find", reading),
-      isConfirmed: (reading) => now("isConfirmed", reading),
-      confirm: (...doubts) => later("confirm", ...doubts),
+      canAnswer: () => true,
+      find: (query) => now("find", query),
+      isConfirmed: (query) => now("isConfirmed", query),
+      confirm: (...queries) => later("confirm", ...queries),
       claim: (order) => later("claim", order),
       end: () => waiting.delete(id),
-    };
-  }
-
-  const errorOf = (reason: string | undefined): Error =>
-    reason === undefined ? new OutOfTime(budgetMs) : new Error(reason);
-
-  function effortOf({ id, isHeavy, failed }: Job): Effort {
-    return {
-      budget: new Budget(budgetMs, 0),
-      isHeavy,
-      announce(rule) {
-        const place = rule?.runsUserCode ? (places.get(rule.identity) as number) : 0;
-        const known = place > 0 ? [place, 0].find((one) => failed.has(one)) : undefined;
-        if (known !== undefined) throw errorOf(failed.get(known));
-        Atomics.store(slots, SLOTS.job, id);
-        Atomics.store(slots, SLOTS.rule, place);
-      },
     };
   }
 
   function take(job: Job): void {
     const { id, body, matchedScope } = job;
     Atomics.store(slots, SLOTS.taken, id);
-    const cluster = hasCluster ? clusterJudge(() => sessionOf(id)) : undefined;
-    const answer = answerTo(body, { registry, denyCode, cluster }, { matchedScope, effort: effortOf(job) });
+    const cluster = hasCluster ? clusterJudge(() => clusterOf(id)) : undefined;
+    const answer = answerTo(
+      body,
+      { registry, denyCode, cluster },
+      new WatchedBudget(job, data, functions),
+      matchedScope,
+    );
     void Promise.resolve(answer).then((settled) => send({ id, answer: settled as Answer }));
   }
 

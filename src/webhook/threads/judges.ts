@@ -1,8 +1,7 @@
-import { type Answer, type Attempt, answerTo } from "../../engine/admission/answer.js";
 import type { AdmissionSettings } from "../../engine/admission/decide.js";
 import type { Kind } from "../../engine/registry/registry.js";
-import { Budget } from "../../rules/expression/budget.js";
-import { Lane, type Order } from "./lane.js";
+import { type Answer, type Attempt, answerTo, FirstTry } from "../answers/answer.js";
+import { Lane, type ReceivedReview } from "./lane.js";
 import type { ThreadOptions } from "./thread.js";
 
 /** A review up to this size is parsed in about a millisecond. */
@@ -27,8 +26,8 @@ export class Judges {
   constructor(settings: AdmissionSettings, options: ThreadOptions) {
     this.#settings = settings;
     this.#mainMs = Math.min(MAIN_THREAD_MS, options.budgetMs);
-    this.#heavy = new Lane(options, true);
-    this.#functions = new Lane(options, false);
+    this.#heavy = new Lane(options, "smallest first");
+    this.#functions = new Lane(options, "as they come");
     this.#hasLoaded = !settings.registry.kinds.some(({ runsUserCode }) => runsUserCode);
   }
 
@@ -45,22 +44,21 @@ export class Judges {
     return this.#hasLoaded ? undefined : "starting the thread for rules that are functions";
   }
 
-  /** At once where it can. It never throws or rejects. */
-  answer(order: Order): Answer | Promise<Answer> {
-    if (order.body.length > ORDINARY_BYTES) return this.#heavy.judge(order);
-    const effort = { budget: new Budget(this.#mainMs), handsOver: true };
-    const attempt = answerTo(order.body, this.#settings, { matchedScope: order.matchedScope, effort });
+  /** Answers at once where no thread or API server is needed. It never throws or rejects. */
+  answer(review: ReceivedReview): Answer | Promise<Answer> {
+    if (review.body.length > ORDINARY_BYTES) return this.#heavy.judge(review);
+    const attempt = answerTo(review.body, this.#settings, new FirstTry(this.#mainMs), review.matchedScope);
     return attempt instanceof Promise
-      ? attempt.then((one) => this.#finish(one, order))
-      : this.#finish(attempt, order);
+      ? attempt.then((one) => this.#finish(one, review))
+      : this.#finish(attempt, review);
   }
 
-  #finish(attempt: Attempt, order: Order): Answer | Promise<Answer> {
+  #finish(attempt: Attempt, review: ReceivedReview): Answer | Promise<Answer> {
     if (!("handedOver" in attempt)) return attempt;
     const kind = attempt.handedOver;
     if (kind === "slow" || (this.#banishedUntil.get(kind) ?? 0) > performance.now())
-      return this.#heavy.judge(order);
-    return this.#functions.judge(order).then((answer) => {
+      return this.#heavy.judge(review);
+    return this.#functions.judge(review).then((answer) => {
       if (answer.record?.isOutOfTime) this.#banishedUntil.set(kind, performance.now() + BANISHED_MS);
       return answer;
     });

@@ -1,5 +1,5 @@
-import { type Answer, refusalAnswer } from "../../engine/admission/answer.js";
-import { Refusal } from "../../engine/admission/refusal.js";
+import { type Answer, refusalAnswer } from "../answers/answer.js";
+import { Refusal } from "../answers/refusal.js";
 import type { Job } from "./protocol.js";
 import { type Ending, Thread, type ThreadOptions } from "./thread.js";
 
@@ -7,12 +7,14 @@ const MAX_WAITING_BYTES = 64 * 1024 * 1024;
 /** After this many endings of a thread, a review is decided without its functions. */
 const MAX_ENDINGS = 2;
 
-export interface Order extends Pick<Job, "body" | "matchedScope"> {
+export interface ReceivedReview extends Pick<Job, "body" | "matchedScope"> {
   /** The API server has given up, so the review need not be judged. */
   isAbandoned(): boolean;
 }
 
-interface Pending extends Order {
+type QueueOrder = "smallest first" | "as they come";
+
+interface Pending extends ReceivedReview {
   readonly failed: Map<number, string | undefined>;
   endings: number;
   resolve(answer: Answer): void;
@@ -21,27 +23,27 @@ interface Pending extends Order {
 /** A queue of reviews before one thread, which is started when it is first needed, and again when it has ended. */
 export class Lane {
   readonly #options: ThreadOptions;
-  readonly #isHeavy: boolean;
+  readonly #order: QueueOrder;
   #thread: Thread | undefined;
   #queue: Pending[] = [];
   readonly #given = new Map<number, Pending>();
   #lastId = 0;
   #isStopped = false;
 
-  constructor(options: ThreadOptions, isHeavy: boolean) {
+  constructor(options: ThreadOptions, order: QueueOrder) {
     this.#options = options;
-    this.#isHeavy = isHeavy;
+    this.#order = order;
   }
 
   get isReady(): boolean {
     return this.#thread?.isReady === true;
   }
 
-  judge(order: Order): Promise<Answer> {
+  judge(review: ReceivedReview): Promise<Answer> {
     return new Promise((resolve) => {
-      this.#queue.push({ ...order, failed: new Map(), endings: 0, resolve });
+      this.#queue.push({ ...review, failed: new Map(), endings: 0, resolve });
       // The smallest first, so that no flood of the largest objects keeps a merely large one waiting.
-      if (this.#isHeavy) this.#queue.sort((a, b) => a.body.length - b.body.length);
+      if (this.#order === "smallest first") this.#queue.sort((a, b) => a.body.length - b.body.length);
       this.#advance();
       while (
         this.#queue.length > 1 &&
@@ -82,7 +84,7 @@ export class Lane {
         next.resolve(refusalAnswer(new Refusal(429, "the review waited too long")));
       } else {
         this.#given.set(++this.#lastId, next);
-        this.#thread.give({ id: this.#lastId, body, matchedScope, failed, isHeavy: this.#isHeavy });
+        this.#thread.give({ id: this.#lastId, body, matchedScope, failed });
       }
     }
   }
@@ -96,7 +98,7 @@ export class Lane {
     this.#thread = undefined;
     const again: Pending[] = [];
     for (const [id, pending] of this.#given) {
-      if (culprit?.id === id) pending.failed.set(culprit.place, reason);
+      if (culprit?.id === id) pending.failed.set(culprit.position, reason);
       if (culprit === undefined || culprit.id === id) pending.endings++;
       if (pending.endings === MAX_ENDINGS) pending.failed.set(0, reason);
       if (pending.endings <= MAX_ENDINGS) again.push(pending);

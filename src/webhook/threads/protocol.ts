@@ -1,16 +1,15 @@
 // What a server and its judging threads say to each other.
 import type { MessagePort } from "node:worker_threads";
-import type { Answer } from "../../engine/admission/answer.js";
-import type { EnforcedRule } from "../../engine/registry/enforced.js";
 import type { Registry } from "../../engine/registry/registry.js";
 import type { DenyCode } from "../../k8s/field/status.js";
-import type { Session } from "../live/session.js";
+import type { Answer } from "../answers/answer.js";
+import type { ReviewCluster } from "../live/cluster-judge.js";
 
 /** The slots of the memory that they share, which the server can read while the thread is stuck. */
 export const SLOTS = {
   /** The last job that the thread has taken up. */
   taken: 0,
-  /** The job whose function is running, and that function's place in `functionRules`, counted from 1. */
+  /** The job whose function is running, and that function's position in `functionRules`, counted from 1. */
   job: 1,
   rule: 2,
   /** Set when the answer to a `find` or an `isConfirmed` is ready. */
@@ -24,7 +23,7 @@ export interface ThreadSettings {
 }
 
 export interface ThreadData extends ThreadSettings {
-  /** What the thread's entry needs to load the same rules. */
+  /** What the thread's entry lookups to load the same rules. */
   readonly rules: unknown;
   readonly slots: Int32Array;
   /** For the answers that the thread waits for without returning to its event loop. */
@@ -35,44 +34,43 @@ export interface Job {
   readonly id: number;
   readonly body: Uint8Array;
   readonly matchedScope: string | undefined;
-  readonly isHeavy: boolean;
-  /** The functions that have ended a thread on this job, by their place, with the reason. 0 stands for all. */
+  /** The functions that have ended a thread on this job, by their position, with the reason. 0 stands for all. */
   readonly failed: ReadonlyMap<number, string | undefined>;
 }
 
-export interface SessionCall {
+export interface ClusterCall {
   readonly id: number;
-  readonly method: Exclude<keyof Session, "knows" | "end">;
+  readonly method: Exclude<keyof ReviewCluster, "canAnswer" | "end">;
   /** From `encodeArguments`. */
   readonly args: string;
 }
 
-export interface SessionResult {
+export interface ClusterResult {
   readonly id: number;
   readonly value?: unknown;
   readonly error?: string;
 }
 
-export type ToThread = { readonly job: Job } | { readonly result: SessionResult };
+export type ToThread = { readonly job: Job } | { readonly result: ClusterResult };
 
 export type FromThread =
   | { readonly isReady: true }
-  | { readonly call: SessionCall }
+  | { readonly call: ClusterCall }
   | { readonly id: number; readonly answer: Answer }
   | { readonly stray: string };
 
 /** The rules that run users' own code, which nothing but the end of its thread can stop. */
-export function functionRules({ kinds }: Registry): EnforcedRule[] {
+export function functionRules({ kinds }: Registry): symbol[] {
   return kinds.flatMap(({ validators }) =>
-    validators.flatMap(({ rules }) => rules.filter(({ runsUserCode }) => runsUserCode)),
+    validators.flatMap(({ rules }) => rules.flatMap(({ userCode }) => userCode ?? [])),
   );
 }
 
-/** A reading's need holds functions, so it travels as its place in the registry, which both sides have loaded. */
-export function encodeArguments(args: readonly unknown[], needs: readonly unknown[]): string {
-  return JSON.stringify(args, (name, value) => (name === "need" ? needs.indexOf(value) : value));
+/** A query's lookup holds operators, so it travels as its position in the registry, which both sides have loaded. */
+export function encodeArguments(args: readonly unknown[], lookups: readonly unknown[]): string {
+  return JSON.stringify(args, (name, value) => (name === "lookup" ? lookups.indexOf(value) : value));
 }
 
-export function decodeArguments(text: string, needs: readonly unknown[]): unknown[] {
-  return JSON.parse(text, (name, value) => (name === "need" ? needs[value] : value));
+export function decodeArguments(text: string, lookups: readonly unknown[]): unknown[] {
+  return JSON.parse(text, (name, value) => (name === "lookup" ? lookups[value] : value));
 }

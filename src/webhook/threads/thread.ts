@@ -1,14 +1,14 @@
 import { MessageChannel, Worker } from "node:worker_threads";
 import { messageOf } from "../../base/text/printing.js";
-import type { Answer } from "../../engine/admission/answer.js";
-import type { Need } from "../../engine/lookups/need.js";
-import type { Session } from "../live/session.js";
+import type { BoundLookup } from "../../engine/lookups/bound-lookup.js";
+import type { Answer } from "../answers/answer.js";
+import type { ReviewCluster } from "../live/cluster-judge.js";
 import {
+  type ClusterCall,
+  type ClusterResult,
   decodeArguments,
   type FromThread,
   type Job,
-  type SessionCall,
-  type SessionResult,
   SLOTS,
   type ThreadData,
   type ThreadSettings,
@@ -21,8 +21,8 @@ export interface ThreadOptions extends ThreadSettings {
   /** A module that loads `rules` and calls `serveJobs`. */
   readonly entry: URL;
   readonly rules: unknown;
-  readonly needs: readonly Need[];
-  openSession(): Session;
+  readonly lookups: readonly BoundLookup[];
+  openReview(): ReviewCluster;
   /** An error that a function has left behind, outside any review. */
   onStray(stack: string): void;
   /** What functions print. */
@@ -33,8 +33,8 @@ export interface ThreadOptions extends ThreadSettings {
 export interface Ending {
   /** `undefined` if it was stopped for taking too long. */
   readonly reason: string | undefined;
-  /** The job whose function was running, if one was, and that function's place. */
-  readonly culprit: { readonly id: number; readonly place: number } | undefined;
+  /** The job whose function was running, if one was, and that function's position. */
+  readonly culprit: { readonly id: number; readonly position: number } | undefined;
   readonly wasReady: boolean;
 }
 
@@ -52,7 +52,7 @@ export class Thread {
   readonly #events: ThreadEvents;
   readonly #worker: Worker;
   readonly #slots = new Int32Array(new SharedArrayBuffer(4 * Object.keys(SLOTS).length));
-  readonly #sessions = new Map<number, Session>();
+  readonly #clusters = new Map<number, ReviewCluster>();
   /** The job that it was given last, until that is answered or waits. */
   #current: number | undefined;
   #isEnded = false;
@@ -71,7 +71,7 @@ export class Thread {
       .on("message", (message: FromThread) => this.#hear(message))
       .on("error", (error) => this.stop(messageOf(error)))
       .on("exit", (code) => this.stop(`it ended its thread, with the code ${code}`));
-    port1.on("message", async (call: SessionCall) => {
+    port1.on("message", async (call: ClusterCall) => {
       port1.postMessage(await this.#perform(call));
       Atomics.store(this.#slots, SLOTS.answered, 1);
       Atomics.notify(this.#slots, SLOTS.answered);
@@ -92,29 +92,33 @@ export class Thread {
     if (this.#isEnded) return;
     this.#isEnded = true;
     clearInterval(this.#watchdog);
-    const [id, place] = [Atomics.load(this.#slots, SLOTS.job), Atomics.load(this.#slots, SLOTS.rule)];
+    const [id, position] = [Atomics.load(this.#slots, SLOTS.job), Atomics.load(this.#slots, SLOTS.rule)];
     void this.#worker.terminate();
-    for (const session of this.#sessions.values()) session.end();
-    this.#events.onEnd({ reason, culprit: place > 0 ? { id, place } : undefined, wasReady: this.isReady });
+    for (const cluster of this.#clusters.values()) cluster.end();
+    this.#events.onEnd({
+      reason,
+      culprit: position > 0 ? { id, position } : undefined,
+      wasReady: this.isReady,
+    });
   }
 
   #send(message: ToThread): void {
     this.#worker.postMessage(message);
   }
 
-  /** Our own code keeps to the budget by itself. This is for a function, or for what one has left running. */
+  /** Ends a thread that is stuck in a user's function, or in what one has left running. Our own code keeps to the budget by itself. */
   #look(): void {
     const current = this.#current;
-    if (current === undefined && this.#sessions.size === 0) {
+    if (current === undefined && this.#clusters.size === 0) {
       clearInterval(this.#watchdog);
       this.#watchdog = undefined;
       return;
     }
-    const isDeaf = current !== undefined && Atomics.load(this.#slots, SLOTS.taken) !== current;
+    const hasNotTakenJob = current !== undefined && Atomics.load(this.#slots, SLOTS.taken) !== current;
     const id =
       Atomics.load(this.#slots, SLOTS.rule) > 0
         ? Atomics.load(this.#slots, SLOTS.job)
-        : isDeaf
+        : hasNotTakenJob
           ? current
           : undefined;
     if (id === undefined) return;
@@ -132,8 +136,8 @@ export class Thread {
       void this.#perform(message.call).then((result) => this.#send({ result }));
       this.#release(message.call.id);
     } else {
-      this.#sessions.get(message.id)?.end();
-      this.#sessions.delete(message.id);
+      this.#clusters.get(message.id)?.end();
+      this.#clusters.delete(message.id);
       this.#release(message.id);
       this.#events.onAnswer(message.id, message.answer);
     }
@@ -144,12 +148,12 @@ export class Thread {
     if (this.#current === id) this.#current = undefined;
   }
 
-  async #perform({ id, method, args }: SessionCall): Promise<SessionResult> {
-    const { openSession, needs } = this.#options;
-    const session = this.#sessions.get(id) ?? openSession();
-    this.#sessions.set(id, session);
+  async #perform({ id, method, args }: ClusterCall): Promise<ClusterResult> {
+    const { openReview, lookups } = this.#options;
+    const cluster = this.#clusters.get(id) ?? openReview();
+    this.#clusters.set(id, cluster);
     try {
-      const value: unknown = await Reflect.apply(session[method], session, decodeArguments(args, needs));
+      const value: unknown = await Reflect.apply(cluster[method], cluster, decodeArguments(args, lookups));
       // Cloned here, so that a value too deep to send is an error like any other.
       return { id, value: method === "find" ? structuredClone([...(value as Iterable<unknown>)]) : value };
     } catch (error) {

@@ -3,7 +3,8 @@ import { expect } from "vitest";
 import { decorateCrd } from "../../../src/generate/crd/decorate.js";
 import { editedValue, withParents } from "../../../src/k8s/editing/edit.js";
 import { crdsIn } from "../../../src/k8s/structural/definitions.js";
-import { outermostFields } from "../../../src/rules/ratchet/ratchet.js";
+import { fieldsOf } from "../../../src/rules/checks/check.js";
+import { readerOf } from "../../../src/rules/passes/to-js.js";
 import { at } from "../../support/arbitraries.js";
 import { specOf } from "../../support/crds.js";
 import { findings } from "../../support/findings.js";
@@ -50,9 +51,9 @@ function expectSameVerdict({ status, json }, { seen, old }, { registry, held, ne
   const isTouched = (id) =>
     needsSameSpec(id)
       ? !isDeepStrictEqual(seen.spec, old.spec)
-      : outermostFields(rules.find((one) => one.id === id).rule.checks).some(
-          ({ read }) => !isDeepStrictEqual(read(seen), read(old)),
-        );
+      : fieldsOf(rules.find((one) => one.id === id).rule.checks)
+          .map(readerOf)
+          .some((read) => !isDeepStrictEqual(read(seen), read(old)));
   const mayRefuse = found.flatMap(({ rule, denies }) => (denies || isTouched(rule) ? rule : []));
 
   const causes =

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { findingMessage } from "../../../src/engine/messages.js";
+import { findingMessage } from "../../../src/engine/finding.js";
 import { compilePolicies } from "../../../src/generate/policy/policy.js";
 import { printManifests } from "../../../src/k8s/manifests/print.js";
 import { hasCelForm } from "../../../src/rules/checks/rule.js";

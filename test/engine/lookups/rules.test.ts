@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { claimsOf } from "../../../src/engine/claims.js";
-import { GivenObjects } from "../../../src/engine/lookups/known-objects.js";
+import { FixedCaches } from "../../../src/engine/lookups/caches.js";
+import { claimsOf } from "../../../src/engine/lookups/claims.js";
 import { Registry } from "../../../src/engine/registry/registry.js";
 import * as f from "../../../src/index.js";
 import { define, THING, thing } from "../../support/things.js";
@@ -279,9 +279,11 @@ describe("a unique value", () => {
     const write = {
       object: mine(hosts("x", "y"), { labels: { a: "b" } }),
       old: mine(hosts("x")),
-      others: new GivenObjects([]),
+      kind,
+      version: "v1",
+      caches: new FixedCaches([]),
     };
-    expect(claimsOf(kind, "v1", write).map(({ error }) => error.value)).toEqual(["y"]);
+    expect(claimsOf(write).map(({ error }) => error.value)).toEqual(["y"]);
   });
 
   test("is still held by an object that has an exception", () => {

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { evaluate } from "../../../src/engine/evaluate.js";
 import { Registry } from "../../../src/engine/registry/registry.js";
 import * as f from "../../../src/index.js";
+import { Budget } from "../../../src/rules/js/budget.js";
 import { podSpec, workload } from "../../support/workloads.js";
 
 const { z, each, entry, must, not, present } = f;
@@ -223,7 +224,9 @@ test.each([
     const object = workload("Deployment", podSpec({}, { hostPID: true }), { namespace: "shop" });
     object.metadata.labels = { tier: "gold" };
     const findings = [];
-    evaluate(kind, "v1", { object, old: object }, (finding) => findings.push(finding));
+    evaluate({ kind, version: "v1", object, old: object }, Budget.unlimited(), (finding) =>
+      findings.push(finding),
+    );
     expect(findings.map(({ outcome, refusesPods = false }) => [outcome, refusesPods])).toEqual([
       ["forgiven", tells],
     ]);

@@ -133,9 +133,12 @@ test("while a function loops, probes and other kinds are answered, and SIGTERM e
   expect([await patient.stop(), await stuck]).toEqual([0, "cut off"]);
 });
 
-test("a large list that an update leaves alone is not judged again", async () => {
+test("a large list that an update leaves alone still gets its warnings", async () => {
   const huge = service(Array(390_000).fill("::1/0"));
-  expect(await answer(huge, huge)).toEqual({ uid: "uid-1", allowed: true });
+  expect(await answer(huge, huge)).toMatchObject({
+    allowed: true,
+    auditAnnotations: { "warned-rules": "source-range-host-bits,source-range-covered" },
+  });
   expect(
     (await answer({ ...huge, spec: { ...huge.spec, type: "NodePort" } }, huge)).status.message,
   ).toContain("source-range-service-type");

@@ -1,0 +1,34 @@
+import type { FieldError } from "../../k8s/field/error.js";
+import { type Judging, judgingsOf } from "../judging.js";
+import type { Write } from "../write.js";
+import type { CacheQuery } from "./bound-lookup.js";
+import type { WrittenObject } from "./write-lookups.js";
+
+/** A value that must be unique, and that a write is about to take. */
+export interface Claim {
+  readonly rule: string;
+  readonly failsClosed: boolean;
+  readonly owner: WrittenObject;
+  /** Finds the objects that have the value. */
+  readonly query: CacheQuery;
+  /** The error, if another write gets there first. */
+  readonly error: FieldError;
+}
+
+function claimsIn({ enforced, route, frame, lookups }: Judging): Claim[] {
+  const failsClosed = enforced.failurePolicy === "Fail";
+  return route.rules.flatMap(({ id, rule, mode }) =>
+    rule.checks.flatMap(({ claim }) => {
+      if (claim === undefined || mode !== "deny" || lookups === undefined) return [];
+      return [...claim.newKeys(frame)].flatMap(([key, error]): Claim[] => {
+        const query = lookups.cacheQueryOf({ lookup: claim.lookup, key });
+        return query ? [{ rule: id, failsClosed, owner: lookups.written, query, error }] : [];
+      });
+    }),
+  );
+}
+
+/** What an allowed write must claim. A rule that only warns claims nothing. */
+export function claimsOf(write: Write): Claim[] {
+  return judgingsOf(write).flatMap(claimsIn);
+}

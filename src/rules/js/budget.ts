@@ -1,0 +1,79 @@
+export const DEFAULT_BUDGET_MS = 1000;
+/** Ten times what an answer lists, so that the count of the rest is exact for any ordinary object. */
+const MAX_FINDINGS = 1000;
+/** An ordinary object takes fewer steps than this, and so never looks at the clock. */
+const FREE_STEPS = 1024;
+const STEPS_BETWEEN_LOOKS = 32;
+/** The parts of the time that the work around the rules may take on top of theirs. */
+const SHARES = { screen: 0.1, compare: 0.25 } as const;
+
+export class OutOfTime extends Error {
+  constructor(ms: number) {
+    super(`the review ran out of its ${ms / 1000} s`);
+  }
+}
+
+/** What time is spent on: a rule that can deny, one that only warns, the screen, or comparing the fields of a rule that failed. */
+export type Purpose = "deny" | "warn" | keyof typeof SHARES;
+
+/**
+ * How much one review may take: so much time, and so many findings of each rule.
+ * Only the time between `begin` and `end` counts, so waiting for an API server does not.
+ */
+export class Budget {
+  readonly ms: number;
+  readonly maxFindings: number;
+  /** Whether the work that was begun last ran out of time. */
+  isSpent = false;
+  protected purpose: Purpose = "deny";
+  readonly #usedMs: Record<Purpose, number> = { deny: 0, warn: 0, screen: 0, compare: 0 };
+  #steps = FREE_STEPS;
+  #hasLooked = false;
+  #since: number | undefined;
+
+  constructor(ms: number, maxFindings: number = MAX_FINDINGS) {
+    this.ms = ms;
+    this.maxFindings = maxFindings;
+  }
+
+  /** For `check`, `audit` and `judge`, which report everything. */
+  static unlimited(): Budget {
+    return new Budget(Number.POSITIVE_INFINITY, Number.POSITIVE_INFINITY);
+  }
+
+  /** `userCode` names the rule, if it calls a function that a user wrote. Such a function takes no steps. */
+  begin(purpose: Purpose, _userCode?: symbol): void {
+    this.purpose = purpose;
+    this.isSpent = false;
+    // A rule that takes only a few steps gives its verdict even when the time is up.
+    this.#steps = Math.max(this.#steps, STEPS_BETWEEN_LOOKS);
+    if (this.#hasLooked) this.#since = performance.now();
+  }
+
+  end(): void {
+    if (this.#since !== undefined) this.#usedMs[this.purpose] += performance.now() - this.#since;
+    this.#since = undefined;
+  }
+
+  /** Every loop over an object's items takes one step for each item. */
+  step(): void {
+    if (--this.#steps < 0) this.lookAtClock();
+  }
+
+  /** Throws if the time is up. The clock starts at the first look. */
+  lookAtClock(): void {
+    const now = performance.now();
+    this.#hasLooked = true;
+    this.#since ??= now;
+    this.#steps = STEPS_BETWEEN_LOOKS;
+    this.isSpent = now - this.#since >= this.#leftMs();
+    if (this.isSpent) throw new OutOfTime(this.ms);
+  }
+
+  /** Warnings get what the rules that deny have left, but take nothing from them: a slow warning must not cause a denial. */
+  #leftMs(): number {
+    const [{ ms, purpose }, used] = [this, this.#usedMs];
+    if (purpose === "deny") return ms - used.deny;
+    return purpose === "warn" ? ms - used.deny - used.warn : ms * SHARES[purpose] - used[purpose];
+  }
+}

@@ -1,0 +1,45 @@
+import { Budget } from "./budget.js";
+import { type Lookups, NO_LOOKUPS } from "./lookups.js";
+
+const UNLIMITED = Budget.unlimited();
+
+export interface FrameOptions {
+  readonly user?: unknown;
+  readonly lookups?: Lookups | undefined;
+  readonly old?: Frame | undefined;
+  readonly budget?: Budget | undefined;
+  /** The update brings the object into a validator's scope. */
+  readonly entersScope?: boolean;
+}
+
+/** What generated code reads: one object, the requester, the other objects, and the current item of each loop. */
+export class Frame {
+  /** By slot. */
+  readonly values: unknown[];
+  /** The index or key of each loop's current item, by slot. */
+  readonly keys: (number | string | undefined)[] = [];
+  /** The frame of the old object. It is `undefined` on a create. */
+  readonly old: Frame | undefined;
+  /** Whether a violation that the old object has too is forgiven. */
+  readonly forgives: boolean;
+  readonly lookups: Lookups;
+  readonly budget: Budget;
+  #memos: Map<object, unknown> | undefined;
+
+  constructor(
+    object: unknown,
+    { user, lookups = NO_LOOKUPS, budget = UNLIMITED, old, entersScope }: FrameOptions = {},
+  ) {
+    this.values = [object, user];
+    this.lookups = lookups;
+    this.budget = budget;
+    this.old = old;
+    this.forgives = old !== undefined && !entersScope;
+  }
+
+  /** What was worked out for this write and may be needed again. */
+  get memos(): Map<object, unknown> {
+    this.#memos ??= new Map();
+    return this.#memos;
+  }
+}

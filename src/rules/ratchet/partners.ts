@@ -1,0 +1,128 @@
+// An item's partner is the old item that stands for it: the one with its key, or else an equal one. Its index never counts.
+// cel-partners.ts is the CEL form.
+import { Fingerprints } from "../../base/json/fingerprints.js";
+import { isObject, isSameJson } from "../../base/json/values.js";
+import type { Frame } from "../js/frame.js";
+import { type Walker, walkerOf } from "../js/walk.js";
+import { type Evaluate, toJs } from "../passes/to-js.js";
+import { collectionType, isOverMap, itemOf, keyOf } from "../tree/inspect.js";
+import type { Expression, Loop } from "../tree/nodes.js";
+import { type Behind, declared, keyFieldsOf, valueBehind } from "./behind.js";
+import { type Summarize, summaryOf } from "./same-values.js";
+
+/** An item is tried against this many old items of its key, so that a list of duplicates cannot take quadratic time. */
+const MAX_PARTNERS = 16;
+
+/** One value for several, to be a key of a `Map`. It is `undefined` if all of them are. */
+export function jointValue(values: readonly Expression[]): Evaluate {
+  const parts = values.map(toJs);
+  if (parts.length === 1) return parts[0] as Evaluate;
+  return (frame) => {
+    const found = parts.map((part) => part(frame));
+    return found.every((one) => one === undefined) ? undefined : JSON.stringify(found);
+  };
+}
+
+/** A map's key, or the key fields of a keyed list. An ordinary list has none. */
+export function pairingKeysOf(loop: Loop): Expression[] {
+  return isOverMap(loop) ? [keyOf(loop)] : keyFieldsOf(loop);
+}
+
+/** The values by which an item with no key pairs. In a keyed list such an item is a rare mistake, so its own lists are left out. */
+export function pairingValuesOf(loop: Loop): Behind[] {
+  const [type, keys] = [collectionType(loop), keyFieldsOf(loop)];
+  if (type.kind === "list" && type.keysAreRequired) return keys.map(valueBehind);
+  return declared(itemOf(loop)).filter((one) => keys.length === 0 || !("loop" in one));
+}
+
+/** Gives an item and its partners the same text. Without `byValue`, all the items that have no key are partners. */
+export function pairingSummary(loop: Loop, byValue: boolean, fingerprints: Fingerprints): Summarize {
+  const keyAt = jointValue(pairingKeysOf(loop));
+  const summarizeValues = summaryOf(byValue ? pairingValuesOf(loop) : [], "loose", fingerprints);
+  return (frame) => {
+    const key = keyAt(frame);
+    return key === undefined
+      ? `${fingerprints.text(`=${summarizeValues(frame)}`)}`
+      : `key ${fingerprints.json(key)}`;
+  };
+}
+
+/** The indexes of the old items of one list, by key. */
+class OldItems {
+  readonly #items: readonly unknown[];
+  readonly #byKey = new Map<unknown, number[]>();
+  /** The items past `MAX_PARTNERS`, by fingerprint. They are partners only of an identical item. */
+  readonly #surplus = new Map<number, number>();
+  readonly #fingerprints = new Fingerprints();
+
+  constructor(loop: Loop, keyAt: Evaluate, old: Frame, items: readonly unknown[]) {
+    this.#items = items;
+    walkerOf(loop).some(old, () => {
+      const [key, at] = [keyAt(old), old.keys[loop.slot] as number];
+      const indexes = this.#byKey.get(key);
+      if (indexes === undefined) this.#byKey.set(key, [at]);
+      else if (indexes.length < MAX_PARTNERS) indexes.push(at);
+      else this.#surplus.set(this.#fingerprints.json(items[at]), at);
+    });
+  }
+
+  partnersOf(key: unknown, item: unknown): readonly number[] {
+    const indexes = this.#byKey.get(key) ?? [];
+    const identical =
+      indexes.length < MAX_PARTNERS ? undefined : this.#surplus.get(this.#fingerprints.json(item));
+    return identical !== undefined && isSameJson(item, this.#items[identical])
+      ? [...indexes, identical]
+      : indexes;
+  }
+}
+
+/** Finds the old items that have the key of a loop's current item, and makes them current in the old frame. */
+export class Partners {
+  readonly #loop: Loop;
+  readonly #walker: Walker;
+  readonly #keyAt: Evaluate;
+
+  constructor(loop: Loop) {
+    this.#loop = loop;
+    this.#walker = walkerOf(loop);
+    this.#keyAt = jointValue(pairingKeysOf(loop));
+  }
+
+  hasKey(frame: Frame): boolean {
+    return this.#keyAt(frame) !== undefined;
+  }
+
+  /** Enters each partner in turn, until `test` is true. */
+  some(frame: Frame, test: () => boolean): boolean {
+    const [walker, old] = [this.#walker, frame.old as Frame];
+    const items = walker.collectionAt(old);
+    const at = frame.keys[this.#loop.slot] as number | string;
+    if (isObject(items)) return Object.hasOwn(items, at) && walker.enter(old, items, at) && test();
+    if (!Array.isArray(items)) return false;
+    // Most items are where they were, and then no index of the list is needed.
+    const isUnmoved =
+      (at as number) < items.length &&
+      walker.enter(old, items, at) &&
+      this.#keyAt(old) === this.#keyAt(frame);
+    if (isUnmoved && test()) return true;
+    return this.#indexes(frame, items).some(
+      (one) => !(isUnmoved && one === at) && walker.enter(old, items, one) && test(),
+    );
+  }
+
+  /** Gives false if the item has no partner. */
+  enterFirst(frame: Frame): boolean {
+    const items = this.#walker.collectionAt(frame.old as Frame);
+    if (!Array.isArray(items)) return this.some(frame, () => true);
+    const [first] = this.#indexes(frame, items);
+    return first !== undefined && this.#walker.enter(frame.old as Frame, items, first);
+  }
+
+  #indexes(frame: Frame, items: readonly unknown[]): readonly number[] {
+    const old = frame.old as Frame;
+    if (!old.memos.has(this)) old.memos.set(this, new Map());
+    const known = old.memos.get(this) as Map<object, OldItems>;
+    if (!known.has(items)) known.set(items, new OldItems(this.#loop, this.#keyAt, old, items));
+    return (known.get(items) as OldItems).partnersOf(this.#keyAt(frame), frame.values[this.#loop.slot]);
+  }
+}

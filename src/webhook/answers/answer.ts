@@ -1,0 +1,69 @@
+// From the bytes of a review to the text of its answer. The result is plain data, so that it can leave a thread.
+
+import { InputError } from "../../base/text/input-error.js";
+import { stackOf } from "../../base/text/printing.js";
+import { type AdmissionSettings, type Decision, decide } from "../../engine/admission/decide.js";
+import { parseReview } from "../../engine/admission/review.js";
+import { requestedKind } from "../../engine/admission/write.js";
+import type { Kind } from "../../engine/registry/registry.js";
+import { Budget } from "../../rules/js/budget.js";
+import { parseBody } from "./parse-body.js";
+import { type DecisionRecord, recordOf } from "./record.js";
+import { Refusal } from "./refusal.js";
+
+export interface Answer {
+  /** The HTTP status. Only 200 is a verdict, and only it has a record. */
+  readonly code: number;
+  readonly text: string;
+  readonly record?: DecisionRecord;
+  /** For a 500. */
+  readonly stack?: string;
+}
+
+/** A review comes back from its first try unjudged if it is slow, or if its kind runs users' functions. */
+export type Attempt = Answer | { readonly handedOver: Kind | "slow" };
+
+class TooSlow extends Error {}
+
+/** The budget of a review's first try, on the main thread. Running out of it fails no rule, but ends the try. */
+export class FirstTry extends Budget {
+  override end(): void {
+    super.end();
+    if (this.isSpent && this.purpose !== "screen") throw new TooSlow();
+  }
+}
+
+export function refusalAnswer(error: unknown): Answer {
+  const code = error instanceof Refusal ? error.statusCode : error instanceof InputError ? 400 : 500;
+  const message = code === 500 ? "fieldgate failed; see its log" : (error as Error).message;
+  const text = `${JSON.stringify({ apiVersion: "v1", kind: "Status", status: "Failure", code, message })}\n`;
+  return code === 500 ? { code, text, stack: stackOf(error) } : { code, text };
+}
+
+const failed = (error: unknown): Attempt =>
+  error instanceof TooSlow ? { handedOver: "slow" } : refusalAnswer(error);
+
+/** It never throws or rejects. */
+export function answerTo(
+  body: Uint8Array,
+  settings: AdmissionSettings,
+  budget: Budget,
+  matchedScope: string | undefined,
+): Attempt | Promise<Attempt> {
+  try {
+    const start = performance.now();
+    const { apiVersion, kind, request } = parseReview(parseBody(body));
+    const requested =
+      budget instanceof FirstTry ? requestedKind(request, settings.registry)?.kind : undefined;
+    if (requested?.runsUserCode) return { handedOver: requested };
+    const answerOf = (decision: Decision): Answer => ({
+      code: 200,
+      text: `${JSON.stringify({ apiVersion, kind, response: decision.response })}\n`,
+      record: recordOf(decision, performance.now() - start),
+    });
+    const decided = decide(request, settings, budget, matchedScope);
+    return decided instanceof Promise ? decided.then(answerOf).catch(failed) : answerOf(decided);
+  } catch (error) {
+    return failed(error);
+  }
+}

@@ -1,0 +1,38 @@
+import type { Logger } from "pino";
+import { messageOf } from "../../base/text/printing.js";
+import { hasCode } from "../../k8s/cluster/api-client.js";
+
+/** What a call needs, in the words of RBAC. */
+export interface Right {
+  readonly verb: string;
+  readonly resource: string;
+  /** `undefined` for the whole cluster. */
+  readonly namespace: string | undefined;
+}
+
+export function failureText({ verb, resource, namespace }: Right, error: unknown): string {
+  const right = `${verb} ${resource} ${namespace === undefined ? "in the cluster" : `in the namespace ${namespace}`}`;
+  return hasCode(error, 403)
+    ? `fieldgate lacks the right to ${right}: apply what \`fieldgate manifests rbac\` prints`
+    : `cannot ${right}: ${messageOf(error)}`;
+}
+
+/** The present fault of something that is tried again and again. It is logged once, and so is its end. */
+export class RecurringFault {
+  text: string | undefined;
+  readonly #log: Logger;
+
+  constructor(log: Logger) {
+    this.#log = log;
+  }
+
+  report(text: string): void {
+    if (text !== this.text) this.#log.warn(text);
+    this.text = text;
+  }
+
+  clear(): void {
+    if (this.text !== undefined) this.#log.info({ from: this.text }, "recovered");
+    this.text = undefined;
+  }
+}
