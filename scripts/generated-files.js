@@ -66,6 +66,6 @@ export function generatedFiles() {
     "deploy/registration/webhook.yaml": manifests("webhook"),
     "deploy/policies/policies.yaml": manifests("policy"),
     "deploy/audit/cluster-role.yaml": manifests("audit-role"),
-    "docs/rules.md": RULES_PAGE + fieldgate("rules", "-o", "markdown"),
+    "docs/reference/rules.md": RULES_PAGE + fieldgate("rules", "-o", "markdown"),
   };
 }

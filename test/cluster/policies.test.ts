@@ -93,7 +93,7 @@ test("kubectl prints the denial that the docs show", async () => {
     "-f",
     join(ROOT, "examples/manifests/tenant-denied.yaml"),
   ]);
-  expect(/```text\n(.*?)```/s.exec(readText(ROOT, "docs/policies.md"))[1]).toBe(stderr);
+  expect(/```text\n(.*?)```/s.exec(readText(ROOT, "docs/running/policies.md"))[1]).toBe(stderr);
 });
 
 test("an object beyond the budget cannot change its list, but can lose its finalizer", async () => {

@@ -4,7 +4,7 @@ import { parse, parseAllDocuments } from "yaml";
 import { readText } from "../support/files.js";
 
 export function setting(name) {
-  if (!process.env[name]) throw new Error(`${name} is not set: see docs/development.md`);
+  if (!process.env[name]) throw new Error(`${name} is not set: see docs/internals/development.md`);
   return process.env[name];
 }
 

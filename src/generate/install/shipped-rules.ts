@@ -40,7 +40,7 @@ export function refuseTooLarge(bundle: string, isForHelm: boolean): void {
   for (const [holder, size] of Object.entries(sizes)) {
     if (size > MAX_OBJECT_BYTES)
       throw new InputError(
-        `the bundle of the rules takes ${Math.ceil(size / 1024)} KiB in ${holder}, which holds 1024. Extend the image with the output of \`fieldgate bundle\`, and give --rules-in-image; see "Rules in the image" in docs/install.md`,
+        `the bundle of the rules takes ${Math.ceil(size / 1024)} KiB in ${holder}, which holds 1024. Extend the image with the output of \`fieldgate bundle\`, and give --rules-in-image; see "Rules in the image" in docs/running/install.md`,
       );
   }
 }

@@ -1,4 +1,4 @@
-// What TypeScript sees of an expression. docs/expressions.md says what each method means.
+// What TypeScript sees of an expression. docs/reference/expressions.md says what each method means.
 import type { Expression } from "../expression/expression.js";
 
 // Registered, so that a second copy of the package reads the same expressions.

@@ -6,7 +6,9 @@ import { hasCelForm } from "../../../src/rules/checks/rule.js";
 import { folderWith, ROOT, readText } from "../../support/files.js";
 import { run } from "../../support/processes.js";
 
-const [ofOneObject, ofOthers] = readText(ROOT, "docs/cookbook.md").split("# Rules about other objects");
+const [ofOneObject, ofOthers] = readText(ROOT, "docs/writing-rules/cookbook.md").split(
+  "# Rules about other objects",
+);
 const blocks = (language, page = ofOneObject) =>
   [...page.matchAll(new RegExp(`\`\`\`${language}\\n(.*?)\\n\`\`\``, "gs"))].map(([, text]) => text);
 const [frame, ...recipes] = blocks("ts");
