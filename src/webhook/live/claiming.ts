@@ -1,4 +1,4 @@
-// Takes the unique values of a write before it is allowed. docs/writing-rules/other-objects.md says what that promises.
+// Takes the unique values of a write before it is allowed. docs/reference/lookups.md says what that promises.
 import { setTimeout as sleep } from "node:timers/promises";
 import { describeObject } from "../../engine/lookups/consultation.js";
 import type { Cache } from "./cache.js";
