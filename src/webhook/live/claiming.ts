@@ -1,4 +1,4 @@
-// Takes the unique values of a write before it is allowed. docs/other-objects.md says what that promises.
+// Takes the unique values of a write before it is allowed. docs/reference/lookups.md says what that promises.
 import { setTimeout as sleep } from "node:timers/promises";
 import { describeObject } from "../../engine/lookups/write-lookups.js";
 import type { ClaimRequest, LostClaim, WantedClaim } from "./cluster-judge.js";
