@@ -179,3 +179,24 @@ describe("large input", () => {
     ]);
   });
 });
+
+describe("ratcheting compares sizes", () => {
+  const named = (names) => ({ spec: [...names].map((name) => ({ name })) });
+
+  test.each([
+    ["loses an item", { minItems: 3 }, "ab", "a", false],
+    ["gains a copy of an item", { maxItems: 1 }, "ab", "abb", false],
+    ["is only reordered", { minItems: 3 }, "ab", "ba", true],
+  ])("a list of the type map that %s", (_, bounds, before, after, isForgiven) => {
+    const schema = schemaOf(array(object({ name: text() }), { ...BY_NAME, ...bounds }));
+    const { errors } = schema.prepare(named(after), named(before));
+    expect(errors.filter(({ rule }) => rule === "crd-schema")).toMatchObject([{ isForgiven }]);
+  });
+
+  test("an object that loses a field has changed", () => {
+    const schema = schemaOf(object({ a: text(), b: text() }, { required: ["b"] }));
+    expect(linesOf(schema.prepare({ spec: { a: "1" } }, { spec: { a: "1", b: "2" } }))).toEqual([
+      "crd-schema spec.b: Required value",
+    ]);
+  });
+});
