@@ -90,7 +90,9 @@ export function keepJunctor(trio: Trio, key: string, nodes: Nodes, log: MergeLog
   const place = placeOf(nodes.label, nodes.existing);
   const vanished = vanishedBelow(nodes.existing, nodes.result.at(-1) as SchemaNode);
   function fits(part: unknown, name: string): boolean {
-    const gone = fieldsNamedBy(part, nodes.existing).find((field) => vanished.includes(field));
+    const gone = fieldsNamedBy(part, nodes.existing).find((field) =>
+      vanished.some(({ id }) => id === field.id),
+    );
     if (gone)
       log.note("dropped", place, `${name}: ${shown(part)}: it names ${gone}, which is gone or changed type`);
     return gone === undefined;

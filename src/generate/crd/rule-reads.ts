@@ -1,7 +1,7 @@
 // Follows what a CEL rule reads, in the schema that it was written for and in the one that it is to stand in.
 import { parseCel } from "../../base/cel/parse.js";
 import { type Cel, nodesOf } from "../../base/cel/tree.js";
-import type { Path } from "../../k8s/field/path.js";
+import { jsonPathOf, type Path } from "../../k8s/field/path.js";
 import { itemsNode, propertyNode, type SchemaNode, valuesNode } from "../../k8s/structural/definitions.js";
 import { unescapeProperty } from "./dialect.js";
 import { isConverted } from "./field-nodes.js";
@@ -103,7 +103,7 @@ class Reader {
     if (name === "flatten") return this.#members(this.#members(reads)).map((read) => wrapped(read, 1));
     const isWithItself =
       ["==", "!="].includes(name) &&
-      args.every(([one]) => one && `${one.now.field}` === `${reads[0]?.now.field}`);
+      args.every(([one]) => one && one.now.field.id === reads[0]?.now.field.id);
     if (name === "has" || name === "hasValue" || isWithItself) return [];
     this.#use(reads, name === "size" ? outerType : wholeType);
     return PASSING_ON.includes(name) ? reads : [];
@@ -141,9 +141,9 @@ export function vanishedReads(text: string, before: SchemaNode | undefined, now:
   if (tree === undefined) {
     // With no tree, any mention counts as a read.
     const words = text.split(/\W+/).map(unescapeProperty);
-    return (before ? vanishedBelow(before, now) : []).filter((field) =>
-      words.includes(field.split(".").at(-1) ?? ""),
-    );
+    return (before ? vanishedBelow(before, now) : [])
+      .filter((field) => words.includes(String(jsonPathOf(field).at(-1))))
+      .map(String);
   }
   const self = [{ before, now, wraps: 0, isDynamic: false }];
   const reader = new Reader();

@@ -1,4 +1,5 @@
 import { isObject, type JsonObject, listAt } from "../../base/json/values.js";
+import type { Path } from "../../k8s/field/path.js";
 import {
   childNodes,
   itemsNode,
@@ -13,24 +14,24 @@ export function typeOf(schema: JsonObject | undefined): string {
 }
 
 /** The fields below a node that are gone, or that changed type. */
-export function vanishedBelow(existing: SchemaNode, generated: SchemaNode): string[] {
+export function vanishedBelow(existing: SchemaNode, generated: SchemaNode): Path[] {
   const children = childNodes(generated);
   return [...childNodes(existing)].flatMap(([key, child]) => {
     const counterpart = children.get(key);
     const isSame = counterpart !== undefined && typeOf(counterpart.schema) === typeOf(child.schema);
-    return isSame ? vanishedBelow(child, counterpart) : `${child.field}`;
+    return isSame ? vanishedBelow(child, counterpart) : child.field;
   });
 }
 
 /** The fields that a branch of a `oneOf` or its kin names, at any depth. */
-export function fieldsNamedBy(branch: unknown, node: SchemaNode): string[] {
+export function fieldsNamedBy(branch: unknown, node: SchemaNode): Path[] {
   if (Array.isArray(branch)) return branch.flatMap((one) => fieldsNamedBy(one, node));
   if (!isObject(branch)) return [];
-  const below = (inner: unknown, child: SchemaNode | undefined): string[] =>
+  const below = (inner: unknown, child: SchemaNode | undefined): Path[] =>
     child ? fieldsNamedBy(inner, child) : [];
   const properties = propertyNames(branch);
   return [
-    ...[...listAt(branch, ["required"]), ...properties].map((name) => `${node.field.child(String(name))}`),
+    ...[...listAt(branch, ["required"]), ...properties].map((name) => node.field.child(String(name))),
     ...properties.flatMap((name) => below((branch.properties as JsonObject)[name], propertyNode(node, name))),
     ...below(branch.items, itemsNode(node)),
     ...JUNCTORS.flatMap((junctor) => fieldsNamedBy(branch[junctor], node)),

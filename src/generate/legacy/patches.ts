@@ -10,15 +10,35 @@ export function isConvertible(patch: unknown, { legacy, replacement }: LegacyFie
   return Array.isArray(values) && values.length > 0 && valueAt(patch, namesOf(replacement)) === undefined;
 }
 
-/** As the path of a JSON patch, of a replacement or of a variable. */
-function namesByPath(root: unknown, { legacy }: LegacyField): boolean {
-  const paths = ["/", "."].map((separator) => namesOf(legacy).join(separator));
-  const isPath = (text: string): boolean =>
-    paths.some(
-      (path) =>
-        text.replace(/^[/.]/, "").startsWith(path) &&
-        !/^[\w-]/.test(text.replace(/^[/.]/, "").slice(path.length)),
+/** A name in brackets, or one in which any dot is escaped. */
+const DOTTED_NAME = /\[["']?([^[\]]*?)["']?\]|(?:\\\.|[^.[])+/g;
+
+/** The names in the path of a JSON patch, `/spec/a~1b`, or of a transformer's configuration, `spec/a\/b[]`. */
+function slashedNames(path: string): string[] {
+  return path
+    .replace(/^\//, "")
+    .split(/(?<!\\)\//)
+    .map((name) =>
+      name
+        .replace(/\[\]$/, "")
+        .replace(/\\\/|~1/g, "/")
+        .replaceAll("~0", "~"),
     );
+}
+
+/** The names in the path of a replacement or of a variable, such as `spec.[a.b]` or `spec.a\.b`. */
+function dottedNames(path: string): string[] {
+  return Array.from(
+    path.matchAll(DOTTED_NAME),
+    ([plain, bracketed]) => bracketed ?? plain.replaceAll("\\.", "."),
+  );
+}
+
+/** Whether any string in the patch is a path to the legacy field, or to something inside it. */
+function hasPathTo(root: unknown, { legacy }: LegacyField): boolean {
+  const wanted = namesOf(legacy);
+  const isPath = (text: string): boolean =>
+    [slashedNames(text), dottedNames(text)].some((names) => wanted.every((name, at) => name === names[at]));
   const waiting = [root];
   for (const value of waiting)
     if (isContainer(value)) for (const member of Object.values(value)) waiting.push(member);
@@ -37,6 +57,6 @@ export function dependsOnOldForm(
   const aimedAt = targetKind || (isMerge ? textAt(patch, ["kind"]) : "");
   // A target's kind may be a pattern.
   if (/^\w+$/.test(aimedAt) && aimedAt !== kind) return false;
-  if (!isMerge) return namesByPath(patch, field);
+  if (!isMerge) return hasPathTo(patch, field);
   return legacy === undefined ? isEmpty(replacement) : replacement === undefined;
 }

@@ -2,6 +2,7 @@
 
 import { type JsonObject, listAt, textAt, valueAt } from "../../base/json/values.js";
 import { CEL_RULES, propertyNames } from "../../k8s/structural/definitions.js";
+import { unescapeProperty } from "../crd/dialect.js";
 
 /** A field of an object, whose own value is an object too. */
 export interface ObjectField {
@@ -18,7 +19,9 @@ function isAlternative({ name, parent }: ObjectField): boolean {
 }
 
 function isTestedByCel({ name, parent }: ObjectField): boolean {
-  return listAt(parent, [CEL_RULES]).some((one) => textAt(one, ["rule"]).includes(`has(self.${name})`));
+  return listAt(parent, [CEL_RULES])
+    .flatMap((entry) => [...textAt(entry, ["rule"]).matchAll(/has\(self\.(\w+)\)/g)])
+    .some(([, escaped = ""]) => escaped === name || unescapeProperty(escaped) === name);
 }
 
 /** Kubernetes' own schemas give a struct that is no pointer the default `{}`. A CRD does not tell, so there it is inferred. */

@@ -1,6 +1,13 @@
 import { type JsonObject, listAt, textAt, valueAt } from "../../base/json/values.js";
 import type { Finding } from "../../engine/finding.js";
 import type { Kind } from "../../engine/registry/registry.js";
+import { Path } from "../../k8s/field/path.js";
+
+/** The path from the Pod's template on. Indexes are dropped, because admission may insert containers and volumes. */
+function pathInPod({ segments }: Path): Path {
+  const template = segments.findIndex((one) => one.type === "property" && one.name === "template");
+  return new Path(segments.slice(template + 1).filter(({ type }) => type !== "index"));
+}
 
 /**
  * What was reported of each workload, so that its ReplicaSets, Jobs and Pods do not repeat it. Owners must come first.
@@ -26,8 +33,7 @@ export class ReportedWorkloads {
 
     return ({ rule, error }) => {
       if (!ids.includes(rule)) return true;
-      // Admission may put containers and volumes before a Pod's own, so indexes do not count.
-      const key = `${rule} ${`${error.path}`.replace(/^(\w+\.)*?template\./, "").replace(/\[\d+\]/g, "")} ${JSON.stringify(error.value)}`;
+      const key = JSON.stringify([rule, pathInPod(error.path).id, error.value]);
       if (isPast || (reported.has(key) && !own.has(key))) return false;
       reported.add(key);
       own.add(key);
