@@ -1,7 +1,7 @@
 // Estimates from above what the API server will estimate for a CRD rule, by the same method.
 import { parseCel } from "../../base/cel/parse.js";
 import { type Cel, nodesOf } from "../../base/cel/tree.js";
-import { itemsNode, type SchemaNode, valuesNode } from "../../k8s/structural/definitions.js";
+import { memberNode, type SchemaNode, valuesNode } from "../../k8s/structural/definitions.js";
 import { unescapeProperty } from "./dialect.js";
 import { visibleProperty } from "./field-nodes.js";
 
@@ -53,7 +53,7 @@ export class CostEstimate {
 
   /** How often a rule can run, given the schemas from the root down to the one that holds it. */
   runs(nodes: readonly SchemaNode[]): number {
-    const containers = nodes.slice(0, -1).filter((node) => itemsNode(node) ?? valuesNode(node));
+    const containers = nodes.slice(0, -1).filter(memberNode);
     const bounds = containers.map((node) => this.#boundsOf(node));
     const product = bounds.reduce((runs, one) => runs * this.#use(one), 1);
     return bounds.some(({ unbounded }) => unbounded) ? this.#mostThatFit(nodes.at(-1)) : product;
@@ -67,7 +67,7 @@ export class CostEstimate {
   #boundsOf(node: SchemaNode | undefined): Bounds {
     if (node === undefined) return UNKNOWN;
     const { type, maxLength, maxItems, maxProperties } = node.schema;
-    const item = itemsNode(node) ?? valuesNode(node);
+    const item = memberNode(node);
     if (item === undefined && type !== "string" && type !== undefined) return { size: 1, node };
     const bound = item ? (maxItems ?? maxProperties) : type && maxLength;
     const unbounded = bound === undefined ? node : undefined;
@@ -80,7 +80,7 @@ export class CostEstimate {
   }
 
   #itemOf({ node, item }: Bounds): Bounds {
-    return item ?? this.#boundsOf(node && (itemsNode(node) ?? valuesNode(node)));
+    return item ?? this.#boundsOf(node && memberNode(node));
   }
 
   #use({ size, unbounded }: Bounds): number {

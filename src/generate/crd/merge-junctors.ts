@@ -2,7 +2,8 @@
 import { isDeepStrictEqual as isEqual } from "node:util";
 import { isObject, type JsonObject, listAt, valueAt } from "../../base/json/values.js";
 import { childNodes, type SchemaNode } from "../../k8s/structural/definitions.js";
-import { BOUND_OF, includesEqual, isAsStrict, isOrdered, JUNCTORS, valuesOf } from "./keywords.js";
+import { JUNCTORS } from "../../k8s/structural/keywords.js";
+import { BOUND_OF, includesEqual, isAsStrict, isOrdered, valuesOf } from "./keywords.js";
 import { keep, override } from "./merge-edits.js";
 import { type MergeLog, shown, type Trio } from "./merge-log.js";
 import { type Nodes, placeOf } from "./merge-nodes.js";

@@ -10,6 +10,8 @@ import {
   type SchemaNode,
   schemasOf,
 } from "../../k8s/structural/definitions.js";
+import { formatOf } from "../../k8s/structural/formats.js";
+import { hasDefault } from "../../k8s/structural/keywords.js";
 import { BOUNDS, includesEqual, valuesOf } from "./keywords.js";
 import { describeRule } from "./merge-cel.js";
 import { type MergeLog, shown } from "./merge-log.js";
@@ -45,15 +47,15 @@ const refusedDefault: Finder = ({ schema }, { generated, existing }) => {
   const home = [generated, existing]
     .map((one) => one.at(-1)?.schema)
     .find((one) => isEqual(one?.default, schema.default));
-  if (schema.default === undefined || home === undefined || isEqual(home, schema)) return [];
+  if (!hasDefault(schema) || home === undefined || isEqual(home, schema)) return [];
   const isRefused = refusedBy(schema, [schema.default]).length > refusedBy(home, [schema.default]).length;
   return isRefused ? [`the default ${shown(schema.default)} breaks the merged validation`] : [];
 };
 
 const untriedDefault: Finder = ({ schema }, { generated, existing }) => {
   const isKept = (key: string): boolean => !isEqual(schema[key], generated.at(-1)?.schema[key]);
-  const isNew = schema.default !== undefined && !isEqual(schema.default, existing.at(-1)?.schema.default);
-  return ["format", CEL_RULES]
+  const isNew = hasDefault(schema) && !isEqual(schema.default, existing.at(-1)?.schema.default);
+  return (formatOf(schema) ? [CEL_RULES] : ["format", CEL_RULES])
     .filter((key) => isNew && isKept(key))
     .map((key) => `the new default ${shown(schema.default)} must pass the kept ${key}, which was not tried`);
 };

@@ -7,12 +7,12 @@ import {
   propertyNames,
   type SchemaNode,
 } from "../../k8s/structural/definitions.js";
+import { isJunctor } from "../../k8s/structural/keywords.js";
 import {
   BOUND_OF,
   DOCUMENTATION,
   isAsStrict,
   isOrdered,
-  JUNCTORS,
   PERMISSIONS,
   VALIDATION,
   valuesOf,
@@ -81,7 +81,7 @@ function mergeValidation(key: string, nodes: Nodes, log: MergeLog): void {
       `${key}: its ${BOUND_OF.get(key)} was overridden`,
       isHarmless ? "none" : "loss",
     );
-  } else if (JUNCTORS.includes(key)) {
+  } else if (isJunctor(key)) {
     keepJunctor(trio, key, nodes, log);
   } else {
     keep(trio, place, key, log);

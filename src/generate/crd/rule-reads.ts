@@ -2,7 +2,8 @@
 import { parseCel } from "../../base/cel/parse.js";
 import { type Cel, nodesOf } from "../../base/cel/tree.js";
 import { jsonPathOf, type Path } from "../../k8s/field/path.js";
-import { itemsNode, propertyNode, type SchemaNode, valuesNode } from "../../k8s/structural/definitions.js";
+import { memberNode, propertyNode, type SchemaNode, valuesNode } from "../../k8s/structural/definitions.js";
+import { isEmbeddedResource } from "../../k8s/structural/keywords.js";
 import { unescapeProperty } from "./dialect.js";
 import { isConverted } from "./field-nodes.js";
 import { typeOf, vanishedBelow } from "./vanished.js";
@@ -26,7 +27,6 @@ const PASSING_ON: readonly string[] =
 const COLLECTING: readonly string[] = ["map", "transformList", "transformMap"];
 const PATH_STEP = /\.([^.[]+)|\['((?:\\.|[^'\\])*)'\]/g;
 
-const memberNode = (node: SchemaNode): SchemaNode | undefined => itemsNode(node) ?? valuesNode(node);
 const wrapped = (read: Read, by: number): Read => ({ ...read, wraps: read.wraps + by });
 
 function outerType(node: SchemaNode): string {
@@ -43,7 +43,7 @@ function wholeType(node: SchemaNode): string {
 const isHidden = (node: SchemaNode): boolean => wholeType(node).endsWith("any");
 
 const isResource = ({ field, schema }: SchemaNode): boolean =>
-  field.segments.length === 0 || schema["x-kubernetes-embedded-resource"] === true;
+  field.segments.length === 0 || isEmbeddedResource(schema);
 
 class Reader {
   readonly gone = new Set<string>();

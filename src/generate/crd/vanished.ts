@@ -7,10 +7,11 @@ import {
   propertyNode,
   type SchemaNode,
 } from "../../k8s/structural/definitions.js";
-import { JUNCTORS } from "./keywords.js";
+import { branchesOf, JUNCTORS, propertySchema, typesOf } from "../../k8s/structural/keywords.js";
 
 export function typeOf(schema: JsonObject | undefined): string {
-  return schema?.["x-kubernetes-int-or-string"] === true ? "int-or-string" : String(schema?.type ?? "any");
+  const [type = "any", other] = typesOf(schema ?? {});
+  return other === undefined ? type : "int-or-string";
 }
 
 /** The fields below a node that are gone, or that changed type. */
@@ -32,8 +33,8 @@ export function fieldsNamedBy(branch: unknown, node: SchemaNode): Path[] {
   const properties = propertyNames(branch);
   return [
     ...[...listAt(branch, ["required"]), ...properties].map((name) => node.field.child(String(name))),
-    ...properties.flatMap((name) => below((branch.properties as JsonObject)[name], propertyNode(node, name))),
+    ...properties.flatMap((name) => below(propertySchema(branch, name), propertyNode(node, name))),
     ...below(branch.items, itemsNode(node)),
-    ...JUNCTORS.flatMap((junctor) => fieldsNamedBy(branch[junctor], node)),
+    ...JUNCTORS.flatMap((junctor) => fieldsNamedBy(branchesOf(branch, junctor), node)),
   ];
 }

@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from "../../base/json/values.js";
-import { itemSchema, memberSchema, propertiesOf } from "./keywords.js";
+import { hasDefault, itemSchema, memberSchema, propertiesOf } from "./keywords.js";
 
 /** A copy with defaults in place of what is absent or wrongly null. Other such nulls go, except from lists. */
 export function withDefaults(given: unknown, schema: JsonObject | undefined): unknown {
@@ -26,6 +26,6 @@ function defaultOf(schema: JsonObject): unknown {
 
 function defaultedProperties(schema: JsonObject): [string, JsonObject][] {
   return Object.entries(propertiesOf(schema)).filter(
-    (entry): entry is [string, JsonObject] => isObject(entry[1]) && (entry[1].default ?? null) !== null,
+    (entry): entry is [string, JsonObject] => isObject(entry[1]) && hasDefault(entry[1]),
   );
 }

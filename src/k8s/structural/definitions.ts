@@ -4,6 +4,7 @@ import { Path } from "../field/path.js";
 import { ManifestError } from "../manifests/manifest-error.js";
 import { objectsIn } from "../manifests/objects.js";
 import type { EditableDocument } from "../manifests/read-document.js";
+import { propertiesOf } from "./keywords.js";
 
 export const CEL_RULES = "x-kubernetes-validations";
 
@@ -79,8 +80,13 @@ export function valuesNode(node: SchemaNode): SchemaNode | undefined {
   return below(node, ["additionalProperties"], node.field.each());
 }
 
-export function propertyNames({ properties }: JsonObject): string[] {
-  return isObject(properties) ? Object.keys(properties) : [];
+/** The schema of a list's items, or of a map's values. */
+export function memberNode(node: SchemaNode): SchemaNode | undefined {
+  return itemsNode(node) ?? valuesNode(node);
+}
+
+export function propertyNames(schema: JsonObject): string[] {
+  return Object.keys(propertiesOf(schema));
 }
 
 /** The schemas directly inside one, by a key that is the same in every CRD. */

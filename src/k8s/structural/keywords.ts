@@ -3,6 +3,10 @@ import { isObject, type JsonObject, own } from "../../base/json/values.js";
 export const JUNCTORS = ["anyOf", "oneOf", "allOf", "not"] as const;
 export type Junctor = (typeof JUNCTORS)[number];
 
+export function isJunctor(keyword: string): keyword is Junctor {
+  return JUNCTORS.some((junctor) => junctor === keyword);
+}
+
 function asSchema(value: unknown): JsonObject | undefined {
   return isObject(value) ? value : undefined;
 }
@@ -31,6 +35,11 @@ export function branchesOf(schema: JsonObject, junctor: Junctor): JsonObject[] {
 export function typesOf(schema: JsonObject): string[] {
   if (schema["x-kubernetes-int-or-string"] === true) return ["integer", "string"];
   return schema.type ? [String(schema.type)] : [];
+}
+
+/** To the API server, `default: null` is no default. */
+export function hasDefault(schema: JsonObject): boolean {
+  return (schema.default ?? null) !== null;
 }
 
 export function isEmbeddedResource(schema: JsonObject): boolean {

@@ -185,7 +185,7 @@ test.each(MISFITS)("$title", async ({ crds, harm, line }) => {
 });
 
 test("a new default that a kept rule or format has never met is up for review", async () => {
-  for (const kept of [{ format: "uuid" }, { [CEL]: [{ rule: "self != 'a'" }] }]) {
+  for (const kept of [{ format: "unheard-of" }, { [CEL]: [{ rule: "self != 'a'" }] }]) {
     expect((await mergeSpecs(text(kept), text({ default: "a" }))).report.at(-1)).toMatch(
       /^review.*default "a"/,
     );
@@ -200,6 +200,24 @@ test("a kept part of a version that does not fit is a refusal", async () => {
   expect((await mergeOf({ existing: selecting, generated: plain, base: plain })).harm).toBe("refusal");
   const storing = changed(({ spec }, version) => spec.versions.push({ ...version, name: "v2" }));
   expect((await mergeOf({ existing: storing, generated: plain, base: plain })).harm).toBe("refusal");
+});
+
+describe("a new default is judged as the API server judges it", () => {
+  const eitherFamily = { oneOf: [{ format: "ipv4" }, { format: "ipv6" }] };
+
+  test.each([
+    [text(eitherFamily), text({ default: "10.0.0.1" }), undefined],
+    [text(eitherFamily), text({ default: "a" }), "refusal"],
+    [text({ not: { format: "ipv4" } }), text({ default: "a" }), undefined],
+    [text({ format: "ipv4" }), text({ default: "10.0.0.1" }), undefined],
+    [text({ format: "ipv4" }), text({ default: "a" }), "refusal"],
+    [{ type: "number", minimum: 1.5 }, { type: "number", default: 1 }, undefined],
+    [text({ nullable: true, enum: ["a"] }), text({ nullable: true, default: null }), undefined],
+    [{ type: "integer", maximum: 2n ** 62n }, { type: "integer", default: 2n ** 63n - 1n }, "refusal"],
+    [text({ pattern: "(" }), text({ default: "a" }), undefined],
+  ])("%#", async (existing, generated, harm) => {
+    expect((await mergeSpecs(existing, generated)).harm).toBe(harm);
+  });
 });
 
 describe("old validation and a wider generated enum", () => {
