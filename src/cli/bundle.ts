@@ -11,11 +11,11 @@ import { print, tell } from "./terminal.js";
 
 export interface BundledRules {
   readonly code: string;
-  /** From the bundle itself, so that what is registered is what a pod will run. */
+  /** Loaded from the bundle itself, so that what is registered is what a pod will run. */
   readonly registry: Registry;
 }
 
-/** The modules are first loaded as they are, for errors that name them. */
+/** Bundles the modules of `--validators`. They are first loaded unbundled, so that an error names the user's own file. */
 export async function bundleRules(flags: RegistryFlags, load = loadRegistry): Promise<BundledRules> {
   const { bundle } = await import("./modules/compile.js");
   const { scratchModule } = await import("./modules/scratch.js");

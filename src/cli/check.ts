@@ -24,7 +24,8 @@ async function run(paths: readonly string[], flags: CheckFlags): Promise<void> {
   const schemaRules =
     flags.crds.length > 0 ? (await import("../k8s/structural/crd-schema.js")).CRD_RULES : {};
   const report = await createReport(flags, registry, print, schemaRules);
-  // The yaml parser reads a variable for every token, and from the real process.env that is a third of the run.
+  // The yaml parser reads an environment variable for every token.
+  // With the real process.env, that is a third of the time.
   process.env = { ...process.env };
   await check(
     {

@@ -10,17 +10,20 @@ export interface AccessFlags {
 
 export interface ClusterAccess {
   readonly api: ApiClient;
-  /** The server's own. */
+  /** The namespace that the server runs in. */
   readonly namespace: string;
 }
 
-/** How a server reaches its cluster. `needer` is what the error blames. It never looks for a kubeconfig by itself. */
+/**
+ * Connects the server to its cluster, and never searches for a kubeconfig.
+ * An error names `neededBy` as what needs the access.
+ */
 export async function accessCluster(
   { kubeconfig, namespace }: AccessFlags,
-  needer: string,
+  neededBy: string,
 ): Promise<ClusterAccess> {
   if (kubeconfig === undefined && !process.env.KUBERNETES_SERVICE_HOST)
-    throw new InputError(`${needer} needs a pod's credentials, or --kubeconfig`);
+    throw new InputError(`${neededBy} needs a pod's credentials, or --kubeconfig`);
   const { loadKubeConfig } = await import("../k8s/cluster/kubeconfig.js");
   const { ApiClient } = await import("../k8s/cluster/api-client.js");
   const config = loadKubeConfig({ files: kubeconfig === undefined ? [] : [kubeconfig] });

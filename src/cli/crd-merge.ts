@@ -22,7 +22,7 @@ async function run(existing: string, generated: string, flags: MergeFlags): Prom
   const { merged, notes } = await mergeFiles({ existing, generated, base }, process.stdin);
   const harmful = (harm: string): number => notes.filter((note) => note.harm === harm).length;
   const isRefused = harmful("refusal") > 0;
-  // Once written, the fault would pass for the generator's own in the next run.
+  // Do not write a CRD that would not install: the next merge would take its fault for the generator's own.
   if (!check && !(write && isRefused)) await deliver(merged, write);
 
   for (const { outcome, place, text } of notes) tell(`${outcome}: ${place}: ${text}`);

@@ -8,7 +8,7 @@ export function refuseWritingStdin(paths: readonly string[], write: boolean | un
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
-/** A signal asks `work` to stop, and ends the process only once that has cleaned up. */
+/** Runs `work`, and aborts it on a signal. The signal ends the process only after `work` has cleaned up. */
 async function holdingSignals(work: (signal: AbortSignal) => Promise<void>): Promise<void> {
   const interruption = new AbortController();
   const hold = (name: NodeJS.Signals): void => interruption.abort(name);
@@ -21,7 +21,7 @@ async function holdingSignals(work: (signal: AbortSignal) => Promise<void>): Pro
   }
 }
 
-/** Rewrites the files that changed, or prints all as one stream. */
+/** With `write`, rewrites the files that changed. Otherwise prints all the files as one YAML stream. */
 export async function deliver(files: readonly EditedFile[], write: boolean | undefined): Promise<void> {
   if (write) {
     const { replaceFiles } = await import("../k8s/editing/write-files.js");

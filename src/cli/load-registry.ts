@@ -13,7 +13,7 @@ export interface RegistryFlags {
   readonly mode?: readonly string[];
 }
 
-/** The same, with the modules found and compiled. */
+/** `RegistryFlags`, with the modules located and compiled. */
 export interface RuleSet extends Omit<RegistryFlags, "validators"> {
   readonly modules: readonly RuleModule[];
 }

@@ -19,7 +19,7 @@ try {
 } catch (error) {
   if (error instanceof InputError) tell(`error: ${error.message}`);
   else if (!(error instanceof CommanderError)) console.error(error);
-  // Never 1, which means a violation.
+  // An error never exits with 1, because that means a violation.
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : EXIT_BAD_INPUT;
 }
 

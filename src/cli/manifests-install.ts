@@ -32,7 +32,7 @@ function imageReference(text: string): string {
   throw new InvalidArgumentError("Give an image, such as registry.example.com/fieldgate:0.1.0.");
 }
 
-/** It names a Service too, and leaves room for the suffixes of the other objects. */
+/** The name must be valid for a Service, and leave room for the suffixes that the other objects add. */
 function installName(text: string): string {
   if (isDnsLabel(text) && /^[a-z].{0,52}$/.test(text)) return text;
   throw new InvalidArgumentError(
@@ -40,7 +40,7 @@ function installName(text: string): string {
   );
 }
 
-/** A flag that changes the rules must reach the registration too. */
+/** Refuses the flags that affect the registration or other objects too, since `--server-arg` reaches only the server. */
 function serverArg(text: string): string[] {
   if (!/^--(validators|no-built-in|mode|port|namespace)(=|$)/.test(text)) return [text];
   throw new InvalidArgumentError(
@@ -89,7 +89,7 @@ async function printInstall({ name, namespace }: Place, rules: ShippedRules, val
   print(printManifests(objects));
 }
 
-/** A pod would refuse them too, but only after the registration has been applied. */
+/** Refuses unknown flags now. A pod would refuse them too, but only after the registration had been applied. */
 function verifyServerArgs(args: readonly string[], install: Command): void {
   const serve = install.parent?.parent?.commands.find((one) => one.name() === "serve") as Command;
   const { operands, unknown } = serve.parseOptions([...args]);

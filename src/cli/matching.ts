@@ -28,7 +28,7 @@ export function addMatchOptions(command: Command): Command {
   return addRuleOptions(command);
 }
 
-/** For a registration or a policy, whose reader should know what it cannot cover. */
+/** Loads the rules, and prints the writes on which a registration or a policy cannot judge them. */
 export async function loadAndTellGaps(flags: RegistryFlags): Promise<Registry> {
   const registry = await loadRegistry(flags);
   for (const { kind, validators } of registry.kinds) {

@@ -15,7 +15,7 @@ export function integer(min: number, max: number): Parser<number> {
   };
 }
 
-/** Gives milliseconds. A bare number is seconds. */
+/** Makes a parser that returns milliseconds. A number with no unit is seconds. */
 export function duration(min: string, max?: string): Parser<number> {
   const parse = (text: string): number => {
     const [, amount, unit] = /^(\d+(?:\.\d+)?)([smhd])?$/.exec(text) ?? [];
@@ -40,7 +40,7 @@ export function objectName(text: string): string {
   throw new InvalidArgumentError('Give a name of a-z, 0-9, "-" and ".".');
 }
 
-/** For a flag that may be given many times. */
+/** Makes an option that may be given many times. */
 export function repeatable(
   flags: string,
   description: string,
@@ -51,7 +51,7 @@ export function repeatable(
     .default([], "none");
 }
 
-/** Also read from `FIELDGATE_` and the flag's name. The flag wins. */
+/** Lets an option be set by the variable `FIELDGATE_` plus its name. The flag wins over the variable. */
 export function withVariable(option: Option): Option {
   return option.env(`FIELDGATE_${option.name().toUpperCase().replaceAll("-", "_")}`);
 }

@@ -45,14 +45,17 @@ export interface ServerSetup {
   readonly host: string | undefined;
   readonly clientCa: string | undefined;
   readonly shutdownDelayMs: number;
-  /** Without `--kubeconfig`, it leaves out the rules that read other objects, and says so. */
+  /**
+   * If true and there is no `--kubeconfig`, the server starts anyway.
+   * It skips the rules that read other objects, and says so.
+   */
   readonly mayLackCluster: boolean;
   certificates(observers: Observers): Promise<CertificateSource>;
 }
 
 export interface Served {
   readonly port: number;
-  /** If it rejects, the rules stay as they were. */
+  /** Replaces the rules. If the promise rejects, the old rules stay in force. */
   reload(rules: RuleSet): Promise<void>;
   readonly ended: Promise<void>;
 }
@@ -64,7 +67,8 @@ export function addServerOptions(command: Command): Command {
     new Option("--probe-port <port>", "the HTTP port for /healthz, /readyz and /metrics")
       .argParser(integer(0, 65535))
       .default(8081),
-    // Two objects of the 1.5 MiB that etcd stores, where JSON takes six bytes for each control character.
+    // The default fits an object and its old form, each of etcd's 1.5 MiB, even if JSON takes six bytes for
+    // every character.
     new Option("--body-limit <MiB>", "the largest review").argParser(integer(1, 256)).default(20),
     new Option("--request-timeout <duration>", "how long a review may take to arrive")
       .argParser(duration("1s", "10m"))
@@ -90,7 +94,7 @@ export function addServerOptions(command: Command): Command {
     .addOption(builtInOption());
 }
 
-/** With no rule that reads other objects, nothing is contacted. */
+/** Connects to the cluster only if some rule reads other objects. */
 async function clusterFor(
   registry: Registry,
   flags: ServerFlags,
@@ -137,7 +141,7 @@ export async function runServer(flags: ServerFlags, setup: ServerSetup): Promise
     requestTimeoutMs: flags.requestTimeout,
   });
 
-  // From here on, the server logs them.
+  // From here on, the server logs unhandled rejections itself.
   process.off("unhandledRejection", tellOfRejection);
 
   const signalled = new Promise<number>((resolve) => {

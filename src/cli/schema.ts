@@ -6,7 +6,10 @@ import type { DescribedKind } from "../generate/openapi/described-kind.js";
 import { print, tell } from "./terminal.js";
 import { addContextOptions, type ContextFlags, usersCluster } from "./users-cluster.js";
 
-/** A mistyped file name must not be taken to a cluster, and a folder called `deploy` hides no kind. */
+/**
+ * Tells a file from a kind.
+ * A mistyped file name must not be looked up in a cluster, and a folder called `deploy` must not hide that kind.
+ */
 function isFileName(name: string): boolean {
   return /^-$|[\\/]|\.(ya?ml|json)$/i.test(name) || (existsSync(name) && !statSync(name).isDirectory());
 }

@@ -7,7 +7,7 @@ import { ruleSetOf } from "./load-registry.js";
 import { duration, namespaceName, objectName, withVariable } from "./options.js";
 import { addServerOptions, type Observers, runServer, type ServerFlags } from "./run-server.js";
 
-/** Renewal starts with a third of the lifetime left, which must hold the settle time twice. */
+/** Renewal starts with a third of the lifetime left, and that third must be at least twice the settle time. */
 const MIN_LIFETIME_IN_SETTLES = 6;
 
 interface ServeFlags extends ServerFlags {

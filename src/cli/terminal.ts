@@ -3,7 +3,10 @@ import { messageOf, printable } from "../base/text/printing.js";
 
 let fault: unknown;
 
-/** `fieldgate check | head` closes the pipe early. The run goes on, so that its exit code is the verdict. */
+/**
+ * EPIPE is ignored: `fieldgate check | head` closes the pipe early, and the exit code must still tell whether
+ * there were violations.
+ */
 function noteFault(error: unknown): void {
   if ((error as NodeJS.ErrnoException).code !== "EPIPE") fault ??= error;
 }
@@ -20,7 +23,7 @@ function outputTo(stream: NodeJS.WriteStream, descriptor: number): Output {
   return {
     write(text) {
       try {
-        // Node's stream for a file says nothing when the disk takes only a part of a write.
+        // A file is written directly, because Node's stream reports no error when the disk takes only part of a write.
         if (isFile) writeFileSync(descriptor, text);
         else stream.write(text);
       } catch (error) {
@@ -39,17 +42,17 @@ const [output, errors] = [outputTo(process.stdout, 1), outputTo(process.stderr, 
 export const print: (text: string) => void = output.write;
 export const printError: (text: string) => void = errors.write;
 
-/** One line on standard error. It may hold users' text, which must not steer the terminal. */
+/** Prints one line on standard error. It is escaped, because it may hold users' text that could control the terminal. */
 export function tell(line: string): void {
   printError(`${printable(line)}\n`);
 }
 
-/** A promise that a rule leaves behind must not end a command, or change its verdict. */
+/** Only warns, because a promise that a rule never awaited must not end a command or change its exit code. */
 export function tellOfRejection(thrown: unknown): void {
   tell(`warning: a promise that nothing waited for was rejected: ${messageOf(thrown)}`);
 }
 
-/** Gives false if some of the output was lost, and says why. */
+/** Waits until all output is written. If some was lost, it prints why and returns false. */
 export async function finishOutput(): Promise<boolean> {
   await output.drained();
   if (fault !== undefined) tell(`error: cannot write the output: ${messageOf(fault)}`);

@@ -5,5 +5,5 @@ import type { ThreadData } from "../webhook/threads/protocol.js";
 import { type RuleSet, registryOf } from "./load-registry.js";
 
 const data = workerData as ThreadData;
-// The server has said all that there is to say of these rules.
+// The main thread has already printed the notes and warnings about these rules.
 serveJobs(parentPort as MessagePort, await registryOf(data.rules as RuleSet, () => {}), data);

@@ -13,7 +13,7 @@ export interface ContextFlags {
   readonly context?: string;
 }
 
-/** As kubectl chooses, except that it never falls back to localhost:8080. */
+/** Chooses the files as kubectl does, except that it never falls back to localhost:8080. */
 function kubeconfigFiles({ kubeconfig }: ContextFlags): string[] {
   if (kubeconfig !== undefined) return [kubeconfig];
   const { KUBECONFIG, KUBERNETES_SERVICE_HOST } = process.env;

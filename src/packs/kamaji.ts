@@ -121,7 +121,7 @@ export const tenantWebhook: Validator = defineValidator({
     const step = version.minor().minus(before.minor());
     const tlsRoutes = objects.named(CRD, "tlsroutes.gateway.networking.k8s.io");
     return {
-      // The tenant's Service gets the same name.
+      // Kamaji gives the tenant's Service the same name, so it must be valid for a Service.
       "name-dns-label": when(
         present(metadata.name),
         must(

@@ -35,7 +35,7 @@ export const adoption: Validator = defineValidator({
     return {
       // Two owners would fight over one VPC.
       "adoption-unique": uniqueInCluster(adopted),
-      // Only a warning, since a restore may bring the two in any order.
+      // This is only a warning, since a restore may create the two objects in either order.
       "adoption-exists": warning(
         allOf("The adoption annotation names a VPCNetworkConfiguration.", [
           when(

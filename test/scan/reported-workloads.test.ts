@@ -21,6 +21,6 @@ test.each([
   const workloads = new ReportedWorkloads();
   const daemonSet = { metadata: { uid: "owner" } };
   const pod = { metadata: { ownerReferences: [{ uid: "owner", controller: true }] } };
-  expect(workloads.newsIn(kindCalled("DaemonSet"), daemonSet)(findingAt(inWorkload(TEMPLATE)))).toBe(true);
-  expect(workloads.newsIn(kindCalled("Pod"), pod)(findingAt(inPod(Path.root)))).toBe(isReported);
+  expect(workloads.filterFor(kindCalled("DaemonSet"), daemonSet)(findingAt(inWorkload(TEMPLATE)))).toBe(true);
+  expect(workloads.filterFor(kindCalled("Pod"), pod)(findingAt(inPod(Path.root)))).toBe(isReported);
 });

@@ -10,7 +10,7 @@ function argument(parent: Cel, at: number, indent: string): string {
   return text === arg.text ? `(${text})` : `(\n${indent}${INDENT}${text}\n${indent})`;
 }
 
-/** The arguments from `from` on, each on its own line. */
+/** Prints the arguments from index `from` on, each on its own line. */
 function lines(parent: Cel, from: number, indent: string): string {
   const inner = indent + INDENT;
   const texts = parent.args.slice(from).map((_, at) => inner + argument(parent, from + at, inner));
@@ -22,7 +22,7 @@ function operation(tree: Cel, indent: string): string {
   const texts = args.map((_, at) => argument(tree, at, name === "?" && at > 0 ? indent + INDENT : indent));
   if (name === "?") return `${texts[0]}\n${indent}? ${texts[1]}\n${indent}: ${texts[2]}`;
   if (args.length === 1) return name + texts[0];
-  // A message reads best in one piece.
+  // A concatenated message stays on one line, where it is easier to read.
   return name === "+" && tree.text.startsWith('"') ? tree.text : texts.join(`\n${indent}${name} `);
 }
 

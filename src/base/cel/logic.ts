@@ -43,7 +43,7 @@ export function not(condition: Cel): Cel {
   return negations.get(condition) as Cel;
 }
 
-/** `condition`, for a place where the conditions whose texts are `facts` are known to be true. */
+/** Simplifies `condition`, given that every condition whose text is in `facts` is true. */
 function given(facts: ReadonlySet<string>, condition: Cel): Cel {
   if (facts.has(condition.text)) return TRUE;
   if (facts.has(not(condition).text)) return FALSE;
@@ -85,7 +85,7 @@ export function equal(left: Cel, right: Cel): Cel {
   return left.text === right.text ? TRUE : binary(left, "==", right);
 }
 
-/** Joins lists, or texts. */
+/** Joins lists or strings with `+`. */
 export function concat(parts: readonly Cel[]): Cel {
   const flat = parts.flatMap((part) => operandsOf(part, "+"));
   return flat.length > 1 ? node("operator", "+", flat) : (flat[0] as Cel);

@@ -37,7 +37,7 @@ class Parser {
     return this.#take(closing) ? tree : this.#fail();
   }
 
-  /** The keys and values of a map count as items. */
+  /** Reads a comma-separated list up to `closing`. A map's keys and values are returned as one flat list. */
   #items(closing: string): Cel[] {
     const items: Cel[] = [];
     while (!this.#take(closing)) {

@@ -4,7 +4,7 @@ const RESERVED: ReadonlySet<string> = new Set(
   ),
 );
 
-/** A string literal that holds any text as text. */
+/** Quotes any text as a CEL string literal, escaping what is not printable. */
 export function celString(text: string): string {
   const escaped = text.replace(/["\\]/g, "\\$&").replace(/[\p{C}\p{Zl}\p{Zp}]/gu, (character) => {
     const code = /\p{Cs}/u.test(character) ? 0xfffd : (character.codePointAt(0) ?? 0);
@@ -23,7 +23,7 @@ export function isIdentifier(word: string): boolean {
   return /^[A-Za-z_]\w*$/.test(word) && !isReserved(word);
 }
 
-/** `old`, `load-balancer` gives `oldLoadBalancer`. */
+/** Joins words into an identifier: `old load-balancer` gives `oldLoadBalancer`. */
 export function camelCase(words: string): string {
   const parts = words.split(/[^A-Za-z0-9_]+/).filter((part) => part !== "");
   return parts.map((part, at) => (at === 0 ? part : part.charAt(0).toUpperCase() + part.slice(1))).join("");

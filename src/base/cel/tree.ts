@@ -35,15 +35,15 @@ export interface Cel {
   readonly args: readonly Cel[];
   /** The variables that a loop declares. */
   readonly declares: readonly string[];
-  /** The variables of enclosing loops that it uses. */
+  /** The variables of enclosing loops that this expression uses. */
   readonly locals: ReadonlySet<string>;
-  /** On one line. Two trees are the same when their texts are. */
+  /** The expression, printed on one line. Two trees are equal when their texts are. */
   readonly text: string;
 }
 
 type Node = Pick<Cel, "form" | "name" | "args" | "declares">;
 
-/** Loosest first. */
+/** Rows of equal precedence, from the lowest to the highest. */
 export const BINARY_OPERATORS: readonly (readonly string[])[] = [
   ["||"],
   ["&&"],
@@ -52,7 +52,7 @@ export const BINARY_OPERATORS: readonly (readonly string[])[] = [
   ["*", "/", "%"],
 ];
 
-function tightness({ form, name, args }: Node): number {
+function precedence({ form, name, args }: Node): number {
   if (form === "literal" && name.startsWith("-")) return BINARY_OPERATORS.length;
   if (form !== "operator") return Number.POSITIVE_INFINITY;
   return args.length === 1
@@ -60,13 +60,13 @@ function tightness({ form, name, args }: Node): number {
     : BINARY_OPERATORS.findIndex((row) => row.includes(name));
 }
 
-/** Whether the argument at `index` needs brackets. `&&` gets them inside `||` too, for the reader. */
+/** Whether the argument at `index` needs brackets. `&&` inside `||` gets them too, for readability. */
 export function isBracketed(parent: Node, index: number): boolean {
   const arg = parent.args[index] as Cel;
   if (parent.form !== "operator")
-    return index === 0 && !["call", "list", "map"].includes(parent.form) && Number.isFinite(tightness(arg));
+    return index === 0 && !["call", "list", "map"].includes(parent.form) && Number.isFinite(precedence(arg));
   if (parent.name === "?") return index < 2 && arg.form === "operator" && arg.name === "?";
-  return tightness(arg) <= tightness(parent) + Number(parent.name === "||");
+  return precedence(arg) <= precedence(parent) + Number(parent.name === "||");
 }
 
 function textOf(node: Node): string {
@@ -93,7 +93,7 @@ function textOf(node: Node): string {
       if (name === "?") return `${first} ? ${rest.join(" : ")}`;
       return rest.length === 0 ? name + first : texts.join(` ${name} `);
     case "verbatim":
-      // A comment on its last line would swallow the bracket.
+      // A comment on the last line of the user's CEL would swallow the closing bracket.
       return name.includes("//") ? `(${name}\n)` : `(${name})`;
     default:
       return name;
@@ -165,7 +165,7 @@ export function list(...items: readonly Cel[]): Cel {
   return node("list", "", items);
 }
 
-/** Every node of a tree, each after its arguments. A variable's definition comes once. */
+/** Yields every node of a tree, each after its arguments. A variable's definition is visited only once. */
 export function* nodesOf(tree: Cel, seenVariables: Set<string> = new Set()): Generator<Cel> {
   if (tree.form === "variable") {
     if (seenVariables.has(tree.name)) return;

@@ -1,6 +1,6 @@
 import { type Cel, nodesOf } from "./tree.js";
 
-/** The first with loops of two variables, and with ratcheting in CRDs that cannot be turned off. */
+/** The first release with two-variable loops in CEL, and in which a CRD's ratcheting cannot be turned off. */
 export const OLDEST_KUBERNETES = "1.33";
 
 /** The oldest Kubernetes that takes all of the expressions in a new policy or CRD. */

@@ -4,10 +4,10 @@ const ROOT = 0;
 
 /**
  * Finds overlaps in a binary tree of addresses. Two CIDRs either nest or are disjoint, so it keeps only the outermost.
- * The tree is plain numbers, since collecting an object for each entry of a long list would be most of the work.
+ * The tree is plain numbers, since garbage-collecting an object for each entry would take most of the time.
  */
 export class CidrIndex {
-  /** No two of the entries overlap. */
+  /** Whether no two of the entries added so far overlap. */
   isDisjoint = true;
   readonly #list: readonly unknown[];
   /**
@@ -20,7 +20,7 @@ export class CidrIndex {
     this.#list = list;
   }
 
-  /** Takes an entry of the list, with its index. */
+  /** Adds an entry of the list. `cidr.index` must be its index there. */
   add(cidr: Cidr): void {
     const near = this.#nearest(cidr);
     const bit = near && firstDifference(near, cidr);
@@ -48,7 +48,7 @@ export class CidrIndex {
     return this.#cells[cell] as number;
   }
 
-  /** Follows the bits of `cidr` that come before `end`. Gives the cell of the link that it stops at. */
+  /** Walks down the tree by the bits of `cidr` before bit `end`. Returns the cell of the link at which it stops. */
   #descend(cidr: Cidr, end: number): number {
     let cell = ROOT;
     for (let fork = this.#at(cell); fork > 0 && this.#at(fork) < end; fork = this.#at(cell))

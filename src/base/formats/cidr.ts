@@ -3,14 +3,14 @@ import { addressText, decimalAt, type Groups, readAddress } from "./ip-address.j
 /** 45 characters for the longest spelling of an address, and `/128`. */
 const MAX_LENGTH = 49;
 const GROUP_BITS = 16;
-/** The family counts as a bit before the first, so that ranges of different families never meet. */
+/** The IP family is treated as a bit before the first, so that IPv4 and IPv6 ranges never overlap. */
 const FAMILY_BIT = -1;
 
 export interface Cidr {
   readonly text: string;
-  /** Its place in the list that it came from. */
+  /** The CIDR's index in the list that it came from. */
   readonly index: number;
-  /** As it is written, with any host bits. */
+  /** The address as it was written, including any host bits. */
   readonly address: Readonly<Groups>;
   readonly prefix: number;
 }
@@ -23,12 +23,12 @@ export function parseCidr(text: string, index = 0): Cidr | undefined {
   return prefix < 0 || prefix > address.length * GROUP_BITS ? undefined : { text, index, address, prefix };
 }
 
-/** What CEL's `isCIDR` says in a Kubernetes API server. */
+/** Agrees with `isCIDR` in a Kubernetes API server's CEL. */
 export function isCidr(text: string): boolean {
   return parseCidr(text) !== undefined;
 }
 
-/** What CEL's `isIP` accepts, as the range of that one address. */
+/** Parses what CEL's `isIP` accepts, as a range that holds only that address. */
 export function parseAddress(text: string): Cidr | undefined {
   return parseCidr(`${text}/${text.includes(":") ? 128 : 32}`);
 }
@@ -51,7 +51,7 @@ export function bitAt(cidr: Cidr, bit: number): number {
   return ((cidr.address[bit >> 4] as number) >> (15 - (bit % GROUP_BITS))) & 1;
 }
 
-/** The first bit that both prefixes hold and that differs. Ranges that overlap have none. */
+/** The first bit, within both prefixes, at which the two ranges differ. It is `undefined` if they overlap. */
 export function firstDifference(a: Cidr, b: Cidr): number | undefined {
   if (isIPv6(a) !== isIPv6(b)) return FAMILY_BIT;
   const prefix = Math.min(a.prefix, b.prefix);

@@ -1,4 +1,7 @@
-/** A kind of name. The same pattern serves JavaScript and CEL's RE2; the length keeps JavaScript's quick. */
+/**
+ * A kind of name. JavaScript and CEL's RE2 share the pattern.
+ * The length is tested first, to keep JavaScript's matching quick.
+ */
 export interface NameFormat {
   readonly maxLength: number;
   readonly pattern: RegExp;

@@ -12,7 +12,7 @@ const NANOSECONDS: Readonly<Record<string, bigint>> = {
 const part = (digits: number, unit: string): string => `\\d{0,${digits}}([.]\\d*)?${unit}`;
 
 /**
- * A duration matches both. The first is Go's syntax. The second keeps the sum below Go's 292 years, since CEL
+ * A duration must match both patterns. The first is Go's syntax. The second keeps the sum below Go's 292 years, since CEL
  * has no `isDuration` and cannot recover from an overflow.
  */
 export const DURATION_PATTERNS: readonly RegExp[] = [
@@ -22,7 +22,10 @@ export const DURATION_PATTERNS: readonly RegExp[] = [
   ),
 ];
 
-/** As Go does it: the digits that fit 63 bits, multiplied in floating point. */
+/**
+ * Converts a fraction to nanoseconds as Go does: it keeps the digits that fit 63 bits, and multiplies in
+ * floating point.
+ */
 function fractionOf(digits: string, unit: bigint): bigint {
   let [value, scale] = [0n, 1];
   for (const digit of digits) {

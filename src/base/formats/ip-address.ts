@@ -1,4 +1,4 @@
-// IP addresses as Go's netip reads them. They are read by character, since one object can hold half a million.
+// Parses IP addresses as Go's netip does. It works by character for speed, since one object can hold half a million.
 
 /** The 16-bit groups of an address: two for IPv4, and eight for IPv6. */
 export type Groups = number[];
@@ -10,7 +10,7 @@ const DIGITS: Int8Array = Int8Array.from({ length: 128 }, (_, code) =>
   "0123456789abcdef".indexOf(String.fromCharCode(code).toLowerCase()),
 );
 
-/** Gives -1 unless the text from `start` to `end` is one to four digits in that base. */
+/** Parses the text from `start` to `end`. Returns -1 unless that is one to four digits in the base. */
 function numberAt(text: string, start: number, end: number, base: number): number {
   if (end <= start || end > start + 4) return -1;
   let value = 0;
@@ -27,7 +27,7 @@ export function decimalAt(text: string, start: number, end: number): number {
   return end > start + 1 && text[start] === "0" ? -1 : numberAt(text, start, end, 10);
 }
 
-/** Gives `end` if there is none. */
+/** The index of the first `separator` from `start` on, or `end` if there is none. */
 function positionOf(separator: number, text: string, start: number, end: number): number {
   let at = start;
   while (at < end && text.charCodeAt(at) !== separator) at++;
@@ -84,7 +84,10 @@ function isMappedIPv4(groups: Groups): boolean {
   return groups[5] === 0xffff && groups.findIndex((group) => group !== 0) === 5;
 }
 
-/** The address that `text` has before `end`. As in an API server's CEL, a zone and `::ffff:1.2.3.4` are refused. */
+/**
+ * Parses `text` up to `end`.
+ * As in an API server's CEL, a zone and a mapped address such as `::ffff:1.2.3.4` are refused.
+ */
 export function readAddress(text: string, end: number): Groups | undefined {
   if (positionOf(COLON, text, 0, end) === end) return readIPv4(text, 0, end);
   const groups = readIPv6(text, end);

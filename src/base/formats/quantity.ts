@@ -1,4 +1,4 @@
-/** Exactly `digits` × 10^`exponent`. The exponent stays apart, so that `1e999999999` costs nothing. */
+/** Exactly `digits` × 10^`exponent`. The exponent is never multiplied out, so that `1e999999999` is cheap. */
 export interface Quantity {
   readonly digits: bigint;
   readonly exponent: number;
@@ -9,7 +9,10 @@ const PREFIXES: readonly string[] = ["n", "u", "m", "", "k", "M", "G", "T", "P",
 const NANO = -9;
 const MAX_BINARY: Quantity = { digits: 2n ** 63n - 1n, exponent: 0 };
 
-/** The power of ten of the first digit, to within one. Writing long digits in decimal would be slow. */
+/**
+ * Estimates the power of ten of the first digit, to within one.
+ * It counts in hexadecimal, because decimal is slow for long numbers.
+ */
 function magnitude({ digits, exponent }: Quantity): number {
   return digits.toString(16).length * Math.log10(16) + exponent;
 }
@@ -44,7 +47,7 @@ function parse(text: string): Quantity | undefined {
   const [, sign, whole = "", fraction = "", binary, power, prefix = ""] = match;
   const exponent = power === undefined ? 3 * PREFIXES.indexOf(prefix) + NANO : exponentOf(power);
   const bits = binary === undefined ? 0 : 10 * ("KMGTPE".indexOf(binary) + 1);
-  // A bare `Mi` is zero, but only where Kubernetes' quick parser applies.
+  // Kubernetes reads a suffix with no digits, such as `Mi`, as zero, but only in the range of its fast parser.
   if (exponent === undefined || (whole + fraction === "" && (bits > 40 || exponent < NANO))) return undefined;
 
   const size = roundedUp({
@@ -55,14 +58,14 @@ function parse(text: string): Quantity | undefined {
   return sign === "-" ? { ...capped, digits: -capped.digits } : capped;
 }
 
-const MAX_KEPT = 1000;
-const MAX_KEPT_LENGTH = 12;
-/** A cluster has few different quantities, and big integers are slow to make. */
-const KEPT = new Map<string, Quantity | undefined>();
+const MAX_PARSED = 1000;
+const MAX_PARSED_LENGTH = 12;
+/** Parsed quantities are remembered, because a cluster uses few different ones and big integers are slow to make. */
+const PARSED = new Map<string, Quantity | undefined>();
 
 /** What CEL's `isQuantity` accepts, with the value that `quantity` gives it. */
 export function parseQuantity(text: string): Quantity | undefined {
-  if (text.length > MAX_KEPT_LENGTH) return parse(text);
-  if (KEPT.size === MAX_KEPT) KEPT.clear();
-  return KEPT.get(text) ?? KEPT.set(text, parse(text)).get(text);
+  if (text.length > MAX_PARSED_LENGTH) return parse(text);
+  if (PARSED.size === MAX_PARSED) PARSED.clear();
+  return PARSED.get(text) ?? PARSED.set(text, parse(text)).get(text);
 }

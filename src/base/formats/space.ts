@@ -2,7 +2,7 @@ const SPACE = /\p{White_Space}/u;
 
 function isSpaceAt(text: string, at: number): boolean {
   const code = text.charCodeAt(at);
-  // Nearly all text is visible ASCII, which need not pay for the pattern.
+  // Nearly all text is visible ASCII, so the slower pattern is skipped for that.
   return (code <= 0x20 || code >= 0x7f) && SPACE.test(text.charAt(at));
 }
 

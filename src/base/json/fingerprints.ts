@@ -4,10 +4,10 @@ import { isContainer } from "./values.js";
 export class Fingerprints {
   readonly #ids = new Map<string, number>();
 
-  /** Of any JSON value. No recursion, since a value may nest thousands deep. */
+  /** Returns the number of any JSON value. It does not recurse, since a value may nest thousands deep. */
   json(root: unknown): number {
     if (!isContainer(root)) return this.text(typeof root === "string" ? `"${root}` : String(root));
-    // Breadth first, so that going backwards meets the containers inside each one just before it needs them.
+    // List the containers breadth first. Walking that list backwards then numbers each one after those inside it.
     const containers = [root];
     for (const container of containers) {
       for (const member of Object.values(container)) if (isContainer(member)) containers.push(member);

@@ -4,7 +4,7 @@ export function isObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-/** Objects may hold keys such as `constructor`, so what is inherited does not count. */
+/** Reads a property, ignoring inherited ones, because users' objects may hold keys such as `constructor`. */
 export function own(object: JsonObject, name: string): unknown {
   return Object.hasOwn(object, name) ? object[name] : undefined;
 }
@@ -34,7 +34,7 @@ export function isContainer(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null;
 }
 
-/** No recursion, since a value may nest thousands deep. */
+/** Deep equality. It does not recurse, since a value may nest thousands deep. */
 export function isSameJson(first: unknown, second: unknown): boolean {
   const waiting = [first, second];
   while (waiting.length > 0) {
@@ -46,10 +46,10 @@ export function isSameJson(first: unknown, second: unknown): boolean {
   return true;
 }
 
-/** Adds the pairs of members that are not plainly the same. Gives false if the two differ in size. */
+/** Appends to `pairs` the members that still have to be compared. Returns false if the two differ in size. */
 function pairMembers(a: JsonObject, b: JsonObject, pairs: unknown[]): boolean {
   if (Array.isArray(a)) {
-    // Not by its keys, which would make a string of each index.
+    // A list is walked by index, because `Object.keys` would make a string of each index.
     for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) pairs.push(a[at], b[at]);
     return a.length === b.length;
   }
@@ -58,7 +58,7 @@ function pairMembers(a: JsonObject, b: JsonObject, pairs: unknown[]): boolean {
   return keys.length === Object.keys(b).length;
 }
 
-/** Whether a value holds over 2,000 values, counting 32 characters of text as one. It looks at no more than that. */
+/** Whether a value holds over 2,000 values, counting 32 characters of text as one. Counting stops at that limit. */
 export function isLargeJson(root: unknown): boolean {
   let room = 2000;
   const waiting = [root];

@@ -17,24 +17,24 @@ function escapeCharacter(character: string): string {
   return SHORT_ESCAPES.get(character) ?? prefix + code.toString(16).padStart(digits, "0");
 }
 
-/** One line that a terminal shows as it is: what is not printable is escaped as Go escapes it. */
+/** Escapes what is not printable, as Go does, so that the text is one line and cannot control a terminal. */
 export function printable(text: string): string {
   return /^[ -~]*$/.test(text) ? text : text.replace(UNPRINTABLE, escapeCharacter);
 }
 
 export function shorten(text: string, maxLength: number): string {
   if (text.length <= maxLength) return text;
-  // Half a surrogate pair is not text.
+  // Do not cut between the halves of a surrogate pair.
   return `${text.slice(0, maxLength - 3).replace(/[\ud800-\udbff]$/, "")}...`;
 }
 
-/** Go's `%q`, shortened. */
+/** Quotes text as Go's `%q` does, after shortening it. */
 export function quote(text: string, maxLength: number = MAX_VALUE_LENGTH): string {
   if (text.length <= maxLength && /^[\w ./:-]*$/.test(text)) return `"${text}"`;
   return `"${printable(shorten(text, maxLength).replace(/["\\]/g, "\\$&"))}"`;
 }
 
-/** Stops once `room` is used up, so neither the depth nor the size of a value matters. */
+/** Prints the start of a value as JSON. It stops after about `room` characters, so a deep or large value is cheap. */
 function jsonStart(value: unknown, room: number): string {
   if (typeof value === "string") return JSON.stringify(value.slice(0, Math.max(room, 0)));
   if (typeof value !== "object" || value === null) return String(value);
@@ -55,7 +55,10 @@ export function showValue(value: unknown): string {
   return printable(shorten(jsonStart(value, MAX_VALUE_LENGTH), MAX_VALUE_LENGTH));
 }
 
-/** `JSON.stringify` lets DEL, C1 controls, line separators and bidi marks through, which can steer a terminal. */
+/**
+ * Escapes what `JSON.stringify` leaves and could control a terminal: DEL, C1 controls, line separators and
+ * bidi marks.
+ */
 export function terminalSafeJson(json: string): string {
   return json.replace(
     /[\u007f-\u009f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g,

@@ -10,7 +10,7 @@ export function listed(words: readonly string[], conjunction: "and" | "or"): str
     : `${words.slice(0, -1).join(", ")} ${conjunction} ${words.at(-1)}`;
 }
 
-/** One argument of a command that a user may paste into a shell. */
+/** Quotes one argument of a command that a user may paste into a shell. */
 export function shellWord(text: string): string {
   return /^[\w@./=-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }

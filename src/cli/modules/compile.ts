@@ -15,7 +15,7 @@ const OWN = "\0own/";
 
 export interface Bundle {
   readonly code: string;
-  /** Where it may behave otherwise in a pod. */
+  /** Warnings about code that may behave differently in a pod. */
   readonly notes: readonly string[];
 }
 
@@ -29,7 +29,7 @@ function describe(thrown: unknown): string {
 
 async function build(input: string, plugin: Plugin, options: OutputOptions): Promise<string> {
   const missing: string[] = [];
-  // A `require` may be optional, so it is left to fail when it runs.
+  // Reports imports that cannot be found. A `require` may be optional, so it is left to fail when it runs.
   const findMissing: Plugin = {
     name: "missing",
     async resolveId(id, importer, { kind }) {
@@ -44,11 +44,11 @@ async function build(input: string, plugin: Plugin, options: OutputOptions): Pro
     platform: "node",
     plugins: [plugin, findMissing],
     logLevel: "silent",
-    // These comments would hold paths of this machine.
+    // The debug comments would hold paths of the machine that bundles.
     experimental: { attachDebugInfo: "none" },
   });
   try {
-    // The default pass that removes dead code also moves calls past reads of what they change.
+    // `minify` is off because the default pass that removes dead code also moves calls past reads of what they change.
     const { output } = await bundler.generate({ codeSplitting: false, minify: false, ...options });
     if (missing.length > 0) throw new Error(missing.sort()[0]);
     return output[0].code;
@@ -59,7 +59,10 @@ async function build(input: string, plugin: Plugin, options: OutputOptions): Pro
   }
 }
 
-/** Each file goes on finding what lies beside it. */
+/**
+ * Writes a file's own path in place of `import.meta.url`, `__dirname` and the like, so that it still finds
+ * the files beside it.
+ */
 async function withOwnPlace(code: string, file: string): Promise<{ code: string } | null> {
   if (!/import\.meta\.|__dirname|__filename/.test(code) || !/\.[cm]?[jt]s$/.test(file)) return null;
   const [url, path, folder] = [pathToFileURL(file).href, file, dirname(file)].map((one) =>
@@ -76,7 +79,10 @@ async function withOwnPlace(code: string, file: string): Promise<{ code: string 
   return result.errors.length > 0 ? null : result;
 }
 
-/** For this machine: joins a project's own files, and leaves installed packages where they are. Gives a URL. */
+/**
+ * Compiles a module to run on this machine: joins the project's own files, and leaves installed packages
+ * where they are. Returns its URL.
+ */
 export async function compile(url: string, onFile: (file: string) => void): Promise<string> {
   const plugin: Plugin = {
     name: "this-machine",
@@ -104,7 +110,10 @@ export async function compile(url: string, onFile: (file: string) => void): Prom
   return scratchModule(code);
 }
 
-/** For a pod: joins the modules with all their dependencies. fieldgate itself stays out, and is the server's own copy. */
+/**
+ * Bundles modules to run in a pod, with all their dependencies but fieldgate, for which the server's own copy
+ * is used.
+ */
 export async function bundle(specifiers: readonly string[]): Promise<Bundle> {
   const [readsFiles, readsVariables] = [new Set<string>(), new Set<string>()];
   const entry = [
@@ -124,7 +133,7 @@ export async function bundle(specifiers: readonly string[]): Promise<Bundle> {
     load(id) {
       if (id === ENTRY) return entry.join("\n");
       if (!id.startsWith(OWN)) return null;
-      // Not an import, so that the bundle works in any folder.
+      // fieldgate comes from a global and not from an import, so that the bundle works in any folder.
       const [key, name] = [OWN_REQUIRE.description, id.slice(OWN.length)].map((one) => JSON.stringify(one));
       return `module.exports = globalThis[Symbol.for(${key})](${name});`;
     },

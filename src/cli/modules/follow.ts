@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../base/text/printing.js";
-import { blaming, locateModule, type RuleModule } from "./load.js";
+import { locateModule, namingModuleInErrors, type RuleModule } from "./load.js";
 import { tryInThread } from "./patience.js";
 
 /** Polled, because editors replace a file in many ways that a watch does not follow. */
@@ -26,7 +26,7 @@ export class FollowedModules {
     this.#specifiers = specifiers;
   }
 
-  /** Gives `undefined` if their code is what it was the last time. */
+  /** Returns `undefined` if the compiled code has not changed since the last call. */
   async compile(): Promise<RuleModule[] | undefined> {
     const modules: RuleModule[] = [];
     for (const specifier of this.#specifiers)
@@ -36,7 +36,7 @@ export class FollowedModules {
     return now === last ? undefined : modules;
   }
 
-  /** It never ends. A fault is reported once, and `use` may throw one too. */
+  /** Calls `use` after each change, and never returns. A fault, including one that `use` throws, is reported once. */
   async follow(
     use: (modules: RuleModule[]) => Promise<void>,
     onFault: (fault: string) => void,
@@ -44,7 +44,7 @@ export class FollowedModules {
     let fault: string | undefined;
     for (;;) {
       await sleep(POLL_MS);
-      // After a fault, the mend may be a new file or package.
+      // After a fault, retry even if no known file changed, because the fix may be a new file or package.
       if (fault === undefined && [...this.#stamps].every(([file, stamp]) => stampOf(file) === stamp))
         continue;
       try {
@@ -60,12 +60,12 @@ export class FollowedModules {
   async #reload(use: (modules: RuleModule[]) => Promise<void>): Promise<void> {
     for (const file of this.#stamps.keys()) this.#stamps.set(file, stampOf(file));
     const modules = await this.compile().catch((error: unknown) => {
-      // So that undoing the mistake is reported as a reload.
+      // Forget the last good code, so that undoing the mistake is reported as a reload.
       this.#last = "";
       throw error;
     });
     if (modules === undefined) return;
-    for (const { specifier, url } of modules) await blaming(specifier, () => tryInThread(url));
+    for (const { specifier, url } of modules) await namingModuleInErrors(specifier, () => tryInThread(url));
     await use(modules);
   }
 }

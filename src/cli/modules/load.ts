@@ -9,7 +9,7 @@ import { BUNDLE_EXPORT, isFile, isPack, isTypeScript, OWN_REQUIRE, urlOf } from 
 
 /** Plain data, so that a thread can load the same code even after the files have changed. */
 export interface RuleModule {
-  /** As the user wrote it. */
+  /** The name of the module, as the user wrote it. */
   readonly specifier: string;
   readonly url: string;
   readonly isCompiled?: boolean;
@@ -17,7 +17,7 @@ export interface RuleModule {
 
 type Exports = Record<string, unknown>;
 
-export async function blaming<T>(specifier: string, work: () => Promise<T>): Promise<T> {
+export async function namingModuleInErrors<T>(specifier: string, work: () => Promise<T>): Promise<T> {
   try {
     return await work();
   } catch (error) {
@@ -25,9 +25,12 @@ export async function blaming<T>(specifier: string, work: () => Promise<T>): Pro
   }
 }
 
-/** With `onFile`, JavaScript is compiled too, since Node would import a changed file only once. */
+/**
+ * Finds a module, and compiles it if it is TypeScript.
+ * With `onFile`, JavaScript is compiled too, since Node does not import a changed file again.
+ */
 export function locateModule(specifier: string, onFile?: (file: string) => void): Promise<RuleModule> {
-  return blaming(specifier, async () => {
+  return namingModuleInErrors(specifier, async () => {
     const url = await urlOf(specifier);
     if (!isTypeScript(url) && !(onFile && isFile(specifier))) return { specifier, url };
     const { compile } = await import("./compile.js");
@@ -51,12 +54,13 @@ function rulesIn(exports: Exports): (Validator | Exception)[] {
 
 export function loadModule({ specifier, url, isCompiled }: RuleModule): Promise<(Validator | Exception)[]> {
   Object.assign(globalThis, { [OWN_REQUIRE]: createRequire(import.meta.url) });
-  // So that a stack names the lines of the files that were compiled.
+  // Source maps make a stack trace name the lines of the original files.
   if (isCompiled) process.setSourceMapsEnabled(true);
-  return blaming(specifier, async () => {
+  return namingModuleInErrors(specifier, async () => {
     const exports: Exports = await (isPack(specifier) ? import(url) : importInTime(url, specifier));
     const bundled = exports[BUNDLE_EXPORT] as Exports[] | undefined;
-    // A bundler lists exports as they are written, and Node by name. The order of the rules must not depend on that.
+    // A bundler lists exports in the order written, and Node sorts them.
+    // Sort here too, so that the rules have one order.
     const byName = (one: Exports): Exports =>
       Object.fromEntries(Object.entries(one).sort(([a], [b]) => (a < b ? -1 : 1)));
     return (bundled?.map(byName) ?? [exports]).flatMap(rulesIn);

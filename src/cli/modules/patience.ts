@@ -1,4 +1,4 @@
-// A module may never finish loading: it may await what never comes, or loop.
+// Puts a time limit on loading a module, which may loop forever or await something that never happens.
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isMainThread, Worker } from "node:worker_threads";
@@ -9,7 +9,7 @@ const LIMIT_SECONDS = 30;
 
 const unfinishedAfter = (seconds: number): string => `it has not finished loading after ${seconds} s`;
 
-/** A loop would keep a timer of this thread from firing, so the warning comes from another. */
+/** The warning comes from another thread, because a module that loops would keep this thread's timers from firing. */
 function warnIfSlow(name: string): Worker {
   const line = `warning: ${printable(name)} is still loading after ${SLOW_SECONDS} s\n`;
   const source = `import("node:fs").then((fs) => setTimeout(fs.writeSync, ${SLOW_SECONDS * 1000}, 2, ${JSON.stringify(line)}))`;
@@ -19,7 +19,7 @@ function warnIfSlow(name: string): Worker {
 }
 
 export async function importInTime(url: string, name: string): Promise<Record<string, unknown>> {
-  // A judging thread loads only what the main one has loaded already.
+  // A judging thread needs no limit: it loads only what the main thread has already loaded.
   if (!isMainThread) return import(url);
   const [warner, done] = [warnIfSlow(name), new AbortController()];
   const stalled = Promise.race([
@@ -36,7 +36,10 @@ export async function importInTime(url: string, name: string): Promise<Record<st
   }
 }
 
-/** For a server that is running, which a loop would end for good. Other faults are left to the real import. */
+/**
+ * Throws if a module hangs while it loads in a thread, since that would freeze a running server.
+ * Other faults are left to the real import.
+ */
 export async function tryInThread(url: string): Promise<void> {
   const source = `import(${JSON.stringify(url)}).catch(() => {}).then(() => process.exit(0))`;
   const worker = new Worker(`setInterval(() => {}, 1000); ${source}`, {

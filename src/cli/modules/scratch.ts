@@ -13,7 +13,7 @@ function ownFolder(): string {
   return made;
 }
 
-/** The URL of a module that lasts as long as the process. The same code has the same URL. */
+/** Writes code to a file that lasts as long as the process, and returns its URL. The same code has the same URL. */
 export function scratchModule(code: string): string {
   folder ??= ownFolder();
   const file = join(folder, `${createHash("sha256").update(code).digest("hex").slice(0, 16)}.mjs`);

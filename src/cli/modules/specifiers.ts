@@ -1,13 +1,16 @@
-// What `--validators` may name, and where that is.
+// Resolves what `--validators` may name: a file, a pack or a package.
 import { existsSync, statSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { InputError } from "../../base/text/input-error.js";
 import { messageOf } from "../../base/text/printing.js";
 import { listed } from "../../base/text/words.js";
 
-/** A bundle's one export: the modules that it was made of. Bundles are stored in clusters, so this name stays. */
+/**
+ * A bundle's only export, which lists the modules that it was made of.
+ * Bundles are stored in clusters, so never rename it.
+ */
 export const BUNDLE_EXPORT = "fieldgateModules";
-/** The global through which a bundle gets the fieldgate that loads it. This name stays too. */
+/** The global through which a bundle gets the fieldgate that loads it. Stored bundles use it, so never rename it. */
 export const OWN_REQUIRE: unique symbol = Symbol.for("fieldgate.require");
 
 const PACKS: readonly string[] = [

@@ -19,7 +19,10 @@ const objectAt = (root: unknown, ...path: string[]): JsonObject => {
   return isObject(value) ? value : {};
 };
 
-/** A CRD's `metadata` and `spec`, less what a cluster wrote: that is no hand edit, although `kubectl get` shows it. */
+/**
+ * A CRD's `metadata` and `spec`, without what a cluster filled in.
+ * `kubectl get` shows those parts, but they are not hand edits.
+ */
 export function authoredParts(crd: JsonObject, generated: JsonObject): JsonObject {
   const metadata = without(objectAt(crd, "metadata"), [...SERVER_METADATA, "annotations", "labels"]);
   for (const key of ["annotations", "labels"]) {

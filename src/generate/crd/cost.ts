@@ -1,4 +1,4 @@
-// Estimates from above what the API server will estimate for a CRD rule, by the same method.
+// Gives an upper bound on the cost that the API server will estimate for a CRD rule, by the same method.
 import { parseCel } from "../../base/cel/parse.js";
 import { type Cel, nodesOf } from "../../base/cel/tree.js";
 import { memberNode, type SchemaNode, valuesNode } from "../../k8s/structural/definitions.js";
@@ -13,7 +13,7 @@ const KEY_BYTES = 1024;
 interface Bounds {
   readonly size: number;
   readonly node?: SchemaNode | undefined;
-  /** For a list that no schema describes. */
+  /** The bounds of an item, for a list that no schema describes. */
   readonly item?: Bounds | undefined;
   /** The field whose missing bound makes `size` a guess. */
   readonly unbounded?: SchemaNode | undefined;
@@ -36,7 +36,7 @@ const SEARCHING = words("indexOf lastIndexOf sum min max isSorted");
 const LOSING_SIZE = words("value orValue string");
 
 export class CostEstimate {
-  /** The fields with no bound whose size was charged for. */
+  /** The fields whose size went into the cost, and that have no bound in the schema. */
   readonly unbounded: SchemaNode[] = [];
   readonly #maxTextBytes: number;
   #cost = 0;
@@ -45,7 +45,7 @@ export class CostEstimate {
     this.#maxTextBytes = maxTextBytes;
   }
 
-  /** The cost of one run of a rule on `holder`. Throws a `SyntaxError` for hand-written text that is not CEL. */
+  /** The cost of evaluating a rule once on `holder`. Throws a `SyntaxError` for hand-written text that is not CEL. */
   once(rule: Cel, holder: SchemaNode, isOldOptional: boolean): number {
     const self = this.#boundsOf(holder);
     return this.#costOf(rule, new Map(Object.entries({ self, oldSelf: isOldOptional ? UNKNOWN : self })))[0];
@@ -60,7 +60,7 @@ export class CostEstimate {
   }
 
   #mostThatFit(item: SchemaNode | undefined): number {
-    // The shortest JSON of an item, and a comma.
+    // Each item takes at least its shortest JSON, such as `""` or `0`, and a comma.
     return MAX_REQUEST_BYTES / (["string", "object", "array"].includes(`${item?.schema.type}`) ? 3 : 2);
   }
 
@@ -126,14 +126,15 @@ export class CostEstimate {
       case "method":
         return this.#function(name, args);
       default:
-        // The API server takes any other name, such as `int`, for `self`.
+        // The API server gives any other name, such as `int`, the size of `self`.
         return scope.get(name) ?? { size: (scope.get("self") as Bounds).size };
     }
   }
 
   /**
-   * The API server keeps the path to a loop's item in a Go slice. Where that has room to spare, reading a field of the
-   * item overwrites the path to one of its lists, and it then takes the bounds of that list from some other field.
+   * Whether a loop can hit a bug in the API server's estimate. It keeps the path to a loop's item in a Go slice. If the
+   * slice has spare capacity, reading a field of the item overwrites the path to one of the item's lists, and the list
+   * then gets the bounds of some other field.
    */
   #losesTrack(range: Cel, body: readonly Cel[], scope: Scope): boolean {
     const names = (tree: Cel): string[] =>
@@ -147,7 +148,7 @@ export class CostEstimate {
   /** What the variables of a loop over `items` can hold. */
   #variablesOf(items: Bounds, count: number): Bounds[] {
     const item = this.#itemOf(items);
-    // Through the same slice, a map's key can be given the bounds of its value.
+    // The API server can give a map's key the bounds of its value, by the bug that `#losesTrack` describes.
     const key = item.size > KEY_BYTES ? { ...item, node: undefined } : { size: KEY_BYTES };
     if (count === 2) return [items.node?.schema.type === "array" ? SMALL : key, item];
     return [items.node && valuesNode(items.node) ? key : item];

@@ -9,9 +9,12 @@ import { type Crd, crdsIn } from "../../k8s/structural/definitions.js";
 
 const KIND = "CustomResourceDefinition";
 
-/** In a folder, a file that never names the kind is some other tool's, and need not even be YAML. */
+/**
+ * Skips a file found in a folder if it never mentions the kind.
+ * It belongs to some other tool, and may not even be YAML.
+ */
 async function mayHoldCrds(file: ManifestFile, stdin: Readable): Promise<boolean> {
-  // One that cannot be read stays, so that reading it says why.
+  // A file that cannot be read is not skipped, so that the later read reports why.
   return (
     !file.wasFound ||
     readSource(file, stdin).then(
@@ -21,7 +24,7 @@ async function mayHoldCrds(file: ManifestFile, stdin: Readable): Promise<boolean
   );
 }
 
-/** As kubebuilder keeps them beside the CRDs, for kustomize. */
+/** Whether a document holds only partial CRDs: the kustomize patches that kubebuilder keeps beside the real ones. */
 function isPatch({ value }: EditableDocument): boolean {
   return [...objectsIn(value)].every(
     (found) =>
@@ -30,10 +33,10 @@ function isPatch({ value }: EditableDocument): boolean {
   );
 }
 
-/** The CRDs of one file or folder, which must hold some, and none twice. */
+/** Finds the CRDs of one file or folder. It is an error if there are none, or if one appears twice. */
 export class CrdSource {
   readonly name: string;
-  /** By the CRD's name. */
+  /** The file of each CRD seen so far, by the CRD's name. */
   readonly #files = new Map<string, ManifestFile>();
   readonly #path: string;
 
@@ -42,7 +45,10 @@ export class CrdSource {
     this.#path = path;
   }
 
-  /** Each file is to be read, with `crdsOf`, before the next is asked for. */
+  /**
+   * The caller must pass each file to `crdsOf` before it asks for the next, since the test for no CRDs counts
+   * on that.
+   */
   async *files(stdin: Readable): AsyncGenerator<ManifestFile> {
     for (const file of findFiles([this.#path])) if (await mayHoldCrds(file, stdin)) yield file;
     if (this.#files.size === 0) throw new InputError(`${this.name} holds no ${KIND}`);

@@ -10,13 +10,13 @@ export const BOUNDS: readonly (readonly [low: string, high: string])[] = [
   ["minProperties", "maxProperties"],
 ];
 
-/** Each says how to read a bound, and means nothing beside another. */
+/** The bound that each flag modifies. A flag is meaningless beside a bound from the other CRD. */
 export const BOUND_OF: ReadonlyMap<string, string> = new Map([
   ["exclusiveMinimum", "minimum"],
   ["exclusiveMaximum", "maximum"],
 ]);
 
-/** These only refuse objects. The rest also shape merging and storage, so the generator decides. */
+/** Keywords that only refuse objects. The others also affect merging and storage, so the generated CRD decides those. */
 export const VALIDATION: readonly string[] = [
   ...BOUNDS.flat(),
   ...BOUND_OF.keys(),
@@ -24,7 +24,7 @@ export const VALIDATION: readonly string[] = [
   ...["multipleOf", "uniqueItems", "pattern", "enum", "format"],
 ];
 
-/** These let more in, so to gain one is to lose validation. */
+/** Keywords that make a schema accept more, so gaining one loses validation. */
 export const PERMISSIONS: readonly string[] = ["nullable", "x-kubernetes-preserve-unknown-fields"];
 
 export const DOCUMENTATION: readonly string[] = ["description", "title", "example", "externalDocs"];

@@ -13,7 +13,7 @@ const sameText =
   (a: unknown, b: unknown): boolean =>
     textAt(a, [key]).trim() !== "" && textAt(a, [key]).trim() === textAt(b, [key]).trim();
 
-/** Closest likeness first, so that an edited rule pairs with its older form and with no other. */
+/** Ways to match two entries, strictest first, so that an edited rule pairs with its older form and with no other. */
 const LIKENESSES = [isEqual, sameText("rule"), sameText("message"), sameText("messageExpression")] as const;
 
 /** For each of `entries`, the index of its partner in `others`, or -1. */
@@ -30,13 +30,13 @@ function pair(entries: Entries, others: Entries): number[] {
 
 interface Kept {
   readonly entry: unknown;
-  /** In the existing list. */
+  /** The entry's index in the existing list. */
   readonly at: number;
-  /** The generated entry that it replaces, or -1. */
+  /** The index of the generated entry that it replaces, or -1. */
   readonly to: number;
 }
 
-/** With all its members, so that it can be put back from the report. */
+/** Prints an entry with all its members, so that a user can put it back from the report. */
 export function describeRule(entry: unknown): string {
   const others = Object.entries(isObject(entry) ? without(entry, ["rule"]) : {});
   return [["rule", textAt(entry, ["rule"])], ...others]
@@ -44,7 +44,10 @@ export function describeRule(entry: unknown): string {
     .join(", ");
 }
 
-/** What of an entry fits the result. A rule outlives its `messageExpression` and its `fieldPath`. */
+/**
+ * Returns the part of an entry that is valid in the merged schema.
+ * A broken `messageExpression` or `fieldPath` is dropped, and the rule stays.
+ */
 function fitting(entry: unknown, nodes: Nodes, log: MergeLog): unknown {
   const place = placeOf(nodes.label, nodes.existing);
   const faults = faultsOf(entry, nodes.existing, nodes.result);
@@ -111,7 +114,7 @@ function carryEntries(trio: Trio, kept: readonly Kept[], log: MergeLog): void {
   }
 }
 
-/** Rules that were deleted by hand, and that the generator emits as before. */
+/** Removes the generated rules that were deleted by hand, if the generator has not changed them since the base. */
 function keepRemovals(trio: Trio, partners: readonly number[], place: string, log: MergeLog): void {
   for (const [index, entry] of listAt(trio.generated, []).entries()) {
     if (partners.includes(index) || !includesEqual(listAt(trio.base, []), entry)) continue;

@@ -4,7 +4,7 @@ import { shorten } from "../../base/text/printing.js";
 import { BOUND_OF, DOCUMENTATION, includesEqual, isAsStrict, isOrdered, PERMISSIONS } from "./keywords.js";
 import { type MergeLog, shown, type Trio } from "./merge-log.js";
 
-/** What it means to leave a value out, by its name in the report. */
+/** The value that each setting has when it is left out, by its name in the report. */
 const IMPLIED: ReadonlyMap<string, unknown> = new Map<string, unknown>([
   ...[
     ...PERMISSIONS,
@@ -22,7 +22,10 @@ const IMPLIED: ReadonlyMap<string, unknown> = new Map<string, unknown>([
   ["spec.conversion.webhook.clientConfig.service.port", 443],
 ]);
 
-/** Such as `controller-gen.kubebuilder.io/version`, which every upgrade of a generator changes. */
+/**
+ * Matches keys such as `controller-gen.kubebuilder.io/version`.
+ * Every upgrade of a generator changes them, which is no loss.
+ */
 const VERSION_STAMP = /^metadata\..*[/.-]version$/;
 
 export function member(trio: Trio, key: string): Trio {
@@ -78,7 +81,10 @@ export function drop(value: unknown, place: string, name: string, log: MergeLog)
   log.note("dropped", place, `${name}: ${shownAs(name, value)}: ${why}`);
 }
 
-/** For anything but validation: a hand edit, which only a base can show, stays unless the generator changed the same value. */
+/**
+ * Merges a value that is not validation.
+ * A hand edit, which only a base can reveal, stays unless the generator changed the same value.
+ */
 export function mergeValue(trio: Trio, place: string, name: string, log: MergeLog): void {
   const { existing, generated, base } = trio;
   if (meansTheSame(trio, name)) return;
@@ -88,7 +94,7 @@ export function mergeValue(trio: Trio, place: string, name: string, log: MergeLo
   else if (isByHand || existing !== undefined || PERMISSIONS.includes(name)) override(trio, place, name, log);
 }
 
-/** The same for what lies outside the schemas, where each member of an object or a list stands on its own. */
+/** Like `mergeValue`, for what lies outside the schemas. Each member of an object or a list is merged separately. */
 export function mergeParts(trio: Trio, place: string, name: string, log: MergeLog): void {
   const { existing, generated, base } = trio;
   const isHandList = log.isThreeWay && isEqual(generated, base);

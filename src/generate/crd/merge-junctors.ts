@@ -11,7 +11,7 @@ import { fieldsNamedBy, vanishedBelow } from "./vanished.js";
 
 type Sides = Pick<Nodes, "existing" | "generated" | "base" | "label">;
 
-/** Nothing unless both CRDs have the field. */
+/** Steps into a child schema of each CRD. Returns `undefined` unless the existing and the generated CRD both have it. */
 function sidesBelow({ existing, generated, base, label }: Sides, key: string): Sides | undefined {
   const [ours, theirs] = [childNodes(existing).get(key), childNodes(generated).get(key)];
   return (
@@ -19,7 +19,10 @@ function sidesBelow({ existing, generated, base, label }: Sides, key: string): S
   );
 }
 
-/** What the generator now sets a keyword to, if that is news. A branch that narrows an unchanged value is meant to. */
+/**
+ * The values of a keyword that the generator has newly set.
+ * A branch that narrows an unchanged value does so on purpose.
+ */
 function newValues(key: string, { existing, generated, base }: Sides): unknown[] {
   const known = base ? valuesOf(key, base.schema) : [existing.schema[key]];
   return valuesOf(key, generated.schema).filter((value) => !includesEqual(known, value));
@@ -42,23 +45,26 @@ function survivingMember(key: string, value: unknown, sides: Sides, log: MergeLo
     const members = Object.entries(value).map(([name, one]) => [name, below(`properties.${name}`, one)]);
     return Object.fromEntries(members.filter(([, one]) => !isEmpty(one)));
   }
-  const news = newValues(key, sides);
-  if (news.length === 0 || news.some((one) => isAsStrict(key, value, one))) return value;
+  const changed = newValues(key, sides);
+  if (changed.length === 0 || changed.some((one) => isAsStrict(key, value, one))) return value;
   const place = placeOf(sides.label, sides.existing);
   if (isOrdered(key)) {
-    override({ existing: value, generated: news[0] }, place, key, log, "in allOf, ");
+    override({ existing: value, generated: changed[0] }, place, key, log, "in allOf, ");
     return undefined;
   }
   if (key === "pattern" || key === "multipleOf" || key === "format")
     log.note(
       "review",
       place,
-      `the ${key} ${shown(value)} of the kept allOf holds beside the generated ${shown(news[0])}`,
+      `the ${key} ${shown(value)} of the kept allOf holds beside the generated ${shown(changed[0])}`,
     );
   return value;
 }
 
-/** A branch of an `allOf` holds as the field's own keywords do, so the generated value wins over it too. */
+/**
+ * Removes from a branch of an `allOf` what the generator overrides.
+ * Such a branch always applies, so it is treated like the field's own keywords.
+ */
 function surviving(branch: unknown, sides: Sides, log: MergeLog): unknown {
   if (!isObject(branch)) return branch;
   const members = Object.entries(branch).flatMap(([key, value]) => {
@@ -70,7 +76,7 @@ function surviving(branch: unknown, sides: Sides, log: MergeLog): unknown {
   return result;
 }
 
-/** A choice that goes by the values of a field has no branch for a value that is new. */
+/** Finds the new enum values of fields on which a junctor branches, since it may have no branch for them. */
 function collectNewCases(branch: unknown, sides: Sides, found: Set<string>): void {
   for (const one of [branch].flat().filter(isObject)) {
     for (const key of JUNCTORS) collectNewCases(one[key], sides, found);
@@ -101,7 +107,7 @@ export function keepJunctor(trio: Trio, key: string, nodes: Nodes, log: MergeLog
 
   let rest = trio.existing;
   if (key === "allOf" && rest !== undefined) {
-    // Its branches stand each on its own.
+    // The branches of an `allOf` are independent, so each is kept or dropped by itself.
     const branches = listAt(rest, []).filter((branch) => fits(branch, "part of allOf"));
     rest = survivingMember(key, branches, nodes, log);
     if (isEmpty(rest) || isEqual(rest, trio.generated)) return;

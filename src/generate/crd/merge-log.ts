@@ -9,7 +9,10 @@ export interface Note {
   /** The CRD, the version and the field. */
   readonly place: string;
   readonly text: string;
-  /** A `loss` fails a strict check. A `refusal`, which is an API server's, fails any run. */
+  /**
+   * A `loss` fails `--check --strict`.
+   * A `refusal` means that an API server would refuse the CRD, and always fails the command.
+   */
   readonly harm: "none" | "loss" | "refusal";
 }
 
@@ -31,7 +34,7 @@ export class MergeLog {
   readonly edits: Edit[] = [];
   readonly notes: Note[] = [];
   readonly isThreeWay: boolean;
-  /** Descriptions and their kin that the generated CRD words differently. */
+  /** How many descriptions, titles and the like the generated CRD words differently. */
   reworded = 0;
   readonly #existing: EditableDocument;
 
@@ -49,9 +52,9 @@ export class MergeLog {
     this.notes.push({ outcome, place, text, harm });
   }
 
-  /** Makes the generated CRD say what the existing one says, be that a value or its absence. */
+  /** Copies a value from the existing CRD into the generated one, or removes it there if the existing one has none. */
   carry({ existing, existingPath, generatedPath: path }: Omit<Trio, "generated" | "base">): void {
-    // The author's text serves only for a value that comes along whole.
+    // The author's comments and quoting can be copied only if the value is copied whole.
     const isWhole = isEqual(existing, valueAt(this.#existing.value, existingPath));
     const from = isWhole ? { document: this.#existing, path: existingPath } : undefined;
     this.edits.push(

@@ -7,7 +7,7 @@ export interface Nodes {
   readonly existing: SchemaNode;
   readonly generated: SchemaNode;
   readonly base: SchemaNode | undefined;
-  /** The field in the result, which is what rules and branches must fit. */
+  /** The field in the merged CRD, in which the kept rules and branches must be valid. */
   readonly result: Lineage;
   /** The CRD and the version. */
   readonly label: string;

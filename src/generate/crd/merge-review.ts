@@ -21,37 +21,38 @@ import { isOverBudget, isTooCostly } from "./rule-costs.js";
 import { faultsOf, type Lineage } from "./rule-faults.js";
 import { vanishedSteps } from "./rule-reads.js";
 
-/** One field. An input that lacks it has an empty lineage. */
+/** One field in the merged CRD and in its two inputs. An input that lacks the field has an empty lineage. */
 interface Field {
   readonly result: Lineage;
   readonly generated: Lineage;
   readonly existing: Lineage;
 }
 
-/** Each gives the reasons that it finds. */
+/** Looks for one sort of problem in a field, and returns a message for each that it finds. */
 type Finder = (node: SchemaNode, field: Field) => string[];
 
 const refusedRules: Finder = ({ schema }, { result, generated, existing }) =>
   listAt(schema, [CEL_RULES]).flatMap((entry) => {
-    const home = [generated, existing].find((one) =>
+    const origin = [generated, existing].find((one) =>
       includesEqual(listAt(one.at(-1)?.schema, [CEL_RULES]), entry),
     );
-    const reasons = faultsOf(entry, home?.at(-1), result).map(({ member, why }) => `its ${member} ${why}`);
-    // The estimate runs high, so only a change of its verdict counts.
-    if (reasons.length === 0 && isTooCostly(entry, result) && !isTooCostly(entry, home ?? existing))
+    const reasons = faultsOf(entry, origin?.at(-1), result).map(({ member, why }) => `its ${member} ${why}`);
+    // The estimate is too high, so report only a rule that was within the limit before the merge.
+    if (reasons.length === 0 && isTooCostly(entry, result) && !isTooCostly(entry, origin ?? existing))
       reasons.push("it costs too much with the merged bounds");
     return reasons.map((why) => `${describeRule(entry)}: ${why}`);
   });
 
 const refusedDefault: Finder = ({ schema }, { generated, existing }) => {
-  const home = [generated, existing]
+  const origin = [generated, existing]
     .map((one) => one.at(-1)?.schema)
     .find((one) => isEqual(one?.default, schema.default));
-  if (!hasDefault(schema) || home === undefined || isEqual(home, schema)) return [];
-  const isRefused = refusedBy(schema, [schema.default]).length > refusedBy(home, [schema.default]).length;
+  if (!hasDefault(schema) || origin === undefined || isEqual(origin, schema)) return [];
+  const isRefused = refusedBy(schema, [schema.default]).length > refusedBy(origin, [schema.default]).length;
   return isRefused ? [`the default ${shown(schema.default)} breaks the merged validation`] : [];
 };
 
+/** Finds a new default beside a kept CEL rule or an unknown format, since `refusedBy` cannot try those. */
 const untriedDefault: Finder = ({ schema }, { generated, existing }) => {
   const isKept = (key: string): boolean => !isEqual(schema[key], generated.at(-1)?.schema[key]);
   const isNew = hasDefault(schema) && !isEqual(schema.default, existing.at(-1)?.schema.default);
@@ -74,9 +75,9 @@ const contradictions: Finder = ({ schema }, { generated }) => {
   return crossed.map(([low, high]) => `${low} is above ${high}, so nothing is valid`);
 };
 
-const defeatedValues: Finder = ({ schema }, { generated, existing }) => {
+const refusedEnumValues: Finder = ({ schema }, { generated, existing }) => {
   const [plain, old] = [generated.at(-1)?.schema, existing.at(-1)?.schema];
-  // An enum that a hand edited is meant to differ.
+  // If the enum itself was edited by hand, it refuses generated values on purpose.
   if (plain === undefined || plain === schema || (plain.enum && !isEqual(plain.enum, schema.enum))) return [];
   const known = valuesOf("enum", old).flat();
   const added = valuesOf("enum", plain)
@@ -94,7 +95,7 @@ function reviewField(field: Field, label: string, log: MergeLog): void {
   const node = field.result.at(-1) as SchemaNode;
   const found = (...finders: Finder[]): string[] => finders.flatMap((find) => find(node, field));
   for (const why of found(refusedRules, refusedDefault, missingKeys)) refuse(placeOf(label, node), why, log);
-  for (const why of found(contradictions, defeatedValues, untriedDefault))
+  for (const why of found(contradictions, refusedEnumValues, untriedDefault))
     log.note("review", placeOf(label, node), why);
 
   const [generated, existing] = [field.generated, field.existing].map((lineage) => {

@@ -28,7 +28,7 @@ import { typeOf } from "./vanished.js";
 const holdsChildren = (key: string, node: SchemaNode | undefined): boolean =>
   key === "properties" || (node !== undefined && childNodes(node).has(key));
 
-/** Reports a field that goes, and all that it and the fields below it asked of a value. */
+/** Reports a field that is dropped, with all the validation of it and of the fields below it. */
 export function dropAll(root: SchemaNode, label: string, why: string, log: MergeLog): void {
   for (const node of allNodes(root)) {
     const place = placeOf(label, node);
@@ -42,14 +42,17 @@ export function dropAll(root: SchemaNode, label: string, why: string, log: Merge
   }
 }
 
-/** Whether the existing CRD's word on a keyword, which differs from the generated one's, is the last. */
+/** Whether the existing CRD's value of a keyword is kept, when the generated CRD's differs. */
 function existingWins({ existing, generated, base }: Trio, log: MergeLog): boolean {
   return (
     !isEqual(existing, base) && (generated === undefined || (log.isThreeWay && isEqual(generated, base)))
   );
 }
 
-/** A generator may say in an `allOf` what was the field's own keyword, which would then defeat it. */
+/**
+ * Finds a looser value that the generator has moved into an `allOf`.
+ * Keeping the field's own old keyword would cancel that change.
+ */
 function looserInAllOf(key: string, { existing, generated, base }: Nodes): unknown {
   const values = isOrdered(key) && generated.schema[key] === undefined ? valuesOf(key, generated.schema) : [];
   const known = valuesOf(key, base?.schema ?? without(existing.schema, [key]));
@@ -121,7 +124,7 @@ function mergeRequired(nodes: Nodes, log: MergeLog): void {
 
 function mergeKeyword(key: string, nodes: Nodes, log: MergeLog): void {
   const trio = member(trioOf(nodes), key);
-  // Nearly every regeneration rewords something, and only a base shows whose words went.
+  // Nearly every regeneration rewords a description. Only a base can show that the lost words were written by hand.
   const isReworded =
     DOCUMENTATION.includes(key) &&
     trio.generated !== undefined &&
@@ -133,7 +136,7 @@ function mergeKeyword(key: string, nodes: Nodes, log: MergeLog): void {
   else if (!log.isThreeWay && !meansTheSame(trio, key)) log.reworded++;
 }
 
-/** A field that the existing and the generated CRD do not share, or not with one type. */
+/** Merges a field that only one of the existing and the generated CRD has, or that has different types in the two. */
 function mergeUnpaired(
   trio: Trio,
   existing: SchemaNode | undefined,
@@ -175,7 +178,8 @@ function mergeChildren(nodes: Nodes, log: MergeLog): void {
 }
 
 export function mergeSchemas(nodes: Nodes, log: MergeLog): void {
-  // Keywords are read only here, and property names only in `childNodes`: neither passes for the other.
+  // Keywords are read only here, and property names only in `childNodes`, so a field called `pattern` is
+  // never taken for the keyword.
   for (const key of new Set([...keysOf(trioOf(nodes)), ...PERMISSIONS]))
     if (!holdsChildren(key, nodes.existing) && !holdsChildren(key, nodes.base)) mergeKeyword(key, nodes, log);
   mergeChildren(nodes, log);

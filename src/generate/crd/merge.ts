@@ -15,7 +15,7 @@ interface Crds {
   readonly existing: Crd;
   readonly generated: Crd;
   readonly base: Crd | undefined;
-  /** As far as it is known. */
+  /** The merged CRD, as far as the previous round has settled it. */
   readonly result: Crd;
 }
 
@@ -76,8 +76,8 @@ function mergeVersions(versions: Trio, { existing, generated, base, result }: Cr
 }
 
 /**
- * What `crd decorate` wrote comes along, and it can take that back only with its record.
- * Gives the metadata that is left to merge.
+ * Copies the annotation in which `crd decorate` records what it added. The merge keeps those additions, and a later
+ * `crd decorate` can remove them only with that record. Returns the metadata that is left to merge.
  */
 function carryRecord(root: Trio, log: MergeLog): Trio {
   const [metadata, record] = [member(root, "metadata"), RECORD_PATH.reduce(member, root)];
@@ -116,7 +116,7 @@ function edited(crd: Crd, { edits }: MergeLog): Crd {
 
 /** Decides what the generated CRD takes over from the existing one. With `base`, the merge is three-way. */
 export function mergeCrds(existing: Crd, generated: Crd, base: Crd | undefined): MergeLog {
-  // Whether a rule can stay depends on the fields of the result, which a first round settles.
+  // Whether a rule can stay depends on which fields the result has, so a first round works those out.
   const draft = edited(generated, plan({ existing, generated, base, result: generated }));
   const log = plan({ existing, generated, base, result: draft });
   reviewResult(edited(generated, log), generated, existing, log);

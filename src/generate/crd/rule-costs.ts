@@ -6,7 +6,7 @@ import { CostEstimate } from "./cost.js";
 import type { Lineage } from "./rule-faults.js";
 import { parsed } from "./rule-reads.js";
 
-/** Of the rule, and of the message. */
+/** The estimated costs of an entry's rule and of its `messageExpression`. */
 function costsOf(entry: unknown, lineage: Lineage): [number, number] {
   const estimate = new CostEstimate();
   function once(member: string): number {
@@ -24,7 +24,8 @@ export function isTooCostly(entry: unknown, lineage: Lineage): boolean {
 
 function totalCost(lineage: Lineage): number {
   const node = lineage.at(-1) as SchemaNode;
-  // An estimate above the limit is either too high, or a fault of that rule alone.
+  // A rule above its own limit is left out of the total: either the estimate is too high, or the fault is
+  // that rule's alone.
   const own = listAt(node.schema, [CEL_RULES])
     .flatMap((entry) => costsOf(entry, lineage))
     .filter((cost) => cost <= MAX_RULE_COST);

@@ -11,7 +11,10 @@ export interface RuleFault {
   readonly why: string;
 }
 
-/** Old and new items pair only by their keys. */
+/**
+ * Finds an enclosing list that is not a map.
+ * The API server pairs old and new items only by their keys, so `oldSelf` cannot be used inside one.
+ */
 const listWithoutKeys = (lineage: Lineage): SchemaNode | undefined =>
   lineage.slice(0, -1).find((node) => itemsNode(node) && node.schema["x-kubernetes-list-type"] !== "map");
 

@@ -1,4 +1,5 @@
-// Follows what a CEL rule reads, in the schema that it was written for and in the one that it is to stand in.
+// Finds the fields that a CEL rule reads, and compares each between the schema that the rule was written for
+// and the new one.
 import { parseCel } from "../../base/cel/parse.js";
 import { type Cel, nodesOf } from "../../base/cel/tree.js";
 import { jsonPathOf, type Path } from "../../k8s/field/path.js";
@@ -12,7 +13,7 @@ import { typeOf, vanishedBelow } from "./vanished.js";
 interface Read {
   readonly before: SchemaNode | undefined;
   readonly now: SchemaNode;
-  /** How many lists or maps of the rule's own making lie around it. */
+  /** How many lists or maps the rule itself has built around the field, as in `[self.a]`. */
   readonly wraps: number;
   /** After `dyn`, the API server lets a rule name any field. */
   readonly isDynamic: boolean;
@@ -22,7 +23,7 @@ type Scope = ReadonlyMap<string, readonly Read[]>;
 
 /** Every resource has these, whatever its schema says. */
 const RESOURCE_FIELDS: readonly string[] = ["apiVersion", "kind", "metadata"];
-const PASSING_ON: readonly string[] =
+const RETURNING_AN_OPERAND: readonly string[] =
   "+ ? of ofNonZeroValue or orValue value unwrap unwrapOpt slice reverse distinct".split(" ");
 const COLLECTING: readonly string[] = ["map", "transformList", "transformMap"];
 const PATH_STEP = /\.([^.[]+)|\['((?:\\.|[^'\\])*)'\]/g;
@@ -74,7 +75,7 @@ class Reader {
     return [];
   }
 
-  /** For an expression whose value is put to use, so that its type matters. */
+  /** Visits an expression whose value is used, so that its type must not have changed. */
   evaluate(tree: Cel, scope: Scope): void {
     this.#use(this.#visit(tree, scope), wholeType);
   }
@@ -101,18 +102,18 @@ class Reader {
     if (name === "dyn") return reads.map((read) => ({ ...read, isDynamic: true }));
     if (name === "first" || name === "last") return this.#members(reads);
     if (name === "flatten") return this.#members(this.#members(reads)).map((read) => wrapped(read, 1));
-    const isWithItself =
+    const comparesWithItself =
       ["==", "!="].includes(name) &&
       args.every(([one]) => one && one.now.field.id === reads[0]?.now.field.id);
-    if (name === "has" || name === "hasValue" || isWithItself) return [];
+    if (name === "has" || name === "hasValue" || comparesWithItself) return [];
     this.#use(reads, name === "size" ? outerType : wholeType);
-    return PASSING_ON.includes(name) ? reads : [];
+    return RETURNING_AN_OPERAND.includes(name) ? reads : [];
   }
 
   #loop({ name, args: [range, ...body], declares }: Cel, scope: Scope): readonly Read[] {
     const container = this.#visit(range as Cel, scope);
     const isOptional = name.startsWith("opt");
-    // A lone variable holds the keys of a map.
+    // In a loop over a map, a single variable holds the keys and not the values.
     const hasValues = (read: Read): boolean => declares.length > 1 || read.wraps > 0 || !valuesNode(read.now);
     if (!isOptional) this.#use(container, outerType);
     const items = isOptional ? container : this.#members(container.filter(hasValues));
@@ -125,7 +126,7 @@ class Reader {
   }
 }
 
-/** Nothing for text that is not CEL, or that nests too deep. */
+/** Returns `undefined` for text that is not CEL, or that nests too deep. */
 export function parsed(text: string): Cel | undefined {
   try {
     return parseCel(text);
@@ -139,7 +140,7 @@ export function parsed(text: string): Cel | undefined {
 export function vanishedReads(text: string, before: SchemaNode | undefined, now: SchemaNode): string[] {
   const tree = parsed(text);
   if (tree === undefined) {
-    // With no tree, any mention counts as a read.
+    // The text cannot be parsed, so any mention of a field's name counts as a read.
     const words = text.split(/\W+/).map(unescapeProperty);
     return (before ? vanishedBelow(before, now) : [])
       .filter((field) => words.includes(String(jsonPathOf(field).at(-1))))
@@ -151,7 +152,7 @@ export function vanishedReads(text: string, before: SchemaNode | undefined, now:
   return [...reader.gone];
 }
 
-/** The same for a path such as `.a['b.c']`, which needs no type. */
+/** Like `vanishedReads`, for a path such as `.a['b.c']`. Here only the field must exist, whatever its type. */
 export function vanishedSteps(path: string, root: SchemaNode): string[] {
   let node: SchemaNode | undefined = root;
   for (const [, plain, quoted = ""] of path.matchAll(PATH_STEP)) {

@@ -24,7 +24,7 @@ export function vanishedBelow(existing: SchemaNode, generated: SchemaNode): Path
   });
 }
 
-/** The fields that a branch of a `oneOf` or its kin names, at any depth. */
+/** The fields that a branch of a `oneOf`, `anyOf`, `allOf` or `not` names, at any depth. */
 export function fieldsNamedBy(branch: unknown, node: SchemaNode): Path[] {
   if (Array.isArray(branch)) return branch.flatMap((one) => fieldsNamedBy(one, node));
   if (!isObject(branch)) return [];

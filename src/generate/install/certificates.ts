@@ -5,7 +5,8 @@ import type { Place } from "./values.js";
 export function selfManagedObjects(place: Place): object[] {
   const { name, namespace } = place;
   const secret = `${name}-tls`;
-  // With a name, `create` allows no POST: only the server-side apply that brings a deleted Secret back.
+  // With `resourceNames`, `create` does not allow a POST.
+  // It allows only the server-side apply that restores a deleted Secret.
   const ownSecret = {
     apiGroups: [""],
     resources: ["secrets"],

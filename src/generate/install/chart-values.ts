@@ -56,7 +56,10 @@ export const IMAGE_HELPER = `{{- define "fieldgate.image" }}
 {{- end }}
 `;
 
-/** A group of settings, such as `certManager`, has a switch, and a variable for each setting. */
+/**
+ * Replaces each value with its Helm variable.
+ * A group with a boolean in it, such as `certManager`, gets a variable for each setting.
+ */
 export function valueVariables(): Values {
   const variables = Object.entries(DEFAULT_VALUES).map(([name, value]) => [
     name,
@@ -77,7 +80,10 @@ export function valuesFile(values: Values, defaultTag: string): string {
   return `# Writing the chart again replaces this file, so keep your own values in another.\n${parts.join("")}`;
 }
 
-/** With it, Helm refuses a misspelt value. `global` and `enabled` are for a chart that includes this one. */
+/**
+ * The JSON Schema by which Helm refuses a misspelt value.
+ * `global` and `enabled` are for a chart that includes this one.
+ */
 export function valuesSchema(): string {
   const schema = z.strictObject({ ...DESCRIBED, global: anyObject, enabled }).partial();
   return `${JSON.stringify(z.toJSONSchema(schema, { target: "draft-7" }), null, 2)}\n`;

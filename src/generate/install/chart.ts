@@ -54,7 +54,7 @@ function isOursOrEmpty(folder: string): boolean {
   return !existsSync(folder) || readdirSync(folder).every((name) => name.startsWith("."));
 }
 
-/** It replaces an earlier chart of ours, and leaves the files that a user has added to that. */
+/** Replaces a chart that this command wrote earlier, and keeps any files that a user has added to it. */
 export function writeChart(folder: string, files: Readonly<Record<string, string>>): void {
   try {
     if (!isOursOrEmpty(folder)) throw new Error("it holds other files; give a new or an empty folder");

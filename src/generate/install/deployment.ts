@@ -6,9 +6,9 @@ export const PROBE_PORT = 8081;
 
 export const labelsOf = ({ name }: Place): object => ({ "app.kubernetes.io/name": name });
 
-/** A default is left unsaid, so that a patch can still set the flag's variable. */
-function flag<T>(name: string, value: T, unsaid: T): string | undefined {
-  return value === unsaid ? undefined : `--${name}=${value}`;
+/** Omits a flag that has its default value, so that a patch can still set it through its environment variable. */
+function flag<T>(name: string, value: T, defaultValue: T): string | undefined {
+  return value === defaultValue ? undefined : `--${name}=${value}`;
 }
 
 function probe(
@@ -20,7 +20,7 @@ function probe(
   return { httpGet: { path, port: "probes" }, periodSeconds, timeoutSeconds, failureThreshold };
 }
 
-/** For `volumes` and for `volumeMounts`. */
+/** Builds either `volumes` or `volumeMounts`, which need the same entries. */
 function volumeList(
   { bundle }: ShippedRules,
   hasCertManager: boolean,
@@ -79,7 +79,7 @@ function podSpec(place: Place, rules: ShippedRules, values: Values): object {
   return {
     serviceAccountName: place.name,
     automountServiceAccountToken: rules.registry.needs.length > 0 ? undefined : when(hasCertManager, false),
-    // The Service's own variables would start with FIELDGATE_ too.
+    // Kubernetes would add variables for the Service that start with FIELDGATE_, like our own settings.
     enableServiceLinks: false,
     // The shutdown delay, then the request timeout, with room to spare.
     terminationGracePeriodSeconds: 45,
@@ -116,7 +116,7 @@ export function deployment(place: Place, rules: ShippedRules, values: Values): o
     metadata: { ...place, labels },
     spec: {
       replicas: values.replicaCount,
-      // Every node has heard of a new pod before an old one goes.
+      // This gives every node time to learn of a new pod before an old one is stopped.
       minReadySeconds: 5,
       strategy: { type: "RollingUpdate", rollingUpdate: { maxUnavailable: 0, maxSurge: 1 } },
       selector: { matchLabels: labels },

@@ -54,7 +54,10 @@ function registration(place: Place, { registry, exemptions }: ShippedRules, valu
   return { ...configuration, metadata: { name, labels: LABELS, annotations }, webhooks };
 }
 
-/** In the order in which to apply them, after the ConfigMap of the rules. Each part is one template of a chart. */
+/**
+ * The objects, in the order in which to apply them, after the ConfigMap of the rules.
+ * Each part is one template of a chart.
+ */
 export function installParts(place: Place, rules: ShippedRules, values: Values): Record<string, unknown[]> {
   const hasCertManager = values.certManager.enabled;
   return {
@@ -68,7 +71,7 @@ export function installParts(place: Place, rules: ShippedRules, values: Values):
     ),
     service: [service(place)],
     deployment: [deployment(place, rules, values)],
-    // With a single replica, it would keep that node from being drained.
+    // With a single replica, a PodDisruptionBudget would keep that pod's node from being drained.
     "disruption-budget": items(when(isAbove(values.replicaCount, 1), disruptionBudget(place))),
     "service-monitor": items(
       when(values.serviceMonitor.enabled, serviceMonitor(place, values.serviceMonitor.labels)),
@@ -77,7 +80,7 @@ export function installParts(place: Place, rules: ShippedRules, values: Values):
   };
 }
 
-/** Any other namespace may be shared, so it is not ours to label or to delete. */
+/** Only the default namespace is created. Any other may be shared, so an install must not label or delete it. */
 function ownNamespace({ namespace }: Place): object[] {
   const labels = {
     ...LABELS,

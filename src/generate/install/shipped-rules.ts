@@ -17,17 +17,20 @@ export interface ShippedRules {
   readonly exemptions: Exemptions;
   /** The flags that make the server load the same registry. */
   readonly args: readonly string[];
-  /** For a ConfigMap. There is none if the image holds all the rules. */
+  /** The code to put in a ConfigMap. It is `undefined` if the image holds all the rules. */
   readonly bundle: string | undefined;
 }
 
 export const digestOf = (text: string): string =>
   createHash("sha256").update(text).digest("hex").slice(0, 10);
 
-/** Named after its content, so that a change restarts the pods, and an old pod never sees new rules. */
+/** The ConfigMap is named after its content, so that a change restarts the pods, and an old pod never sees new rules. */
 export const configMapName = ({ name }: Place, bundle: string): string => `${name}-rules-${digestOf(bundle)}`;
 
-/** Helm keeps a release in a Secret, zipped and in base64. That holds the bundle twice, and about this much else. */
+/**
+ * Helm keeps a release in a Secret, zipped and in base64.
+ * The release holds the bundle twice, and about this many other bytes.
+ */
 const OTHER_RELEASE_BYTES = 32 * 1024;
 
 export function refuseTooLarge(bundle: string, isForHelm: boolean): void {
@@ -45,13 +48,13 @@ export function refuseTooLarge(bundle: string, isForHelm: boolean): void {
   }
 }
 
-/** A chart gives `content`, which then reads the bundle from a file. */
+/** A chart passes its own `content`: template expressions that read the bundle from a file. */
 export function rulesConfigMap(
   place: Place,
   bundle: string,
   content = { text: bundle, base64: Buffer.from(bundle).toString("base64") },
 ): object {
-  // YAML parsers disagree on the other characters.
+  // YAML parsers disagree on control characters and line separators, so a bundle with any is stored in base64.
   const isPlainText = !/[^\P{C}\n\t]|[\u2028\u2029]/u.test(bundle);
   return {
     apiVersion: "v1",

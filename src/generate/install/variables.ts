@@ -2,7 +2,10 @@
 import { randomUUID } from "node:crypto";
 import { isEmpty } from "../../rules/schema/classify.js";
 
-/** No text of a user's can hold it. It never reaches the output. */
+/**
+ * Delimits a template expression inside a string.
+ * It is random, so no user's text holds it, and it never reaches the output.
+ */
 const MARK = `~${randomUUID()}`;
 
 /** Stands for the value of a template expression. It may be put into a longer text. */
@@ -10,7 +13,7 @@ export function variable<T = string>(expression: string): T {
   return `${MARK}${expression}${MARK}` as T;
 }
 
-/** Literal texts and expressions in turn, starting with a literal. */
+/** Splits a string into literal texts and expressions in turn, starting with a literal. */
 export const partsOf = (text: string): string[] => text.split(MARK);
 
 const expressionOf = (value: unknown): string | undefined =>
@@ -53,7 +56,7 @@ export function isAbove(number: number, limit: number): boolean {
   return expression === undefined ? number > limit : variable(`gt (int ${expression}) ${limit}`);
 }
 
-/** The items of a list, for `items`. */
+/** Spreads a list, or a Helm variable that holds one, among the arguments of `items`. */
 export function each(list: readonly unknown[]): unknown {
   const expression = expressionOf(list);
   return expression === undefined ? list : new Block(`range ${expression}`, variable("."));

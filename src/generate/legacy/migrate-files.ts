@@ -15,9 +15,9 @@ export interface MigratedFile extends EditedFile {
 
 export interface Migrated {
   readonly files: readonly MigratedFile[];
-  /** With any, no file may be written. */
+  /** If there are any faults, no file may be written. */
   readonly faults: readonly string[];
-  /** Helm templates, which cannot be read until they are rendered. */
+  /** How many Helm templates were skipped, because they cannot be read until they are rendered. */
   readonly templates: number;
 }
 
@@ -56,7 +56,7 @@ function conversionsIn(files: readonly MigratedFile[]): Conversion[] {
   return [...conversions.values()];
 }
 
-/** Writes nothing. */
+/** Works out the new text of each file, and writes nothing. */
 export async function migrateFiles(
   found: readonly ManifestFile[],
   registry: Registry,

@@ -10,10 +10,10 @@ import type { LegacyField } from "../../rules/checks/rule.js";
 import { LegacyFieldError, legacyFieldsOf, legacyValues, namesOf } from "./fields.js";
 import { isConvertible } from "./patches.js";
 
-/** Of one object. */
+/** The changes to one object. */
 export interface Migration {
   readonly kind: string;
-  /** Those that change. */
+  /** The legacy fields that are converted or removed. */
   readonly fields: readonly LegacyField[];
   readonly edits: readonly Edit[];
 }
@@ -32,7 +32,7 @@ function planObject(
   const kind = registry.find(identity);
   const fields = (kind ? validatorsFor(kind, identity.version) : [])
     .flatMap(({ validator }) => legacyFieldsOf(validator))
-    // In a patch, `null` and an empty list are instructions.
+    // In a patch, `null` and an empty list are instructions to kustomize, so they must stay.
     .filter((field) =>
       isPatch ? isConvertible(object, field) : valueAt(object, namesOf(field.legacy)) !== undefined,
     );

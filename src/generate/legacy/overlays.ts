@@ -1,4 +1,4 @@
-// A migration must leave every kustomize overlay building to what it meant.
+// Finds the kustomize patches that a migration would break. Every overlay must still build to what it meant.
 import { dirname, relative } from "node:path";
 import { listAt, textAt, valueAt } from "../../base/json/values.js";
 import { identityOf } from "../../k8s/identity.js";
@@ -30,7 +30,7 @@ function searchRootOf(file: string, kustomizations: Kustomizations): string {
   return repositoryOf(folder) ?? (kustomizations.in(root) ? dirname(root) : root);
 }
 
-/** With its bases and components, and theirs. */
+/** A kustomization with all its bases and components, at any depth. */
 function layersOf(top: Kustomization, kustomizations: Kustomizations): Kustomization[] {
   const layers = new Set([top]);
   for (const { resources } of layers)
@@ -45,7 +45,7 @@ function keepsOldForm(file: string, { kind, field, files }: Conversion): boolean
   );
 }
 
-/** Those that a Flux Kustomization or an Argo CD Application holds as text. */
+/** The patches that a Flux Kustomization or an Argo CD Application holds inline. */
 function deployersPatches(file: string): Patch[] {
   const text = textOf(file);
   return (/toolkit\.fluxcd\.io|argoproj\.io/.test(text) ? documentsIn(text) : [])
@@ -65,7 +65,7 @@ function deployersPatches(file: string): Patch[] {
 
 const inTheWay = ({ file }: Patch): string => `${relative("", file)}: a patch is in the way`;
 
-/** For a patch that stays as it is. */
+/** Reports a patch that is not converted itself, if it depends on the legacy field. */
 function obstacleOf(patch: Patch, document: unknown, { kind, field }: Conversion): string[] {
   const [legacy, replacement] = [field.legacy.source, field.replacement.source];
   return dependsOnOldForm(document, patch.targetKind, kind, field)
@@ -110,7 +110,7 @@ export function overlayObstacles(
   const obstacles = overlays.flatMap((one) =>
     conversions.flatMap((conversion) => obstaclesIn(layersOf(one, kustomizations), conversion)),
   );
-  // Which objects these apply to is known only to their controller.
+  // Only Flux or Argo CD knows which objects its patches apply to, so each is tested against every conversion.
   const deployed = files
     .flatMap(deployersPatches)
     .flatMap((patch) =>

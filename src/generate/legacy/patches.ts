@@ -4,7 +4,7 @@ import type { LegacyField } from "../../rules/checks/rule.js";
 import { isEmpty } from "../../rules/schema/classify.js";
 import { namesOf } from "./fields.js";
 
-/** It sets the legacy list and no more, so the same conversion as of an object keeps its meaning. */
+/** Whether a patch sets the legacy list and not its replacement. Such a patch can be converted just as an object is. */
 export function isConvertible(patch: unknown, { legacy, replacement }: LegacyField): boolean {
   const values = valueAt(patch, namesOf(legacy));
   return Array.isArray(values) && values.length > 0 && valueAt(patch, namesOf(replacement)) === undefined;
@@ -55,7 +55,7 @@ export function dependsOnOldForm(
   const [legacy, replacement] = [field.legacy, field.replacement].map((one) => valueAt(patch, namesOf(one)));
   const isMerge = isObject(patch) && (legacy !== undefined || replacement !== undefined);
   const aimedAt = targetKind || (isMerge ? textAt(patch, ["kind"]) : "");
-  // A target's kind may be a pattern.
+  // A target's kind may be a pattern, so only a plain name can rule the patch out.
   if (/^\w+$/.test(aimedAt) && aimedAt !== kind) return false;
   if (!isMerge) return hasPathTo(patch, field);
   return legacy === undefined ? isEmpty(replacement) : replacement === undefined;

@@ -18,14 +18,14 @@ export interface ListedRule {
   readonly mode: Mode;
   readonly runsIn: readonly Surface[];
   readonly description: string;
-  /** Which writes its validator judges, in words. It is empty for all of them. */
+  /** Which writes the rule's validator judges, in words. It is empty if the validator judges every write. */
   readonly scope: string;
-  /** The subresources by which it is judged too, or for a rule about connections, alone. */
+  /** The subresources on which the rule runs as well. A rule about connections runs only on these. */
   readonly subresources: readonly string[];
   readonly exceptions: readonly ExceptionDefinition[];
-  /** The resources whose objects it reads, besides the one that is written. */
+  /** The resources whose objects the rule reads, besides the one that is written. */
   readonly reads: readonly string[];
-  /** Ways to change its fields by which it cannot be judged. */
+  /** Requests that can change the rule's fields, and on which it cannot run. */
   readonly notJudgedOn: readonly string[];
 }
 

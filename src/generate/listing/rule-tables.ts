@@ -13,7 +13,7 @@ function failure({ failurePolicy }: Kind): string {
   return `fails ${failurePolicy === "Fail" ? "closed" : "open"}`;
 }
 
-/** What holds beside a rule's description, as sentences. */
+/** Sentences to print after a rule's description, about its scope, its exceptions and what it reads. */
 function remarksOn({ scope, subresources, exceptions, reads, runsIn, notJudgedOn }: ListedRule): string[] {
   return [
     ...(scope === "" ? [] : [`Only ${scope}.`]),

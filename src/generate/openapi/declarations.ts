@@ -13,13 +13,13 @@ export function identifier(words: readonly string[]): string {
     .replace(/^\d/, "_$&");
 }
 
-/** The constants of a module. Each has a name of its own, and each source is declared once. */
+/** The constants of a generated module. Their names are unique, and equal code is declared only once. */
 export class Declarations {
   readonly statements: string[] = [];
   readonly #names = new Map<string, string>();
   readonly #taken = new Set<string>();
 
-  /** It is named after as few of the last `words` as tell it from the others. Gives the name. */
+  /** Declares a constant and returns its name, which is made of as few of the last `words` as make it unique. */
   declare(words: readonly string[], suffix: string, source: string, prefix = ""): string {
     const known = this.#names.get(source);
     if (known !== undefined) return known;

@@ -11,7 +11,7 @@ export interface DescribedVersion {
 }
 
 export interface DescribedKind extends Omit<KindName, "versions"> {
-  /** Those that are served, with the stored or preferred one first. */
+  /** The served versions, with the stored or preferred one first. */
   readonly versions: readonly DescribedVersion[];
 }
 

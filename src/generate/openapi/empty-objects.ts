@@ -1,4 +1,4 @@
-// Where `{}` is a choice, as it is where Go has a pointer to a struct.
+// Decides for which fields `{}` means something other than absent, as it does where Go has a pointer to a struct.
 
 import { type JsonObject, listAt, textAt, valueAt } from "../../base/json/values.js";
 import { CEL_RULES, propertyNames } from "../../k8s/structural/definitions.js";
@@ -8,7 +8,7 @@ import { unescapeProperty } from "../crd/dialect.js";
 export interface ObjectField {
   readonly name: string;
   readonly parent: JsonObject;
-  /** As the parent has it, which may be a reference. */
+  /** The field's schema as its parent has it, which may be a `$ref`. */
   readonly written: JsonObject;
   readonly resolved: JsonObject;
 }
@@ -24,12 +24,15 @@ function isTestedByCel({ name, parent }: ObjectField): boolean {
     .some(([, escaped = ""]) => escaped === name || unescapeProperty(escaped) === name);
 }
 
-/** Kubernetes' own schemas give a struct that is no pointer the default `{}`. A CRD does not tell, so there it is inferred. */
+/**
+ * In Kubernetes' own schemas, a struct that is not a pointer has the default `{}`.
+ * A CRD does not show this, so there it is inferred.
+ */
 export function emptyCountsAsSet(field: ObjectField): boolean {
   const { name, parent, written, resolved } = field;
   if (written !== resolved) return written.default === undefined;
   const fields = propertyNames(resolved);
-  // An embedded object's metadata has no fields in a CRD either.
+  // An object with no fields can only be a marker. `metadata` is the exception: a CRD omits its fields.
   const isMarker =
     fields.length === 0 &&
     name !== "metadata" &&

@@ -17,11 +17,11 @@ interface Served {
   readonly version: string;
   readonly kind: string;
   readonly resource: string;
-  /** Its entry in discovery. */
+  /** The resource's entry in the discovery document. */
   readonly entry: unknown;
 }
 
-/** A group's preferred version comes first. */
+/** Lists every version of every resource. A group's preferred version comes first. */
 async function servedResources(api: ApiClient): Promise<Served[]> {
   const lists = [await api.call("/api", DISCOVERY), await api.call("/apis", DISCOVERY)];
   return lists
@@ -39,7 +39,7 @@ async function servedResources(api: ApiClient): Promise<Served[]> {
     );
 }
 
-/** Every version of one resource. */
+/** Returns every version of the one resource that `wanted` names. */
 function choose(all: readonly Served[], wanted: string): Served[] {
   const [name, ...group] = wanted.toLowerCase().split(".");
   const named = all.filter(
@@ -70,7 +70,7 @@ async function versionOf(api: ApiClient, { group, version, kind }: Served): Prom
   return { name: version, schema, components, scale: "" };
 }
 
-/** OpenAPI does not say which field `scale` sets. */
+/** Adds the field that `scale` sets. OpenAPI does not have it, so it is read from the CRD. */
 async function withScale(
   api: ApiClient,
   kind: DescribedKind,

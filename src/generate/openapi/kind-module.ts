@@ -6,11 +6,14 @@ import { Declarations, identifier, literal } from "./declarations.js";
 import type { DescribedKind, DescribedVersion } from "./described-kind.js";
 import { objectSource } from "./zod-source.js";
 
-/** Kinds are called Function and Package too. */
+/** Words that cannot name a constant. They do occur, since there are kinds called Function and Package. */
 const NOT_A_NAME =
   /^(arguments|await|break|case|catch|class|const|continue|debugger|default|delete|do|else|emptyIsSet|enum|eval|export|extends|false|finally|for|function|if|implements|import|in|instanceof|interface|keyedList|let|new|null|package|private|protected|public|return|static|super|switch|this|throw|true|try|typeof|var|void|while|with|yield|z)$/;
 
-/** A CRD may scale a field that it only preserves. No rule can read that one. */
+/**
+ * The field that `scale` sets, if the schema describes it.
+ * A CRD may scale a field that it only preserves, which no rule can read.
+ */
 function scaleOf({ schema, scale }: DescribedVersion): string | undefined {
   const steps = scale.split(".").slice(1);
   const type = valueAt(schema, [...steps.flatMap((step) => ["properties", step]), "type"]);
@@ -23,7 +26,7 @@ function schemaSource(
   declarations: Declarations,
   hasComments: boolean,
 ): string {
-  // `metadata` is built in.
+  // Every validator has `metadata` already.
   const fields = propertyNames(schema).filter((one) => one !== "metadata");
   return objectSource(
     schema,
@@ -32,7 +35,7 @@ function schemaSource(
   );
 }
 
-/** Gives the names of its exports: one for each set of versions that have the same fields. */
+/** Declares one export for each set of versions that have the same fields, and returns their names. */
 function declareKind(described: DescribedKind, declarations: Declarations): string[] {
   const { group, kind, resource, scope } = described;
   if (!kind || !resource || !scope || described.versions.length === 0)

@@ -1,4 +1,4 @@
-// An OpenAPI schema as the source of a zod schema: types and list keys, and no constraints.
+// Prints an OpenAPI schema as zod code, with its types and list keys and without its constraints.
 
 import { isObject, type JsonObject, listAt, textAt, valueAt } from "../../base/json/values.js";
 import { printable, shorten } from "../../base/text/printing.js";
@@ -50,7 +50,7 @@ function memberOf(schema: JsonObject): JsonObject | undefined {
   return isObject(schema.additionalProperties) ? schema.additionalProperties : isFreeForm ? {} : undefined;
 }
 
-/** The first sentence of its description, which an editor shows. */
+/** A doc comment with the first sentence of a field's description, for editors to show. */
 function commentOn(written: JsonObject, resolved: JsonObject, source: Source): string {
   const description = (textAt(written, ["description"]) || textAt(resolved, ["description"]))
     .replace(/\s+/g, " ")
@@ -75,7 +75,7 @@ function fieldSource(parent: JsonObject, name: string, source: Source): string {
   return `${commentOn(written, resolved, source)}  ${keyOf(name)}: ${isChoice ? `emptyIsSet(${value})` : value},\n`;
 }
 
-/** Gives the name of a constant, unless it has no fields. */
+/** Declares a constant for an object's schema and returns its name. An object with no fields is returned inline. */
 export function objectSource(schema: JsonObject, source: Source, names = propertyNames(schema)): string {
   // Rules cannot follow a schema that contains itself, so it ends where it would repeat.
   if (names.length === 0 || source.enclosing.includes(schema)) return NO_FIELDS;

@@ -4,9 +4,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 
-/** The running package as a tarball. It is on no registry, and npm does not tell a package where it came from. */
+/** Packs the running package as a tarball. It is on no registry, and npm does not tell a package where it came from. */
 export async function packSelf(root: string): Promise<{ readonly name: string; readonly bytes: Buffer }> {
-  // Without its scripts, since `npm pack` would run the build.
+  // The copy has no scripts, since `npm pack` would run the build.
   const {
     scripts: _,
     devDependencies: __,

@@ -24,7 +24,7 @@ interface Manifest {
 export interface Started {
   readonly written: readonly string[];
   readonly kept: readonly string[];
-  /** What is left to run in the folder. */
+  /** The commands that the user still has to run in the folder. */
   readonly commands: readonly (readonly string[])[];
 }
 
@@ -34,11 +34,11 @@ function packageName(folder: string): string {
       .toLowerCase()
       .match(/[a-z0-9]+/g)
       ?.join("-") ?? "rules";
-  // A package of that name would import itself.
+  // A package called fieldgate would import itself in place of the real one.
   return words === "fieldgate" ? "fieldgate-rules" : words;
 }
 
-/** For a package.json that was there already. */
+/** The commands that add our settings and dependencies to a package.json that already existed. */
 function commandsToAdd({ type, scripts, devDependencies }: Manifest, tarball: string): string[][] {
   return [
     [
@@ -53,7 +53,7 @@ function commandsToAdd({ type, scripts, devDependencies }: Manifest, tarball: st
   ];
 }
 
-/** Gives false if something is there already, even a link to nothing. */
+/** Writes a new file. Returns false if the path exists, even as a broken link. */
 async function create(path: string, content: string | Buffer): Promise<boolean> {
   await mkdir(dirname(path), { recursive: true });
   return writeFile(path, content, { flag: "wx" }).then(

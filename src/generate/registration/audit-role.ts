@@ -4,7 +4,7 @@ import type { Registry } from "../../engine/registry/registry.js";
 import { LABELS } from "./matching.js";
 import { RBAC_GROUP, readingRules } from "./rbac.js";
 
-/** All that `fieldgate audit` needs. */
+/** The ClusterRole with the rights that `fieldgate audit` needs, and no others. */
 export function auditRole(registry: Registry): object {
   const audited = registry.kinds.filter(({ validators }) => validators.some(judgesWrites));
   const others = auditNeeds(registry).flatMap(({ selected }) => selected);

@@ -23,7 +23,7 @@ export interface Matching {
 
 export const LABELS = { "app.kubernetes.io/name": "fieldgate" } as const;
 
-/** Webhook names need three parts, so the core group is spelt out. */
+/** A webhook's name needs three parts, so the core group, whose name is empty, is written as `core`. */
 export function registeredName({ resource, group }: Kind, suffix = ""): string {
   return `${resource}${suffix}.${group || "core"}.fieldgate`;
 }
@@ -37,7 +37,10 @@ export interface Matched {
   readonly routes: readonly EnforcedRoute[];
 }
 
-/** One rule for each group and set of operations. A scope that does not fit the kind would match nothing, in silence. */
+/**
+ * One rule for each group and set of operations.
+ * A wrong Namespaced or Cluster would silently match nothing, so an unknown one is `*`.
+ */
 function resourceRules(matched: readonly Matched[]): object[] {
   const rules = new Map<string, { resources: string[] }>();
   for (const { kind, enforced, routes } of matched) {
@@ -76,7 +79,10 @@ function namespaceRequirements(
   return [...notIn, ...names.filter((one) => !isExemption(one)), ...namespaceLabels];
 }
 
-/** Keeps in the API server the status writes that change nothing guarded, so that no kubelet depends on the webhook. */
+/**
+ * A matchCondition that skips status writes which change no field that a rule guards, so that no kubelet
+ * depends on the webhook.
+ */
 function guardedCondition(matched: readonly Matched[]): string | false {
   const routes = matched.flatMap((one) => one.routes).filter(({ guarded }) => guarded !== undefined);
   const optional = (object: string, steps: readonly string[]): Cel =>
@@ -93,7 +99,8 @@ function conditionsOf(
   matched: readonly Matched[],
   { users, groups }: Exemptions,
 ): Record<string, string | false> {
-  // Validators of one scope differ here only where a built-in one spares the server some writes.
+  // Validators of one scope have the same condition, unless a built-in one has its own to save the server work.
+  // It is used only if all agree.
   const [own = false, ...others] = new Set(matched.map(({ enforced }) => enforced.validator.matchCondition));
   return {
     "user-is-not-exempt":

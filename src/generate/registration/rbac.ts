@@ -9,7 +9,7 @@ export interface ServiceAccount {
   readonly namespace: string;
 }
 
-/** One rule for each resource, unless that is read by fixed names alone. Then it names them. */
+/** One RBAC rule for each resource. If a resource is read only by fixed names, its rule is limited to those. */
 export function readingRules(
   all: readonly { readonly kind: KindName; readonly name?: string | undefined }[],
   verbs: readonly string[],
@@ -47,7 +47,10 @@ const LEASES = {
   verbs: ["get", "list", "create", "patch", "delete"],
 };
 
-/** The rights that the server needs for the rules in force, and no others. They are named after the account. */
+/**
+ * The roles and bindings that the server needs for the rules in force, and no others.
+ * They are named after the account.
+ */
 export function rulesRbac({ needs }: Registry, account: ServiceAccount): object[] {
   const all = needs.flatMap(({ selected }) => selected);
   const reading = [...new Set([undefined, ...all.map(({ namespace }) => namespace)])].flatMap((namespace) => {

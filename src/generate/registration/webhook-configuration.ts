@@ -9,7 +9,7 @@ export interface WebhookTarget {
   readonly service: string;
   /** For a server outside the cluster, in place of the Service. */
   readonly url: string | undefined;
-  /** PEM. Left out for a server that publishes its own. */
+  /** The CA as PEM. It is `undefined` for a server that publishes its own. */
   readonly ca: string | undefined;
   readonly timeoutSeconds: number;
 }
@@ -25,11 +25,14 @@ function clientConfig(path: string, { url, service, namespace, ca }: WebhookTarg
   };
 }
 
-/** One webhook for each scope of a kind. Not one a version: under `matchPolicy: Equivalent`, each version's would be called. */
+/**
+ * One webhook for each scope of a kind.
+ * Versions share a webhook, because `matchPolicy: Equivalent` would call every version's own.
+ */
 function webhooksOf(kind: Kind, target: WebhookTarget, exemptions: Exemptions): Webhook[] {
   const running = kind.validators.filter(({ routes }) => routes.length > 0);
   const scopes = [...new Map(running.map(({ scope }) => [scope.id, scope])).values()];
-  // A webhook that guards its own namespace cannot be repaired while it is down.
+  // The server's own namespace is exempt, since otherwise the server could not be repaired while it is down.
   const namespaces = [target.namespace, ...exemptions.namespaces];
   return scopes.map(({ id, namespaceLabels }, at) => {
     const validators = running.filter(({ scope }) => scope.id === id);

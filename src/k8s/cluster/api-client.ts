@@ -42,13 +42,16 @@ export interface Call {
   readonly body?: unknown;
   readonly contentType?: string;
   readonly accept?: string | undefined;
-  /** Ends the call before the client's own time limit does. */
+  /** Aborts the call before the client's own time limit is reached. */
   readonly signal?: AbortSignal | undefined;
 }
 
 export interface Answer {
   readonly value: unknown;
-  /** By the API server's clock, to the second. Replicas share it, whatever their own clocks say. */
+  /**
+   * When the API server answered, by its own clock and to the second.
+   * All replicas share that clock, whatever their own say.
+   */
   readonly time: number;
 }
 
@@ -73,7 +76,7 @@ export class ApiClient {
   /** client-node makes an agent for each request, which costs a handshake every time. */
   readonly #pool = new Agent({ keepAlive: true, maxSockets: MAX_CONNECTIONS, timeout: IDLE_MS });
 
-  /** A patient client tries a read again when the API server is briefly away. */
+  /** With `isPatient`, a call is retried when the API server is briefly unavailable. */
   constructor(
     connection: Connection,
     timeoutMs: number,
@@ -96,7 +99,7 @@ export class ApiClient {
           return { value: JSON.parse(await text(response)), time: Date.parse(response.headers.date ?? "") };
         });
       } catch (error) {
-        if (tries === MAX_TRIES || !this.#isPassing(error)) throw error;
+        if (tries === MAX_TRIES || !this.#isTransient(error)) throw error;
         const seconds = (error instanceof ApiError && error.retryAfterSeconds) || 2 ** tries / 4;
         await sleep(1000 * Math.min(seconds, 10), undefined, { signal: call.signal }).catch(() =>
           Promise.reject(error),
@@ -105,15 +108,15 @@ export class ApiClient {
     }
   }
 
-  #isPassing(error: unknown): boolean {
+  #isTransient(error: unknown): boolean {
     if (error instanceof ApiError)
       return error.code === 429 || (this.#isPatient && hasCode(error, 500, 502, 503, 504));
-    // An address that has never answered is most likely wrong.
+    // A connection error is not retried if the address has never answered, since it is most likely wrong.
     const { code } = ((error as Error).cause ?? {}) as NodeJS.ErrnoException;
     return this.#isPatient && this.#hasAnswered && (code === "ECONNRESET" || code === "ECONNREFUSED");
   }
 
-  /** Like `call`, with nothing for a 404. */
+  /** Like `call`, but returns `undefined` for a 404. */
   async find(path: string, call?: Call): Promise<unknown> {
     try {
       return await this.call(path, call);
@@ -132,13 +135,13 @@ export class ApiClient {
     });
   }
 
-  // Not `AbortSignal.any`, which on Node 20 leaks with a signal that lives long.
+  // Runs a call with a time limit. It avoids `AbortSignal.any`, which on Node 20 leaks memory with a long-lived signal.
   async #within<T>(
     timeoutMs: number,
     outer: AbortSignal | undefined,
     run: (signal: AbortSignal) => Promise<T>,
   ): Promise<T> {
-    // Before the clock starts, since a login may take a while.
+    // Log in before the time limit starts, since a login may take a while.
     await this.#connection.logIn(this.#timeoutMs, outer);
     const limit = new AbortController();
     const timer = setTimeout(() => limit.abort(`no answer in ${timeoutMs / 1000} s`), timeoutMs);
@@ -173,14 +176,15 @@ export class ApiClient {
     const isPlain = server.startsWith("http:");
     if (pool && !isPlain && isDirect) options.agent = pool;
     const request = (isPlain ? httpRequest : httpsRequest)(server + path, options);
-    // An abort in mid-body is reported by the response; unheard here, it would end the process.
+    // An abort in mid-body is reported by the response.
+    // The request emits it too, and with no listener that would end the process.
     request.on("error", () => {});
-    // With its length, which Node leaves out of a DELETE.
+    // The length is set explicitly, because Node leaves it out of a DELETE.
     const bytes = Buffer.from(body === undefined ? "" : JSON.stringify(body));
     if (body !== undefined) request.setHeader("content-length", bytes.length);
     request.end(bytes);
     try {
-      // A request that waits for a connection hears nothing of its own signal.
+      // `once` needs the signal too, because a request that is waiting for a connection ignores its own.
       const [response] = (await once(request, "response", { signal })) as [IncomingMessage];
       const code = response.statusCode ?? 0;
       this.#hasAnswered = true;

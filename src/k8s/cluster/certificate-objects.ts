@@ -27,7 +27,10 @@ export interface ObjectNames {
   readonly registration: string;
 }
 
-/** The two objects that the pod may touch. Every write carries a resourceVersion, so one replica wins. */
+/**
+ * Reads and writes the Secret and the webhook configuration.
+ * Every write carries a resourceVersion, so only one replica's succeeds.
+ */
 export class CertificateObjects {
   readonly #api: ApiClient;
   readonly #names: ObjectNames;
@@ -39,7 +42,10 @@ export class CertificateObjects {
     this.#secrets = `/api/v1/namespaces/${names.namespace}/secrets`;
   }
 
-  /** Brings a deleted Secret back, empty. With server-side apply, since RBAC cannot limit a POST by name. */
+  /**
+   * Reads the Secret, and recreates it empty if it was deleted.
+   * That uses server-side apply, since RBAC cannot limit a POST by name.
+   */
   async readSecret(): Promise<{ readonly secret: Secret; readonly time: number }> {
     const { namespace, secret: name } = this.#names;
     const path = `${this.#secrets}/${name}`;

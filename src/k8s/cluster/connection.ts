@@ -3,7 +3,7 @@ import type { RequestOptions } from "node:https";
 import type { KubeConfig } from "@kubernetes/client-node";
 import type { ExecPlugin } from "./exec-plugin.js";
 
-/** What kubectl does and client-node does not. */
+/** The parts of a kubeconfig that kubectl supports and client-node does not. */
 export interface Additions {
   readonly namespace: string | undefined;
   readonly headers?: Readonly<Record<string, string[]>>;
@@ -14,9 +14,9 @@ export interface Additions {
 /** The address of an API server, and the credentials for it. */
 export class Connection {
   readonly server: string;
-  /** It goes through no proxy. */
+  /** Whether the API server is reached without a proxy. */
   readonly isDirect: boolean;
-  /** The context's, or the pod's. */
+  /** The namespace of the kubeconfig's context, or of the pod. */
   readonly namespace: string | undefined;
   readonly #config: KubeConfig;
   readonly #additions: Additions;
@@ -30,7 +30,10 @@ export class Connection {
     this.#additions = additions;
   }
 
-  /** Runs the exec plugin, if there is one and its credential is due. `signal` ends the wait, and not the plugin. */
+  /**
+   * Runs the exec plugin, if there is one and it has no valid credential.
+   * `signal` stops the waiting, but not the plugin.
+   */
   async logIn(timeoutMs: number, signal: AbortSignal | undefined): Promise<void> {
     const login = this.#additions.plugin?.refresh(timeoutMs);
     if (login === undefined) return;
@@ -41,16 +44,16 @@ export class Connection {
     });
   }
 
-  /** Gives a function to call if the API server refuses the credential. */
+  /** Adds the credentials to a request. Returns a function to call if the API server refuses them. */
   async applyTo(options: RequestOptions): Promise<() => void> {
     const { headers, tokenFile, plugin } = this.#additions;
     await this.#config.applyToHTTPSOptions(options);
     const credential = plugin?.credential;
-    // Read each time, since such a token is rotated in place.
+    // A token file is read for each request, since it is rotated in place.
     const token = tokenFile === undefined ? credential?.token : (await readFile(tokenFile, "utf8")).trim();
     Object.assign(options, credential?.cert && { cert: credential.cert, key: credential.key }, {
       headers: { ...options.headers, ...headers, ...(token && { Authorization: `Bearer ${token}` }) },
-      // Go takes any certificate of a bundle as an anchor, and a cluster's CA is often an intermediate.
+      // Go trusts any certificate of a bundle, not only a root, and a cluster's CA is often an intermediate.
       allowPartialTrustChain: true,
     });
     return () => plugin?.forget(credential);

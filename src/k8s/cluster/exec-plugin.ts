@@ -1,4 +1,5 @@
-// client-node's own runner hides a plugin's prompts, gives it no KUBERNETES_EXEC_INFO and never ends it.
+// Runs a kubeconfig's exec plugin. client-node's own runner hides its prompts, gives it no
+// KUBERNETES_EXEC_INFO and never kills it.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
@@ -7,14 +8,14 @@ import { text } from "node:stream/consumers";
 import { type JsonObject, listAt, textAt, valueAt } from "../../base/json/values.js";
 import { messageOf } from "../../base/text/printing.js";
 
-/** For a person who may have to find a browser or a key. */
+/** This is long, because a person may have to find a browser or a key. */
 const INTERACTIVE_TIMEOUT_MS = 300_000;
 
 export interface Credential {
   readonly token: string;
   readonly cert: string;
   readonly key: string;
-  /** `NaN` for one that lasts until it is refused. */
+  /** When the credential expires. It is `NaN` for one that lasts until it is refused. */
   readonly expiry: number;
 }
 
@@ -35,7 +36,7 @@ function credentialIn(output: string): Credential {
   try {
     status = valueAt(JSON.parse(output), ["status"]);
   } catch {
-    // The parser's message would quote the output, which may be a bare token.
+    // The parser's error is discarded, because it would quote the output, which may be a bare token.
   }
   const at = (name: string): string => textAt(status, [name]);
   if (!at("token") && !at("clientCertificateData"))
@@ -60,7 +61,7 @@ export class ExecPlugin {
     this.#cluster = cluster;
   }
 
-  /** Gives `undefined` while the credential is good. Simultaneous callers share one run. */
+  /** Returns `undefined` while the credential is valid. Simultaneous callers share one process of the plugin. */
   refresh(timeoutMs: number): Promise<void> | undefined {
     if (this.credential !== undefined && !(this.credential.expiry <= Date.now())) return undefined;
     this.#running ??= this.#run(timeoutMs).finally(() => {
@@ -101,7 +102,8 @@ export class ExecPlugin {
       ),
       KUBERNETES_EXEC_INFO: JSON.stringify({ kind: "ExecCredential", apiVersion: exec.apiVersion, spec }),
     };
-    // Through a pipe where there is no terminal, so that what a plugin leaves running cannot hold our own output open.
+    // Without a terminal, stderr goes through a pipe, so that a process which the plugin leaves running
+    // cannot hold ours open.
     const child = spawn(textAt(exec, ["command"]), listAt(exec, ["args"]).map(String), {
       env,
       stdio: [interactive ? "inherit" : "ignore", "pipe", process.stderr.isTTY ? "inherit" : "pipe"],

@@ -36,12 +36,15 @@ function readFile(path: string): File {
     if (!isObject(content)) throw new Error("it is not a YAML or JSON object");
     return { folder: dirname(resolve(path)), content };
   } catch (error) {
-    // Only the first line: the parser goes on to quote the file, tokens and all.
+    // Show only the first line, because the parser goes on to quote the file, tokens and all.
     throw new InputError(`cannot read the kubeconfig ${path}: ${messageOf(error).split("\n")[0]}`);
   }
 }
 
-/** The first entry of a name wins. Its paths are relative to its own file. */
+/**
+ * Finds a cluster, user or context.
+ * The first file that has the name wins, and the entry's paths are relative to that file.
+ */
 function entryOf(
   files: readonly File[],
   part: "cluster" | "user" | "context",
@@ -63,7 +66,7 @@ function entryOf(
 
 function serverOf(cluster: JsonObject): string {
   const server = textAt(cluster, ["server"]).replace(/\/$/, "");
-  // As kubectl reads an address with no scheme.
+  // kubectl takes an address with no scheme for plain HTTP.
   const url = server.includes("://") ? server : `http://${server}`;
   if (URL.canParse(url)) return url;
   throw new InputError(`the kubeconfig's server ${quote(server)} is not a URL`);
@@ -86,14 +89,14 @@ function connectionOf(cluster: JsonObject, user: JsonObject, namespace: string):
   const server = serverOf(cluster);
   const proxyUrl = textAt(cluster, ["proxy-url"]) || proxyFor(new URL(server), process.env);
   const isPlain = server.startsWith("http:");
-  // As kubectl, it sends no credential without TLS.
+  // Like kubectl, send no credential without TLS.
   const { exec, tokenFile, as: _, ...credentials } = isPlain ? {} : user;
   const config = new KubeConfig();
   config.loadFromString(
     JSON.stringify({
       "current-context": "only",
       contexts: [{ name: "only", context: { cluster: "only", user: "only" } }],
-      // client-node takes that as leave to speak plain HTTP.
+      // client-node speaks plain HTTP only if `insecure-skip-tls-verify` is set.
       clusters: [
         {
           name: "only",
@@ -117,7 +120,7 @@ function connectionOf(cluster: JsonObject, user: JsonObject, namespace: string):
   });
 }
 
-/** Never looks for a kubeconfig by itself. */
+/** Connects with the given files, or else with the pod's credentials. It never searches for a kubeconfig. */
 export function loadKubeConfig({ files: paths, context: wanted }: Credentials): Connection {
   if (paths.length === 0 && wanted === undefined) {
     const config = new KubeConfig();

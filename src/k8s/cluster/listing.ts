@@ -32,12 +32,15 @@ export function urlOf(collection: Collection, query: Readonly<Record<string, str
   return `${pathOf(collection)}?${new URLSearchParams(name === undefined ? query : { ...query, fieldSelector: `metadata.name=${name}` })}`;
 }
 
-/** With no fallback to plain JSON, which would bring whole objects. */
+/** The Accept header that asks for metadata alone. It has no fallback to plain JSON, which would bring whole objects. */
 export function acceptFor({ isMetadataOnly }: Collection, partialKind: string): string | undefined {
   return isMetadataOnly ? `application/json;as=${partialKind};g=meta.k8s.io;v=v1` : undefined;
 }
 
-/** Gives `undefined` if it is not served. Asks discovery, which everyone may read: a list would answer 403 for an absent CRD too. */
+/**
+ * Returns `undefined` if the resource is not served.
+ * It asks discovery, which everyone may read, because a list can answer 403 even for an absent CRD.
+ */
 export async function servedScope(
   api: ApiClient,
   collection: Collection,
@@ -62,7 +65,8 @@ export async function* pagesOf(
     try {
       page = await api.call(urlOf(collection, { limit: `${pageSize}`, continue: token }), call);
     } catch (error) {
-      // The snapshot is gone. Its Status is a page with no items, whose token goes on from the same key.
+      // A 410 means that the snapshot has expired.
+      // Its Status serves as an empty page, whose token continues from the same key.
       page = hasCode(error, 410) ? error.status : undefined;
       if ([token, ""].includes(textAt(page, ["metadata", "continue"]))) throw error;
     }

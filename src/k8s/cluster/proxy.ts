@@ -3,7 +3,7 @@ import { contains, parseAddress, parseCidr } from "../../base/formats/cidr.js";
 
 const ALWAYS_DIRECT = "127.0.0.0/8,::1";
 
-function spares(entry: string, host: string, port: string): boolean {
+function bypassesProxy(entry: string, host: string, port: string): boolean {
   const [address, range] = [parseAddress(host), parseCidr(entry)];
   if (entry === "*" || range) return !range || (address !== undefined && contains(range, address));
   const [, name = entry, onlyPort = port] =
@@ -22,6 +22,6 @@ export function proxyFor({ protocol, hostname, port }: URL, env: NodeJS.ProcessE
   const entries = `${ALWAYS_DIRECT},${variable("no_proxy")}`.toLowerCase().split(",");
   const isDirect =
     host === "localhost" ||
-    entries.some((entry) => spares(entry.trim(), host, port || (isTls ? "443" : "80")));
+    entries.some((entry) => bypassesProxy(entry.trim(), host, port || (isTls ? "443" : "80")));
   return proxy === "" || isDirect ? undefined : proxy.includes("://") ? proxy : `http://${proxy}`;
 }

@@ -23,7 +23,7 @@ export interface WatchOptions {
 /** One watch. It resolves when the API server ends it, and rejects on an error, such as the 410 of a version too old. */
 export function watch(api: ApiClient, collection: Collection, options: WatchOptions): Promise<void> {
   const { resourceVersion = "", signal, onOpen, onEvent } = options;
-  // With bookmarks and no version it would be a streamed list, which an API server on an older etcd refuses.
+  // Bookmarks with no resourceVersion would ask for a streamed list, which an API server on an older etcd refuses.
   const allowWatchBookmarks = `${resourceVersion !== ""}`;
   const query = { watch: "true", allowWatchBookmarks, resourceVersion, timeoutSeconds: `${WATCH_SECONDS}` };
   const call = { accept: acceptFor(collection, "PartialObjectMetadata"), signal };
@@ -51,7 +51,7 @@ export async function followChanges(
     if (type !== "BOOKMARK") onChange();
   }
   while (!signal.aborted) {
-    // Failures go unreported here: the reads that follow each change meet them too.
+    // A failure is not reported here, because the reads that follow each change will meet and report it too.
     await watch(api, collection, { resourceVersion, signal, onEvent }).catch(() => {
       resourceVersion = "";
     });

@@ -18,7 +18,7 @@ export interface RemoveEdit {
   readonly path: JsonPath;
 }
 
-/** Renames a list's key, in the place of any other `key`, and turns each `item` into `{itemKey: item}`. */
+/** Renames a list's key to `key`, replacing any member of that name, and turns each `item` into `{itemKey: item}`. */
 export interface NestEdit {
   readonly action: "nest";
   readonly path: JsonPath;
@@ -26,7 +26,7 @@ export interface NestEdit {
   readonly itemKey: string;
 }
 
-/** Later items first, so that one removal does not move the next. */
+/** Returns the removals with later items first, so that one removal does not shift the index of the next. */
 export function removalsOf(edits: readonly Edit[]): RemoveEdit[] {
   const lastIndex = ({ path }: Edit): number => Number(path.at(-1)) || 0;
   return edits
@@ -44,7 +44,10 @@ function changeMember(container: unknown, step: string | number, edit: Edit): un
   return { ...rest, [edit.key]: (old as unknown[]).map((item) => ({ [edit.itemKey]: item })) };
 }
 
-/** Containers on the way are copied once each, so that what an alias shares with them stays as it was. */
+/**
+ * Applies edits to a copy.
+ * Each container on an edit's path is copied once, so that values shared through an alias do not change.
+ */
 export function editedValue(root: unknown, edits: readonly Edit[]): unknown {
   const copies = new Set<unknown>();
   function apply(value: unknown, [step = "", ...rest]: JsonPath, edit: Edit): unknown {

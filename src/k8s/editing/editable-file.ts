@@ -15,7 +15,7 @@ export interface EditedFile {
 }
 
 /** Turns any fault of a file into an `InputError` that names the file and, if it can, the line. */
-async function within<T>(
+async function namingFileInErrors<T>(
   file: ManifestFile,
   reading: Promise<Source>,
   work: (source: Source) => T,
@@ -38,7 +38,7 @@ export function collectFrom<T>(
   stdin: Readable,
   pick: (document: EditableDocument) => T[],
 ): Promise<T[]> {
-  return within(file, readSource(file, stdin), ({ text }) =>
+  return namingFileInErrors(file, readSource(file, stdin), ({ text }) =>
     [...documentSpans(text)].flatMap((span) => pick(readEditableDocument(text, span))),
   );
 }
@@ -49,7 +49,7 @@ export function editFile(
   stdin: Readable,
   plan: (document: EditableDocument) => readonly Edit[],
 ): Promise<EditedFile> {
-  return within(file, readExactSource(file, stdin), (source) => {
+  return namingFileInErrors(file, readExactSource(file, stdin), (source) => {
     const text = rewrite(source.text, plan);
     return { file, text, isChanged: text !== source.text };
   });

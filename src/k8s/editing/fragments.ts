@@ -16,7 +16,10 @@ import { escapeControls, withEscapes, YAML_STYLE } from "../manifests/print.js";
 import type { SetEdit } from "./edit.js";
 import { findCollection, indexOfMember } from "./members.js";
 
-/** JSON, which is YAML's flow style too. With `unit`, one member a line. Big integers keep their digits. */
+/**
+ * Prints a value as JSON, which is YAML's flow style too. With the indent `unit`, each member gets a line.
+ * Big integers keep their digits.
+ */
 export function flowText(value: unknown, unit?: string): string {
   if (typeof value === "bigint") return `${value}`;
   if (!Array.isArray(value) && !isObject(value)) return escapeControls(JSON.stringify(value));
@@ -38,7 +41,7 @@ function standsAlone(node: Node): boolean {
   return !isShared;
 }
 
-/** The member as its author wrote it, alone in a collection of its own. */
+/** Copies a member's YAML nodes, with their comments and quoting, into a collection of its own. */
 function writtenMember({ from }: SetEdit): Node | undefined {
   const parent = from && findCollection(from.document.node, from.path.slice(0, -1));
   if (from === undefined || parent === undefined || parent.flow) return undefined;
@@ -51,7 +54,7 @@ function writtenMember({ from }: SetEdit): Node | undefined {
   holder.items.push(copy);
   const first = (copy instanceof Pair ? copy.key : copy) as Node;
   first.spaceBefore = false;
-  // The parser hangs a comment above the first member on the collection.
+  // The parser attaches a comment above the first member to the collection, not to that member.
   if (index === 0) first.commentBefore ??= parent.commentBefore ?? null;
   return standsAlone(holder) ? holder : undefined;
 }
@@ -67,6 +70,6 @@ export function blockMember(edit: SetEdit, indentSeq: boolean): string {
   const document = new Document(null, { schema: "failsafe", customTags: withEscapes });
   document.contents = written;
   const text = document.toString({ lineWidth: 0, indentSeq, flowCollectionPadding: false });
-  // What is left to escape is in comments.
+  // Strings are escaped already, so this affects only comments.
   return escapeControls(text).replace(/\n$/, "");
 }

@@ -19,7 +19,7 @@ export function valueNode(member: unknown): unknown {
   return isPair(member) ? member.value : member;
 }
 
-/** Nothing if the way leads through an alias or a merge key. */
+/** Returns `undefined` if the path leads through an alias or a merge key. */
 export function findCollection(root: unknown, path: JsonPath): Collection | undefined {
   let node = root;
   for (const step of path)

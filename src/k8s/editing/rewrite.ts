@@ -23,7 +23,7 @@ function editedText(original: string, edits: readonly Edit[], lineBreak: string)
   const indentSeq = !/^( *)[^\s#-].*:\r?\n\1- /m.test(original);
   let text = original;
   let { node } = readWhole(text);
-  // Where two insertions meet, the deeper one belongs first.
+  // When two insertions are at the same offset, the deeper one must come first.
   const changes = edits
     .filter(({ action }) => action !== "remove")
     .sort((a, b) => b.path.length - a.path.length);

@@ -34,7 +34,7 @@ const indented = (lines: string, indent: string): string => lines.replace(/\n(?=
 
 const columnOf = (text: string, offset: number): string => " ".repeat(offset - lineStart(text, offset));
 
-/** Generators sort keys, and a new key then takes its place among them. */
+/** The member after which a new one goes. If the keys are sorted, as generators write them, they stay sorted. */
 function memberBefore(collection: Collection, step: string | number): unknown {
   const keys = isMap(collection)
     ? collection.items.map(({ key }) => (isScalar(key) ? `${key.source}` : ""))
@@ -123,7 +123,10 @@ export function splicesFor(layout: Layout, root: unknown, edit: Edit): Splice[] 
   ];
 }
 
-/** An empty `[]` or `{}` takes one new member at a time, since only the second needs a comma. */
+/**
+ * Whether an edit adds to an empty `[]` or `{}`.
+ * Such edits are made one at a time, since every member but the first needs a comma.
+ */
 export function isEmptyCollection(root: unknown, { path }: Edit): boolean {
   return collectionAt(root, path.slice(0, -1)).items.length === 0;
 }

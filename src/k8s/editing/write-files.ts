@@ -15,13 +15,14 @@ export async function replaceFiles(files: readonly NewContent[], signal?: AbortS
   try {
     for (const { path, text } of files) {
       current = path;
-      // A symbolic link stays a link.
+      // Replace a symbolic link's target, so that the link stays a link.
       const target = await realpath(path);
       const temporary = `${target}.${randomBytes(4).toString("hex")}.tmp`;
       const { mode, uid, gid } = await stat(target);
       staged.push({ path, target, temporary });
       await writeFile(temporary, text, { flag: "wx", mode: 0o600, flush: true });
-      // Only root may give a file away, as in a container over a mounted checkout.
+      // Keep the file's owner when running as root, as in a container over a mounted checkout.
+      // No other user may do that.
       if (process.getuid?.() === 0) await chown(temporary, uid, gid);
       await chmod(temporary, mode);
       signal?.throwIfAborted();

@@ -1,6 +1,6 @@
 import { printable, shorten } from "../../base/text/printing.js";
 
-/** A DNS subdomain, a slash and a name: the longest label or annotation key. */
+/** The length of the longest label or annotation key: a DNS subdomain, a slash and a name. */
 const MAX_KEY_LENGTH = 317;
 
 export type Segment =
@@ -8,7 +8,7 @@ export type Segment =
   | { readonly type: "index"; readonly index: number }
   | { readonly type: "each" };
 
-/** The place of a field, such as `spec.ports[0].name`. Immutable, and rendered only on demand. */
+/** The path of a field, such as `spec.ports[0].name`. It is immutable, and is printed only on demand. */
 export class Path {
   static readonly root: Path = new Path([]);
 
@@ -71,7 +71,7 @@ export class Path {
   }
 }
 
-/** Even a property's name may be a user's text: that of an unknown field. */
+/** Names are shortened and escaped. Even a property's name can be a user's text, if the field is unknown. */
 function showName(name: string): string {
   return printable(shorten(name, MAX_KEY_LENGTH));
 }

@@ -16,11 +16,11 @@ const SKIPPED_FOLDERS: readonly string[] = [".git", "node_modules"];
 
 export interface ManifestFile {
   readonly path: string;
-  /** For messages. */
+  /** The name to show in messages. */
   readonly name: string;
-  /** Below the folder that was named. */
+  /** The path relative to the folder that the user named. */
   readonly relativePath: string;
-  /** Found in a folder, where YAML of other tools lives too. */
+  /** Whether the file was found in a folder and not named by the user. If so, it may be some other tool's YAML. */
   readonly wasFound: boolean;
 }
 
@@ -33,7 +33,7 @@ export function namedFile(path: string): ManifestFile {
   };
 }
 
-/** Standard input, or `<(command)`. */
+/** Whether the file is standard input, or a shell's `<(command)`. */
 export function isPiped({ path }: ManifestFile): boolean {
   return path === STANDARD_INPUT || /^\/(dev\/(fd\/|stdin$)|proc\/self\/fd\/)/.test(path);
 }
@@ -44,11 +44,11 @@ interface Walk {
   readonly isExcluded: IsExcluded;
 }
 
-/** A named pipe in a folder would be waited for without end. */
+/** Only regular files are read from a folder, because reading a named pipe could block forever. */
 const isToRead = (stats: Stats, hasRightName: boolean, isNamed: boolean): boolean =>
   isNamed || stats.isDirectory() || (hasRightName && stats.isFile());
 
-/** What cannot be listed is given too, so that reading it says why. */
+/** A path that cannot be listed is yielded too, so that the later read reports why. */
 function* filesAt(path: string, walk: Walk): Generator<string> {
   const isNamed = path === walk.root;
   let isWanted = isNamed || MANIFEST_NAME.test(path);
@@ -84,7 +84,7 @@ function childrenOf(folder: string): string[] {
     .sort();
 }
 
-/** "no such file or directory", without the code and the system call. */
+/** The text of a system error, such as "no such file or directory", without the code and the system call. */
 export function systemMessage(error: unknown): string {
   return getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? messageOf(error);
 }
@@ -100,7 +100,7 @@ async function readStream(stream: Readable): Promise<Buffer | undefined> {
   return Buffer.concat(chunks);
 }
 
-/** Nothing if it is too large. A pipe has no size to ask for, so it is counted as it comes. */
+/** Returns `undefined` if the file is too large. A pipe has no size to ask for, so its bytes are counted as they come. */
 function readWithinLimit(path: string, stdin: Readable): Buffer | undefined | Promise<Buffer | undefined> {
   if (path === STANDARD_INPUT) return readStream(stdin);
   const stats = statSync(path);
@@ -123,7 +123,7 @@ export async function readSource(file: ManifestFile, stdin: Readable): Promise<S
   return new Source(file.name, legacyHookDecode(await readBytes(file, stdin)));
 }
 
-/** For a file that will be written back: every byte must survive the round trip. */
+/** Reads a file that will be written back. It must be UTF-8, so that every byte survives the round trip. */
 export async function readExactSource(file: ManifestFile, stdin: Readable): Promise<Source> {
   const bytes = await readBytes(file, stdin);
   try {

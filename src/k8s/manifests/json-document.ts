@@ -34,10 +34,11 @@ function startsIn(json: string): ValueStart | undefined {
 
 /** JSON is YAML too, but `JSON.parse` is many times faster. Gives `undefined` for any other text. */
 export function readJsonDocument(text: string, { start, end }: Span): Document | undefined {
-  // A space for the byte-order mark keeps the offsets.
+  // A space replaces the byte-order mark, so that the offsets stay the same.
   const json = text.slice(start, end).replace(/^\ufeff/, " ");
   if (!/^\s*\{\s*"/.test(json)) return undefined;
-  // kubectl reads a file as JSON only if it starts so. Otherwise its JSON is YAML, where some characters mean more.
+  // kubectl uses its JSON parser only if the file starts with `{`.
+  // Otherwise it reads JSON as YAML, where some characters have another meaning.
   if (start > 0 && !/^\s*\{/.test(text) && !hasPlainCharacters(json)) return undefined;
   let value: unknown;
   try {

@@ -32,7 +32,7 @@ class KubectlLexer extends (Lexer as unknown as new () => LexerInternals) {
 
 /** To kubectl, a colon or a dash before a bracket or a comma is part of a word, as in `[2001:db8::]` and `[-f, -]`. */
 const PART_OF_A_WORD = /(?:-|:(?<!["'\]}][ \t\r\n]{0,80}:))(?=[,[\]{}])/g;
-/** What the lexer puts between the parts of its input. */
+/** Control characters that the lexer yields as markers. They are not part of the input. */
 const MARKERS: ReadonlySet<string> = new Set(["\x02", "\x18", "\x1f"]);
 
 /** The parts of a document, divided where kubectl divides them. */

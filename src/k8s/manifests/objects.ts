@@ -20,7 +20,7 @@ function whyNotAnObject(value: unknown, path: JsonPath): Found {
   }
   const missing = ["apiVersion", "kind"].filter((name) => textAt(value, [name]) === "");
   const isNamed = ["name", "generateName"].some((name) => valueAt(value, ["metadata", name]) !== undefined);
-  // A key in the wrong case is missing, and is still a sign of a manifest.
+  // A key in the wrong case counts as missing, but still shows that a manifest was meant.
   const hasHeader = Object.keys(value).some((name) => /^(apiVersion|kind)$/i.test(name) && value[name]);
   const looksLikeOne = isInList || (hasHeader && (isNamed || "spec" in value));
   return {
@@ -30,7 +30,7 @@ function whyNotAnObject(value: unknown, path: JsonPath): Found {
   };
 }
 
-/** To kubectl, whatever has `items` is a list, whatever its kind says. */
+/** kubectl takes any object with `items` for a list, whatever its kind says. */
 export function isList(value: unknown): value is JsonObject {
   return isObject(value) && Object.hasOwn(value, "items");
 }

@@ -2,23 +2,23 @@ import { Composer, type CST, type Node, Parser, type YAMLError, type YAMLSeq } f
 import { printable, shorten } from "../../base/text/printing.js";
 import { lexemesOf } from "./lexer.js";
 import { ManifestError } from "./manifest-error.js";
-import { refuseControlCharacters, whyNotBare, whyNotMarked } from "./refused-forms.js";
+import { refuseControlCharacters, whyNotBare, whyNotLexeme } from "./refused-forms.js";
 import type { Span } from "./spans.js";
 
 const MAX_DEPTH = 500;
 const BATCH = 64;
 
 export interface ParseOptions {
-  /** Takes the nodes of some finished entries of a List's `items`. The rest come with the document. */
+  /** Receives a List's `items` in batches while it is parsed. The last items are left in the document. */
   onListItems?(nodes: readonly unknown[]): void;
-  /** kubectl reads it with its JSON parser, which takes every character and escape. */
+  /** Whether kubectl would use its JSON parser, which accepts every character and escape. */
   readonly isJson?: boolean;
 }
 
 /** kubectl accepts `"text"#comment`. */
 const isFatal = ({ message }: YAMLError): boolean => !message.startsWith("Comments must be separated");
 
-/** The parser's own message does not name what a copy from a web page brings along. */
+/** Names what text pasted from a web page often brings along, since the parser's own message does not. */
 function hintAt(text: string, offset: number): string {
   const line = text.slice(text.lastIndexOf("\n", offset) + 1, offset + 200).split("\n", 1)[0] ?? "";
   if (line.startsWith("```")) return "; the line is a Markdown fence";
@@ -54,7 +54,10 @@ function asValue(item: CST.CollectionItem): CST.CollectionItem {
   return isBare ? { start: item.start, value: item.key as CST.Token } : item;
 }
 
-/** A syntax tree takes a hundred times its text, so that of a long List is never held whole. */
+/**
+ * Takes the finished items out of a List's syntax tree.
+ * A tree is a hundred times the size of its text, so a long one is never held whole.
+ */
 function detachItems(list: CST.BlockSequence | CST.FlowCollection, text: string): readonly unknown[] {
   const items = list.items.splice(0, list.items.length - 2);
   let value = { ...list, items } as CST.Token;
@@ -67,15 +70,19 @@ function detachItems(list: CST.BlockSequence | CST.FlowCollection, text: string)
   return (compose([{ type: "document", offset: list.offset, start: [], value }], text) as YAMLSeq).items;
 }
 
-/** `isBare` is for a word with no quotes, and for the body of a block of text. */
+/**
+ * Refuses a lexeme that kubectl would not accept, and adjusts the parser for it.
+ * `isBare` is true for an unquoted word and for the body of a block of text.
+ */
 function prepareFor(lexeme: string, isBare: boolean, parser: Parser, text: string): void {
   const next = parser.offset + lexeme.length;
   const why = isBare
     ? whyNotBare(lexeme, parser.stack, () => text.slice(next, next + 100))
-    : whyNotMarked(lexeme);
+    : whyNotLexeme(lexeme);
   if (why !== undefined) throw new ManifestError(parser.offset, why);
   if (isBare || (lexeme[0] !== "|" && lexeme[0] !== ">")) return;
-  // kubectl lets the `|` of a block of text stand right below its key. `indent` is private to the parser.
+  // kubectl lets the `|` of a block of text stand right below its key, so raise the parser's private `indent`
+  // to allow that.
   const [internals, top] = [parser as unknown as { indent: number }, parser.stack.at(-1)];
   if ((top?.type === "block-map" || top?.type === "block-seq") && top.indent === internals.indent)
     internals.indent++;
@@ -102,7 +109,7 @@ export function parseSpan(
     for (const token of parser.next(lexeme)) tokens.push(token);
     if (parser.stack.length > MAX_DEPTH)
       throw new ManifestError(parser.offset, `nested more than ${MAX_DEPTH} deep`);
-    // An alias must be read after its anchor, which detaching would not ensure.
+    // Items are not detached once there is an anchor, because an alias must be read after its anchor.
     hasAnchors ||= lexeme.startsWith("&");
     const list = onListItems && !hasAnchors && openItems(parser.stack);
     if (list) onListItems(detachItems(list, text));

@@ -10,7 +10,10 @@ const PLACEHOLDERS: readonly (readonly [RegExp, string])[] = [
   [/ENC\[AES256_GCM,/, "looks like a value that SOPS has encrypted; decrypt the file first"],
 ];
 
-/** Such as `; ${CIDR} looks like a variable...`, to end a message with. It is empty if the text has none. */
+/**
+ * Returns an ending for a message, such as `; ${CIDR} looks like a variable...`, or `""` if the text has no
+ * placeholder.
+ */
 export function placeholderHint(text: string): string {
   for (const [pattern, looks] of PLACEHOLDERS) {
     const [found] = pattern.exec(text) ?? [];

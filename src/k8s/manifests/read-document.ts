@@ -42,7 +42,10 @@ function readYamlDocument(text: string, span: Span): Document {
   return documentOf(reader, value, startOf(node));
 }
 
-/** A parser's message on a template says little, so the error names the placeholder: of its own line, if that has one. */
+/**
+ * Adds to a parse error the placeholder that probably caused it, preferring one on the error's own line.
+ * The parser's message on a template says little.
+ */
 function withHint<T>(text: string, { start, end }: Span, read: () => T): T {
   try {
     return read();

@@ -1,4 +1,4 @@
-// YAML that kubectl refuses, or reads otherwise than the parser would. Each form is refused by name.
+// Detects YAML that kubectl refuses, or reads differently from our parser. Each form has its own message.
 import type { CST } from "yaml";
 import { quote } from "../../base/text/printing.js";
 import { ManifestError } from "./manifest-error.js";
@@ -6,7 +6,7 @@ import { ManifestError } from "./manifest-error.js";
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it looks for.
 const CONTROL_CHARACTER = /[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]/;
 const LINE_SEPARATOR = /[\u2028\u2029]/;
-/** In quotes, kubectl keeps a separator that touches no space. */
+/** Inside quotes, kubectl keeps a line separator as it is, if no space is next to it. */
 const KEPT_SEPARATOR = /(?<![\s\\])[\u2028\u2029](?!\s|---|\.\.\.)/g;
 const REFUSED_ESCAPE = /\\(\/|u[dD][89a-fA-F]..|\r?\n[ \t]*\r?\n)|\\./gs;
 
@@ -41,8 +41,8 @@ function whyNotEscape(text: string): string | undefined {
   return found && `kubectl cannot read the escape ${found[0]} in YAML; write the character itself`;
 }
 
-/** For every lexeme but a word with no quotes and the body of a block of text. */
-export function whyNotMarked(text: string): string | undefined {
+/** Why a lexeme is refused, if it is. Unquoted words and the bodies of blocks of text go to `whyNotBare` instead. */
+export function whyNotLexeme(text: string): string | undefined {
   const opening = text[0];
   if (opening === "'" || opening === '"')
     return (
@@ -54,7 +54,10 @@ export function whyNotMarked(text: string): string | undefined {
   return whyNotSeparator(text);
 }
 
-/** For those two. `open` are the parser's unfinished tokens, and `after` is the text that follows. */
+/**
+ * Why an unquoted word or the body of a block of text is refused, if it is.
+ * `open` are the parser's unfinished tokens, and `after` gives the text that follows.
+ */
 export function whyNotBare(
   text: string,
   open: readonly CST.Token[],

@@ -2,11 +2,11 @@ import { printable } from "../../base/text/printing.js";
 
 export interface Position {
   readonly line: number;
-  /** In UTF-16 units, as editors and SARIF count. */
+  /** Counted in UTF-16 units, as editors and SARIF do. */
   readonly column: number;
 }
 
-/** The text of one file. */
+/** The name and the text of one file. */
 export class Source {
   readonly name: string;
   readonly text: string;
@@ -32,7 +32,7 @@ export class Source {
     return { line: low + 1, column: offset - (starts[low] as number) + 1 };
   }
 
-  /** `file:line:column` */
+  /** Prints an offset as `file:line:column`. */
   describe(offset: number): string {
     const { line, column } = this.positionOf(offset);
     return `${printable(this.name)}:${line}:${column}`;

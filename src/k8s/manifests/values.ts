@@ -26,7 +26,10 @@ export const startOf = (node: unknown): number => (node as Node | null)?.range?.
 export class ValueReader {
   readonly #keepsBigIntegers: boolean;
   readonly #anchors = new Map<string, { value: unknown; size: number }>();
-  /** For each container, where its members start. A `Map` for each would take far more memory. */
+  /**
+   * For each container, the offsets of its members.
+   * They are plain objects, because a `Map` for each would take far more memory.
+   */
   readonly #offsets = new Map<unknown, JsonObject>();
   readonly #replacedKinds = new Map<unknown, number>();
   #written = 0;
@@ -87,7 +90,7 @@ export class ValueReader {
     return typeof value === "bigint" && !this.#keepsBigIntegers ? Number(value) : value;
   }
 
-  /** Values are shared, not copied, but every rule would still walk each use. */
+  /** An alias shares its value and costs no memory. Its size is still limited, because every rule would walk each use. */
   #alias(node: Alias): unknown {
     const anchored = this.#anchors.get(node.source);
     if (anchored === undefined) {
@@ -128,7 +131,7 @@ export class ValueReader {
     const name = this.read(key);
     const isFloat =
       typeof name === "number" && (!Number.isSafeInteger(name) || /[.e]/i.test((key as Scalar).source ?? ""));
-    // kubectl would round it to a few digits, and print it with an exponent.
+    // kubectl would round such a key to a few digits, and print it with an exponent.
     if (isFloat && !/^-?[\d.]{1,6}$/.test(`${name}`))
       throw new ManifestError(startOf(key), "a key that is a long number must be in quotes");
     if (typeof name !== "object") return String(name);

@@ -23,15 +23,18 @@ export interface Patch {
   readonly targetKind: string;
 }
 
-/** Every path in it is a real path. */
+/** What a kustomization file lists. Every path here is absolute, with symbolic links resolved. */
 export interface Kustomization {
   readonly file: string;
   /** Files and folders, components too. */
   readonly resources: readonly string[];
   readonly hasRemoteResources: boolean;
-  /** It cannot be built by itself. */
+  /** A component cannot be built by itself. */
   readonly isComponent: boolean;
-  /** With whatever else changes its resources: transformers, replacements, variables and their configurations. */
+  /**
+   * The patches, and all else that changes the resources: transformers, replacements, variables and their
+   * configurations.
+   */
   readonly patches: readonly Patch[];
   readonly unusedPatches: readonly string[];
   /** Files that it reads, and that are neither objects nor patches. */
@@ -41,7 +44,7 @@ export interface Kustomization {
 export const realPath = (path: string): string =>
   existsSync(path) ? realpathSync.native(path) : resolve(path);
 
-/** Empty for what is no readable file. Whoever needs the file reports that. */
+/** Returns `""` for anything but a readable file. The code that needs the file reports the error. */
 export function textOf(path: string): string {
   try {
     return statSync(path).isFile() ? legacyHookDecode(readFileSync(path)) : "";
@@ -50,7 +53,7 @@ export function textOf(path: string): string {
   }
 }
 
-/** Those that parse. */
+/** The values of the documents that parse. The others are skipped. */
 export function documentsIn(text: string): unknown[] {
   return [...documentSpans(text)].flatMap((span) => {
     try {

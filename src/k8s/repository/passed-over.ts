@@ -7,7 +7,7 @@ const SORTS = {
   template: { noun: ["Helm template", "Helm templates"], render: "helm template" },
 } as const;
 
-/** The patches and templates that a run did not read. */
+/** The patches and templates that a command skipped. */
 export class PassedOver {
   readonly owners: Readonly<Record<keyof typeof SORTS, string[]>> = { patch: [], template: [] };
 
@@ -15,14 +15,14 @@ export class PassedOver {
     this.owners[is].push(owner);
   }
 
-  /** A line for each sort, with the command that judges what it renders. */
+  /** One line for the patches and one for the templates, each with the command that renders and checks them. */
   advice(): string[] {
     return (["patch", "template"] as const).flatMap((sort) => {
       const [{ noun, render }, all] = [SORTS[sort], this.owners[sort]];
       const [first, ...others] = new Set(all);
       if (first === undefined) return [];
       const folder = relative("", first);
-      // Helm would take `a/b` for a chart of a repository.
+      // The path must start with a dot, or Helm would take `a/b` for a chart in a repository.
       const command = `${render} ${shellWord(folder.startsWith(".") ? folder : `./${folder}`)} | fieldgate check -`;
       const more = others.length > 0 ? `, and the same for ${counted(others.length, "more folder")}` : "";
       return `${all.length} ${noun[Number(all.length > 1)]}; to judge the result, run \`${command}\` with your flags${more}`;

@@ -1,4 +1,4 @@
-// A repository holds more than manifests. This tells from their surroundings what its files are.
+// Works out what each file of a repository is, such as a manifest, a patch or a template, from the files around it.
 import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { ManifestFile } from "../manifests/files.js";
@@ -18,18 +18,18 @@ export type Role =
   | { readonly is: "resource" }
   /** `owner` is the folder to render. */
   | { readonly is: "patch" | "template"; readonly owner: string }
-  /** Its name or a kustomization says that it is a tool's own, so a document that is half a manifest is none. */
+  /** A tool's own file, such as Helm's values. A document in it that looks like half a manifest is not an error. */
   | { readonly is: "settings" }
   | { readonly is: "data" }
   | { readonly is: "unknown" };
 
 const SETTINGS_NAME = /^(Chart|(.*[-_.])?values([-_.].*)?)\.ya?ml$/;
-// A key of the document itself, not of an object that a playbook or a workflow embeds.
+// These match a top-level key, and not one of an object that a playbook or a workflow embeds.
 const HEADER_KEYS = ["apiVersion", "kind", "metadata"].map(
   (key) => new RegExp(`(^[ \\t]{0,4}['"]?|[{,]\\s{0,80}['"]?)${key}["']?\\s{0,80}:`, "m"),
 );
 
-/** For a text that does not parse. */
+/** Guesses whether a text that does not parse was meant as a manifest. */
 export function looksLikeManifest(text: string, role: Role["is"]): boolean {
   const keys = HEADER_KEYS.filter((key) => key.test(text)).length;
   return role === "resource" || keys >= (role === "settings" ? HEADER_KEYS.length : 2);
@@ -45,7 +45,8 @@ export class Roles {
     const folders = new Set([...own].flatMap((folder) => foldersUpFrom(realPath(folder))));
     for (const folder of folders) if (existsSync(join(folder, "Chart.yaml"))) this.#charts.add(folder);
     const found = [...folders].flatMap((folder) => this.kustomizations.in(folder) ?? []);
-    // The later role wins, so that nothing hides a file which is also applied as it is.
+    // A later role replaces an earlier one.
+    // `resource` is last, so that a file which is also applied as it is never gets skipped.
     this.#assign(found, ({ data }) => data, "data");
     this.#assign(
       found,
@@ -70,7 +71,10 @@ export class Roles {
     };
   }
 
-  /** Outside `templates`, a chart renders files with `tpl`. They are told from plain manifests by not parsing. */
+  /**
+   * The chart whose template a file is, if any. Charts also render files outside `templates` with `tpl`.
+   * Those count only if they do not parse.
+   */
   #chartOf(path: string): string | undefined {
     const charts = [...this.#charts].filter((folder) => isInside(path, folder)).sort();
     const text = charts.length > 0 ? textOf(path) : "";

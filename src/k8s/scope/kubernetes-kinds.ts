@@ -9,13 +9,13 @@ export interface KindName {
   readonly kind: string;
   /** The plural name, as in `kubectl api-resources`. */
   readonly resource: string;
-  /** Where its objects live. It may be left out, and then both are matched. */
+  /** Whether the kind's objects are in namespaces. If it is left out, both sorts are matched. */
   readonly scope?: KindScope | undefined;
 }
 
 type Named = Pick<KindName, "group" | "kind">;
 
-/** By group. A star marks a cluster-scoped kind. */
+/** The kinds of each API group. A star marks a cluster-scoped kind. */
 const KINDS: Readonly<Record<string, string>> = {
   "": "ConfigMap Endpoints Event LimitRange Namespace* Node* PersistentVolume* PersistentVolumeClaim Pod PodTemplate ReplicationController ResourceQuota Secret Service ServiceAccount",
   apps: "ControllerRevision DaemonSet Deployment ReplicaSet StatefulSet",
@@ -38,7 +38,7 @@ const KINDS: Readonly<Record<string, string>> = {
     "CSIDriver* CSINode* CSIStorageCapacity StorageClass* VolumeAttachment* VolumeAttributesClass*",
 };
 
-/** Those of them that have a `status` subresource. */
+/** The kinds above that have a `status` subresource. */
 const WITH_STATUS =
   "Namespace Node PersistentVolume PersistentVolumeClaim Pod ReplicationController ResourceQuota Service DaemonSet Deployment ReplicaSet StatefulSet CronJob Job HorizontalPodAutoscaler PodDisruptionBudget CustomResourceDefinition APIService CertificateSigningRequest FlowSchema PriorityLevelConfiguration Ingress ServiceCIDR ResourceClaim VolumeAttachment";
 
@@ -64,7 +64,7 @@ export function knownScope({ group, kind }: Named): KindScope | undefined {
       : undefined;
 }
 
-/** The scope that is stated, or else known. */
+/** The kind's stated scope, or else the one that is known for Kubernetes' own kinds. */
 export function scopeOfKind(name: KindName): KindScope | undefined {
   return name.scope ?? knownScope(name);
 }

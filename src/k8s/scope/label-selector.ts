@@ -7,7 +7,7 @@ export interface LabelRequirement {
   readonly values?: readonly string[] | undefined;
 }
 
-/** As Kubernetes writes one. */
+/** A label selector, in Kubernetes' own form. */
 export interface LabelSelector {
   readonly matchLabels?: Readonly<Record<string, string>> | undefined;
   readonly matchExpressions?: readonly LabelRequirement[] | undefined;
@@ -37,7 +37,7 @@ export const labelSelectorSchema: z.ZodType<LabelSelector> = z.strictObject({
     .optional(),
 });
 
-/** In one form and one order, so that two selectors that say the same are equal. */
+/** Normalises and sorts a selector's requirements, so that two selectors that say the same are equal. */
 export function requirementsOf({
   matchLabels = {},
   matchExpressions = [],
@@ -69,7 +69,7 @@ export function meets(requirements: readonly LabelRequirement[], labels: unknown
   return requirements.every((one) => accepts(one, isObject(labels) ? own(labels, one.key) : undefined));
 }
 
-/** A key for which no value, and no absence of one, meets all the requirements. */
+/** Finds a key whose requirements cannot all be met, whether the label has some value or is absent. */
 export function contradictoryKey(requirements: readonly LabelRequirement[]): string | undefined {
   return requirements.find(({ key: name }) => {
     const ofKey = requirements.filter((one) => one.key === name);

@@ -19,14 +19,14 @@ export interface ScopeOptions {
   readonly matchCondition?: string | undefined;
 }
 
-/** The same as one value, which the engine, the registration and the policies all read. */
+/** `ScopeOptions` in a normal form, which the engine, the registration and the policies all read. */
 export interface Scope {
   /** Equal for validators of one kind that judge the same writes. */
   readonly id: string;
   readonly versions: readonly string[];
-  /** On the namespace's name. */
+  /** Requirements on the namespace's name. */
   readonly names: readonly LabelRequirement[];
-  /** On the namespace's other labels. */
+  /** Requirements on the namespace's other labels. */
   readonly namespaceLabels: readonly LabelRequirement[];
   readonly objectLabels: readonly LabelRequirement[];
   readonly matchCondition: string | undefined;
@@ -41,7 +41,8 @@ export function scopeOf(kind: KindName, options: ScopeOptions): Scope {
     matchExpressions.push({ key: NAMESPACE_NAME, operator: "NotIn", values: exemptNamespaces });
   const ofNamespace = requirementsOf({ ...namespaceSelector, matchExpressions });
   const labels = ofNamespace.filter(({ key }) => key !== NAMESPACE_NAME);
-  // Kubernetes holds a Namespace's new labels alone against a namespaceSelector, so dropping one would go unjudged.
+  // For a Namespace, Kubernetes matches a namespaceSelector against the new labels alone, so removing a label
+  // would go unjudged. An objectSelector sees the old ones too.
   const [namespaceLabels, ownLabels] = isCore(kind, "Namespace") ? [[], labels] : [labels, []];
   const parts = {
     names: ofNamespace.filter(({ key }) => key === NAMESPACE_NAME),
@@ -60,14 +61,14 @@ export function includesNamespace({ names }: Scope, namespace: string): boolean 
   return names.length === 0 || meets(names, { [NAMESPACE_NAME]: namespace });
 }
 
-/** `undefined` unless the scope lists its namespaces. */
+/** The namespaces that the scope is limited to, or `undefined` if it does not list them. */
 export function onlyNamespaces(scope: Scope): string[] | undefined {
   return scope.names
     .find(({ operator }) => operator === "In")
     ?.values?.filter((name) => includesNamespace(scope, name));
 }
 
-/** Whether it judges every write of its versions. */
+/** Whether the scope holds every write of its versions. */
 export function isUnlimited({ names, namespaceLabels, objectLabels, matchCondition }: Scope): boolean {
   return names.length + namespaceLabels.length + objectLabels.length === 0 && matchCondition === undefined;
 }
@@ -77,7 +78,7 @@ function requirementText({ key, operator, values = [] }: LabelRequirement): stri
   return `${key === NAMESPACE_NAME ? "name" : key} ${operator.toLowerCase()} (${values.join(", ")})`;
 }
 
-/** For people, with selectors as kubectl writes them. It is empty for an unlimited scope. */
+/** Describes a scope in words, with selectors as kubectl writes them. It is empty for an unlimited scope. */
 export function scopeText({ names, namespaceLabels, objectLabels, matchCondition }: Scope): string {
   const where = (what: string, requirements: readonly LabelRequirement[]): string[] =>
     requirements.length === 0 ? [] : [`${what} with ${requirements.map(requirementText).join(", ")}`];

@@ -9,7 +9,7 @@ import { toJsonSchema } from "./json-schema.js";
 import { re2 } from "./re2.js";
 
 function createAjv(): Ajv {
-  // Loaded on first use, since a check without CRDs starts sooner without it.
+  // ajv is loaded on first use, so that a command which compiles no schema starts sooner.
   const library = createRequire(import.meta.url)("ajv") as typeof import("ajv");
   return new library.Ajv({
     allErrors: true,

@@ -4,12 +4,12 @@ import { itemSchema, listMapKeys, memberSchema } from "./keywords.js";
 
 type Step = string | number;
 
-/** A value and the old one in its place, paired as the API server's validation ratcheting pairs them. */
+/** A value and its old counterpart, paired as the API server's validation ratcheting pairs them. */
 export class Correlation {
   readonly #value: unknown;
   readonly #old: unknown;
   readonly #schema: JsonObject;
-  // All three are kept, since each error in a long list asks about the whole list.
+  // These three are memoised, since each error in a long list asks again about the whole list.
   readonly #children = new Map<Step, Correlation | undefined>();
   #oldItems: Map<string | undefined, unknown> | undefined;
   #isSame: boolean | undefined;
@@ -20,8 +20,8 @@ export class Correlation {
     this.#schema = schema;
   }
 
-  /** Whether the value at `path` is unchanged, or one around it. */
-  leavesAlone(path: Path): boolean {
+  /** Whether the value at `path`, or any value that contains it, is unchanged. */
+  isUnchangedAt(path: Path): boolean {
     const steps = jsonPathOf(path);
     let pair: Correlation | undefined = this;
     for (let depth = 0; pair; depth++) {
@@ -37,7 +37,10 @@ export class Correlation {
     return this.#isSame;
   }
 
-  /** The order of a map's items does not count. A field without a schema always counts as changed. */
+  /**
+   * In a list of the type map, the order of the items does not count.
+   * A field without a schema always counts as changed.
+   */
   #compare(): boolean {
     const [value, old] = [this.#value, this.#old];
     const isSameAt = (step: Step): boolean => {
@@ -65,7 +68,7 @@ export class Correlation {
   #pairItem(index: number): Correlation | undefined {
     const names = listMapKeys(this.#schema);
     if (!names || !Array.isArray(this.#value) || !Array.isArray(this.#old)) return undefined;
-    // Reversed, so that the first of two with one key wins.
+    // The list is reversed so that, of two items with the same key, the first wins.
     this.#oldItems ??= new Map(this.#old.toReversed().map((item) => [keyOf(item, names), item]));
     const key = keyOf(this.#value[index], names);
     if (key === undefined) return undefined;

@@ -37,7 +37,7 @@ export interface Prepared {
 
 /** One version of a CRD, applied to objects as the API server applies it before it calls a validating webhook. */
 export class CrdSchema {
-  /** How many `x-kubernetes-validations` entries it has. They are not run. */
+  /** How many `x-kubernetes-validations` entries the schema has. They are not run. */
   readonly celRules: number;
   readonly #schema: JsonObject;
   readonly #hasStatusSubresource: boolean;
@@ -49,10 +49,13 @@ export class CrdSchema {
     this.#hasStatusSubresource = options.hasStatusSubresource;
   }
 
-  /** Changes neither argument, but shares with them what the schema does not describe. */
+  /**
+   * Prunes, defaults and validates an object.
+   * The arguments are not changed, but the result shares with them what the schema does not describe.
+   */
   prepare(given: JsonObject, givenOld?: JsonObject): Prepared {
     const schema = this.#schema;
-    // First, so that nothing walks a schema that is broken.
+    // Compile first: that throws for a broken schema, before anything else walks it.
     this.#compiler.compile(schema);
     const { object: pruned, unknown } = prune(given, schema);
     const object = withDefaults(pruned, schema) as JsonObject;
@@ -64,7 +67,7 @@ export class CrdSchema {
 
     const places = containersIn(this.#rootOf(object));
     const update = old && new Correlation(object, old, schema);
-    // One such fault anywhere in the old object turns the API server's whole check off.
+    // If the old object has a duplicate key anywhere, the API server skips the test of list keys for the whole update.
     const forgivesLists =
       old !== undefined && containersIn(this.#rootOf(old)).some((place) => listKeyErrors(place).length > 0);
     const errors = [
@@ -73,7 +76,7 @@ export class CrdSchema {
       ...schemaErrors(this.#compiler, this.#rootOf(object)).map(({ error, judged }) => ({
         rule: "crd-schema",
         error,
-        isForgiven: update?.leavesAlone(judged) ?? false,
+        isForgiven: update?.isUnchangedAt(judged) ?? false,
       })),
       ...underRule("crd-metadata", places.flatMap(embeddedTypeErrors)),
       ...underRule("crd-list-key", places.flatMap(listKeyErrors), forgivesLists),
@@ -104,7 +107,7 @@ function underRule(rule: string, errors: readonly FieldError[], isForgiven = fal
   return errors.map((error) => ({ rule, error, isForgiven }));
 }
 
-/** Branches of junctors may demand the same thing. */
+/** Removes duplicate errors, which arise when several branches of a junctor demand the same thing. */
 function withoutRepeats(errors: readonly CrdError[]): CrdError[] {
   const seen = new Set<string>();
   return errors.filter(({ error, isForgiven }) => {

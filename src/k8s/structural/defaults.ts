@@ -1,7 +1,10 @@
 import { isObject, type JsonObject } from "../../base/json/values.js";
 import { hasDefault, itemSchema, memberSchema, propertiesOf } from "./keywords.js";
 
-/** A copy with defaults in place of what is absent or wrongly null. Other such nulls go, except from lists. */
+/**
+ * Returns a copy with defaults for what is absent, or null and not nullable.
+ * Such a null with no default is removed, except from a list.
+ */
 export function withDefaults(given: unknown, schema: JsonObject | undefined): unknown {
   if (!schema) return given;
   const value = given === null && schema.nullable !== true ? defaultOf(schema) : given;

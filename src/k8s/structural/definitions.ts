@@ -10,7 +10,7 @@ export const CEL_RULES = "x-kubernetes-validations";
 
 export interface Crd {
   readonly document: EditableDocument;
-  /** In the document, which may be a List. */
+  /** The CRD's path in the document, which may be a List. */
   readonly path: JsonPath;
   readonly value: JsonObject;
   readonly name: string;
@@ -19,7 +19,7 @@ export interface Crd {
 /** A schema of a CRD, and the field that it describes. */
 export interface SchemaNode {
   readonly schema: JsonObject;
-  /** In the document. */
+  /** The schema's path in the document. */
   readonly path: JsonPath;
   readonly field: Path;
 }
@@ -41,7 +41,7 @@ function verified(crd: Crd, version: string): Crd {
   return crd;
 }
 
-/** Other objects are passed over. Throws a `ManifestError` for a CRD that is not whole. */
+/** The CRDs of a document. Other objects are skipped. Throws a `ManifestError` for an incomplete CRD. */
 export function crdsIn(document: EditableDocument): Crd[] {
   return [...objectsIn(document.value)].flatMap((found) => {
     if (found.is !== "object" || found.identity.kind !== "CustomResourceDefinition") return [];
@@ -89,7 +89,10 @@ export function propertyNames(schema: JsonObject): string[] {
   return Object.keys(propertiesOf(schema));
 }
 
-/** The schemas directly inside one, by a key that is the same in every CRD. */
+/**
+ * The schemas directly inside one.
+ * The keys, such as `items` or `properties.name`, can be used to pair them across CRDs.
+ */
 export function childNodes(node: SchemaNode): Map<string, SchemaNode> {
   const children = [
     ...propertyNames(node.schema).map((name) => [`properties.${name}`, propertyNode(node, name)] as const),

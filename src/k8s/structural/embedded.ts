@@ -15,7 +15,7 @@ function faultOf(name: TypeField, value: unknown): string | undefined {
   return "may have mixed case, but should otherwise match: a DNS-1035 label";
 }
 
-/** An embedded resource must say what it is, whether or not its schema requires that. */
+/** An embedded resource needs a valid `apiVersion` and `kind`, whether or not its schema requires them. */
 export function embeddedTypeErrors({ value, schema, path }: Place): FieldError[] {
   if (!isEmbeddedResource(schema) || !isObject(value)) return [];
   return (["apiVersion", "kind"] as const).flatMap((name) => {

@@ -73,7 +73,7 @@ export const FORMATS: Readonly<Record<string, Format>> = {
   uuid5: uuid("5", "[89ab]"),
 };
 
-/** Its name in `FORMATS`. The API server ignores any other format. */
+/** The name in `FORMATS` of a schema's format. It is `undefined` for any other format, which the API server ignores. */
 export function formatOf({ format }: JsonObject): string | undefined {
   const name = typeof format === "string" ? format.replaceAll("-", "") : "";
   return Object.hasOwn(FORMATS, name) ? name : undefined;

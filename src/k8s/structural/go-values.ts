@@ -11,7 +11,7 @@ export function typeNameOf(value: unknown): string {
   return isInt64(value) ? "integer" : typeof value;
 }
 
-/** The API server forgives a rounding error of one part in a billion. */
+/** The API server tolerates a rounding error of one part in a billion. */
 function isNearlyWhole(value: number): boolean {
   if (Math.abs(value) > Number.MAX_SAFE_INTEGER) return false;
   const whole = Math.round(value);
@@ -22,13 +22,16 @@ export function countsAsInteger(value: number): boolean {
   return isInt64(value) || isNearlyWhole(value);
 }
 
-/** Beside an integer, a factor loses its fraction. */
+/** If the value is an integer, the API server drops the fraction of the factor. */
 export function isMultipleOf(factor: number, value: number): boolean {
   if (isInt64(value)) return value % Math.trunc(factor) === 0;
   return isNearlyWhole(factor < 1 ? (1 / factor) * value : value / factor);
 }
 
-/** The value is first converted to each option's Go type. A null is never among them, even if listed. */
+/**
+ * Tests `enum` as the API server does: it converts the value to each option's Go type.
+ * A null never matches, even if it is listed.
+ */
 export function isAmong(options: readonly unknown[], value: unknown): boolean {
   if (value === null) return false;
   return options.some((option) => {

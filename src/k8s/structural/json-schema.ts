@@ -13,7 +13,10 @@ const SAME_KEYWORDS = [
   "required",
 ];
 
-/** The JSON Schema that accepts what the API server does. Its other keywords are in `compiler.ts`. */
+/**
+ * Converts a CRD's schema to a JSON Schema that accepts what the API server does.
+ * `compiler.ts` defines the `go...` keywords.
+ */
 export function toJsonSchema(schema: unknown): JsonObject {
   if (!isObject(schema)) throw new Error("a schema must be an object");
   const { items, additionalProperties: entries, enum: options } = schema;
@@ -45,7 +48,7 @@ function typeKeywords(schema: JsonObject): JsonObject {
   return { type: [...allowed], goInteger: types.includes("integer") || undefined };
 }
 
-/** Beside an int64, the API server cuts the fraction off a bound. */
+/** If the value is an int64, the API server drops the fraction of a bound. */
 function boundKeywords(schema: JsonObject): JsonObject {
   const bounds = [
     [schema.exclusiveMinimum === true ? "exclusiveMinimum" : "minimum", schema.minimum],

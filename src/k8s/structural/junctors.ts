@@ -20,7 +20,7 @@ export function complaintOf(junctor: Junctor, passed: number): string {
   }
 }
 
-/** When no branch passes, the API server shows the errors of the one that made it run the most checks. */
+/** When no branch passes, the API server shows the errors of the branch in which it applied the most tests. */
 export function closestBranch(
   branches: readonly JsonObject[],
   value: unknown,

@@ -19,7 +19,7 @@ export function propertySchema(schema: JsonObject, name: string): JsonObject | u
   return asSchema(own(propertiesOf(schema), name));
 }
 
-/** Of a property, or of an entry of a map. */
+/** The schema of a property, or else of an entry of a map. */
 export function memberSchema(schema: JsonObject, name: string): JsonObject | undefined {
   return propertySchema(schema, name) ?? asSchema(schema.additionalProperties);
 }

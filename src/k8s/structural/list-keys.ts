@@ -27,7 +27,7 @@ function keyOf(item: JsonObject, names: readonly string[]): JsonObject {
   return Object.fromEntries(present.sort().map((name) => [name, item[name]]));
 }
 
-/** The API server reports only the first repeat of each. */
+/** The API server reports only the first repeat of each key. */
 function duplicatesIn(keys: readonly unknown[], path: Path): FieldError[] {
   const fingerprints = new Fingerprints();
   const counts = new Map<number, number>();

@@ -1,12 +1,12 @@
 import { isIP, isIPv6 } from "node:net";
 import { lazyRe2 } from "./re2.js";
 
-/** Go knows no zones here. */
+/** Go does not accept a zone, such as `%eth0`, here. */
 export function isIpv6(text: string): boolean {
   return text.length <= 45 && !text.includes("%") && isIPv6(text);
 }
 
-/** 4, 6, or 0 for no address. Kubernetes still allows the leading zeros that Go once did. */
+/** Returns 4 or 6, or 0 if the text is no address. Kubernetes still allows the leading zeros that Go once did. */
 function sloppyFamily(text: string): number {
   const trimmed = text.replace(/(^|[.:])0+(?=[\da-f])/gi, "$1");
   if (trimmed.length > 45 || trimmed.includes("%")) return 0;

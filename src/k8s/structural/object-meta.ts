@@ -58,7 +58,10 @@ function isOmitted(name: string, value: unknown): boolean {
   return value === "";
 }
 
-/** Pruned metadata, as it comes back out of the struct. What has the wrong type stays, to be reported. */
+/**
+ * Returns pruned metadata as it is after a round trip through Go's struct.
+ * A value of the wrong type stays, so that it can be reported.
+ */
 export function asWrittenByGo(metadata: unknown): unknown {
   if (!isObject(metadata)) return metadata;
   const members = Object.entries(withDefaults(metadata, OBJECT_META) as JsonObject);

@@ -9,7 +9,7 @@ export interface Place {
   readonly path: Path;
 }
 
-/** Every list and object that the schema describes, so the schema bounds the depth. */
+/** Every list and object in `root` that has a schema. The walk is therefore never deeper than the schema. */
 export function containersIn(root: Place): Place[] {
   const places = [root];
   for (const place of places) for (const child of childrenOf(place)) places.push(child);

@@ -5,10 +5,10 @@ import { asWrittenByGo, OBJECT_META } from "./object-meta.js";
 
 const NO_FIELDS: JsonObject = {};
 const TYPE_FIELDS: readonly string[] = ["apiVersion", "kind"];
-/** Lists in lists are the only way below the schema, and could exhaust the stack. */
+/** Only nested lists are walked deeper than the schema goes. They are limited, because they could exhaust the stack. */
 const MAX_DEPTH_WITHOUT_SCHEMA = 100;
 
-/** A copy without the fields that the schema does not know, and their paths. */
+/** Returns a copy without the fields that the schema does not know, and the paths of those fields. */
 export function prune(root: JsonObject, rootSchema: JsonObject): { object: JsonObject; unknown: Path[] } {
   const unknown: Path[] = [];
 

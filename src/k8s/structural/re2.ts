@@ -6,14 +6,14 @@ export interface Pattern {
   toString(): string;
 }
 
-/** Go's syntax, and time linear in the text. */
+/** Compiles a pattern with RE2, which has Go's syntax and takes time linear in the text. */
 export function re2(source: string): Pattern {
   const { RE2JS } = createRequire(import.meta.url)("re2js") as typeof import("re2js");
   const compiled = RE2JS.compile(source);
   return { test: (text) => compiled.test(text), toString: () => source };
 }
 
-/** For a pattern of our own, which few CRDs need. */
+/** Compiles one of our own patterns on first use, since few CRDs need it. */
 export function lazyRe2(source: string): (text: string) => boolean {
   let pattern: Pattern | undefined;
   return (text) => {

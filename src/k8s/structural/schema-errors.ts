@@ -13,7 +13,10 @@ const STRING_CHECKS: readonly string[] = ["maxLength", "minLength", "pattern"];
 
 export interface SchemaError {
   readonly error: FieldError;
-  /** Of the value that was judged: the object that lacks a required field, or the holder of a junctor. */
+  /**
+   * The path of the value that failed.
+   * For a missing field that is its parent, and for a junctor it is the value that has the junctor.
+   */
   readonly judged: Path;
 }
 
@@ -61,7 +64,7 @@ function isSecondStringFault(fault: ErrorObject, previous: ErrorObject | undefin
   );
 }
 
-/** The API server writes a map's key like a property here. */
+/** Finds the value at one of ajv's paths. A map's key becomes a property, as in the API server's schema errors. */
 function follow(root: Place, jsonPointer: string): Place {
   let { value, schema, path } = root;
   for (const step of jsonPointer.split("/").slice(1)) {

@@ -6,7 +6,10 @@ export function isDate(text: string): boolean {
   return new Date(text).getUTCDate() === Number(text.slice(8));
 }
 
-/** Looser than RFC 3339: any sign may start the fraction, any offset will do, and a second T ends the text. */
+/**
+ * Looser than RFC 3339, like the API server: any character may start the fraction, any offset will do, and a
+ * second T ends the text.
+ */
 export function isDateTime(text: string): boolean {
   const [date = "", time = ""] = text.toLowerCase().split("t", 2);
   return isDate(date) && /^([01]\d|2[0-3])(:[0-5]\d){2}([^\n]\d+)?(z|[-+]\d\d:\d\d)$/u.test(time);

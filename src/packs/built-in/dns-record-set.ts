@@ -20,7 +20,7 @@ const references = z.array(
   z.object({ name: z.string(), namespace: z.string(), external: z.string(), kind: z.string() }),
 );
 
-// No rule judges `location` or `weight`, but they tell ratcheting one routing policy from another.
+// No rule judges `location` or `weight`. They are here so that ratcheting can tell one routing policy from another.
 const byLocation = z.array(z.object({ location: z.string(), rrdatasRefs: references }));
 const byWeight = z.array(z.object({ weight: z.number(), rrdatasRefs: references }));
 

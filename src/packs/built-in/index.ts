@@ -9,7 +9,10 @@ function ours(validator: Validator): Validator {
   return { ...validator, isBuiltIn: true };
 }
 
-/** The validators that ship with fieldgate. Those that users add to their kinds inherit from them. */
+/**
+ * The validators that ship with fieldgate.
+ * A user's validator for one of these kinds inherits settings from the built-in one.
+ */
 export const builtIn = {
   namespaceNetworkConfiguration: ours(namespaceNetworkConfiguration),
   tenantControlPlane: ours(tenantControlPlane),

@@ -50,7 +50,8 @@ export const namespaceNetworkConfiguration: Validator = defineValidator({
         "The adoption annotation may not stand beside a `spec.type` other than `vpc`.",
         [when(not(canAdopt), must(not(present(adopted)), 'may be set only when spec.type is "vpc"'))],
       ),
-      // Changing what was adopted causes VPC overrides or recreate loops. What was invalid was never adopted.
+      // Changing the adopted VPC causes overrides or recreate loops.
+      // An invalid old value may change, since it was never adopted.
       "adoption-immutable": allOf(
         "The adoption annotation cannot be changed or removed, unless its old value was refused.",
         [when(old(and(adopted.isDnsSubdomain(), canAdopt)), immutable(adopted))],

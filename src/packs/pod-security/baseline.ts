@@ -131,7 +131,7 @@ export const baseline: Validator = defineWorkloadValidator({
           ),
         ],
       ),
-      // The level is free.
+      // The standard allows any SELinux `level`.
       selinux: allOf(
         "SELinux options may name only a container type, and no user or role.",
         contexts.flatMap(({ seLinuxOptions: { type, user, role } }) => [
@@ -140,7 +140,8 @@ export const baseline: Validator = defineWorkloadValidator({
           blank(role, "remove the custom SELinux role"),
         ]),
       ),
-      // At v1.34, a Pod with `hostUsers: false` is spared only behind an alpha feature gate.
+      // At v1.34, Kubernetes exempts a Pod with `hostUsers: false` only behind an alpha feature gate, so this
+      // rule does not.
       "proc-mount": allOf("`procMount` must be unset or `Default`.", [
         must(own.procMount.orElse("Default").eq("Default"), "unmasks /proc; remove it or set it to Default"),
       ]),
@@ -149,7 +150,8 @@ export const baseline: Validator = defineWorkloadValidator({
         "A seccomp profile, if there is one, must be `RuntimeDefault` or `Localhost`.",
         contexts.map(({ seccompProfile }) => oneOf(seccompProfile.type, PROFILES)),
       ),
-      // These affect the Pod alone. The same names written with slashes are refused, as Kubernetes refuses them.
+      // The allowed sysctls affect only the Pod.
+      // The same names written with slashes are refused, as Kubernetes refuses them.
       sysctls: allOf("A Pod may set only the 12 sysctls that the standard lists as safe.", [
         oneOf(each(spec.securityContext.sysctls).name, SYSCTLS),
       ]),

@@ -16,7 +16,8 @@ export { baseline } from "./baseline.js";
 const VOLUMES =
   "configMap, csi, downwardAPI, emptyDir, ephemeral, image, persistentVolumeClaim, projected or secret";
 
-// The rule names the other sources, since a volume with no source is an emptyDir and must pass.
+// The rule lists the refused sources and not the allowed ones, since a volume with no source is an emptyDir
+// and must pass.
 const REFUSED_VOLUMES = [
   "awsElasticBlockStore",
   "azureDisk",
@@ -57,12 +58,12 @@ export const restricted: Validator = defineWorkloadValidator({
           must(not(present(volume[source])), "use a claim, an emptyDir or another allowed source"),
         ),
       ),
-      // Unset means true.
+      // Kubernetes treats an unset `allowPrivilegeEscalation` as true.
       "privilege-escalation": allOf(
         "Each container must set `allowPrivilegeEscalation` to false, except on Windows.",
         [when(isLinux, must(own.allowPrivilegeEscalation.eq(false), "must be set to false"))],
       ),
-      // A container may leave it to the Pod, whose own value is then the one to blame.
+      // A container may inherit the Pod's value. If that is false, the error names the Pod's field.
       "run-as-non-root": allOf(
         "`runAsNonRoot` must be true for each container, set there or on the Pod, and false nowhere.",
         [
@@ -78,7 +79,7 @@ export const restricted: Validator = defineWorkloadValidator({
         "`runAsUser` must not be 0.",
         [pod, own].map(({ runAsUser }) => must(not(runAsUser.eq(0)), "is root; use another user ID")),
       ),
-      // Which profiles are allowed is for the baseline's `seccomp` to say.
+      // This rule only demands a profile. The baseline's `seccomp` rule says which ones are allowed.
       "seccomp-required": allOf(
         "Each container must have a seccomp profile, its own or the Pod's, except on Windows.",
         [

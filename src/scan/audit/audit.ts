@@ -34,7 +34,7 @@ async function auditVersion(kind: Kind, version: string, run: Run): Promise<void
     for (const object of items) {
       const identity = { ...identityOf(object), group: kind.group, version, kind: kind.kind };
       const write = { object, others };
-      judgeObject({ kind, identity, write, isNews: workloads.newsIn(kind, object) }, report);
+      judgeObject({ kind, identity, write, isNews: workloads.filterFor(kind, object) }, report);
     }
     count += items.length;
     onProgress(kind.kind, count);
@@ -71,7 +71,7 @@ function ownersFirst(kinds: readonly Kind[]): Kind[] {
 export async function audit(options: AuditOptions, report: Report): Promise<void> {
   const { problems, skipped } = report.summary;
   try {
-    // Without this, a URL that is no API server would look like a cluster with no CRDs.
+    // Without this call, a URL that is no API server would look like a cluster with no CRDs.
     await options.api.call("/api");
   } catch (error) {
     problems.push({ subject: "the cluster", message: messageOf(error) });

@@ -10,15 +10,15 @@ function pathInPod({ segments }: Path): Path {
 }
 
 /**
- * What was reported of each workload, so that its ReplicaSets, Jobs and Pods do not repeat it. Owners must come first.
- * What only a Pod has, such as an injected container, is still reported, once for its workload.
+ * Remembers each workload's findings, so that its ReplicaSets, Jobs and Pods do not repeat them. Owners must be audited
+ * first. A finding that only Pods have, such as one in an injected container, is still reported, once for the workload.
  */
 export class ReportedWorkloads {
-  /** By uid. A workload and all that it owns share one set. */
+  /** The reported findings, by a workload's uid. A workload and all that it owns share one set. */
   readonly #reported = new Map<string, Set<string>>();
 
-  /** Gives a test of whether a finding in the object is yet to be reported. */
-  newsIn({ kind, validators }: Kind, object: JsonObject): (finding: Finding) => boolean {
+  /** Returns a function that tells whether a finding in the object has yet to be reported, and records it if so. */
+  filterFor({ kind, validators }: Kind, object: JsonObject): (finding: Finding) => boolean {
     const ids = validators.flatMap(({ view, rules }) => (view ? rules.map(({ id }) => id) : []));
     if (ids.length === 0) return () => true;
     const owner = listAt(object, ["metadata", "ownerReferences"]).find(

@@ -4,7 +4,10 @@ import { isObject, type JsonObject, own, textAt, valueAt } from "../../base/json
 const LAST_APPLIED = ["metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration"];
 const MAX_DEPTH = 500;
 
-/** In Kubernetes' own kinds, these lists merge item by item. The first key that the items have counts. */
+/**
+ * The lists that merge item by item in Kubernetes' own kinds, with their possible keys.
+ * The first key that all items have is used.
+ */
 const MERGE_KEYS: ReadonlyMap<string, readonly string[]> = new Map([
   ..."containers initContainers ephemeralContainers env volumes imagePullSecrets resourceClaims schedulingGates secrets"
     .split(" ")
@@ -27,7 +30,7 @@ interface Sides {
   readonly wanted: unknown;
 }
 
-interface Way {
+interface MergeContext {
   readonly isStrategic: boolean;
   readonly names: readonly string[];
 }
@@ -35,7 +38,7 @@ interface Way {
 const asList = (value: unknown): readonly unknown[] => (Array.isArray(value) ? value : []);
 
 function keyOfItems(
-  { isStrategic, names }: Way,
+  { isStrategic, names }: MergeContext,
   wanted: readonly unknown[],
 ): ((item: unknown) => unknown) | undefined {
   const name = names.at(-1) ?? "";
@@ -46,30 +49,36 @@ function keyOfItems(
   return key === undefined ? undefined : (item) => valueAt(item, [key]);
 }
 
-function mergedList({ live, last }: Sides, wanted: readonly unknown[], way: Way): readonly unknown[] {
-  const keyOf = keyOfItems(way, wanted);
+function mergedList(
+  { live, last }: Sides,
+  wanted: readonly unknown[],
+  context: MergeContext,
+): readonly unknown[] {
+  const keyOf = keyOfItems(context, wanted);
   if (keyOf === undefined) return wanted;
   const [stored, applied, kept] = [live, last, wanted].map(
     (list) => new Map(asList(list).map((item) => [keyOf(item), item])),
   );
-  // A port may be there for TCP and for UDP, and then its key tells nothing.
+  // Keys can repeat, as when a port is there for both TCP and UDP. The list is then replaced whole.
   if (kept?.size !== wanted.length || stored?.size !== asList(live).length) return wanted;
   return [
     ...wanted.map((item) =>
-      merged({ live: stored.get(keyOf(item)), last: applied?.get(keyOf(item)), wanted: item }, way),
+      merged({ live: stored.get(keyOf(item)), last: applied?.get(keyOf(item)), wanted: item }, context),
     ),
     ...asList(live).filter((item) => !kept.has(keyOf(item)) && !applied?.has(keyOf(item))),
   ];
 }
 
-function merged(sides: Sides, way: Way): unknown {
+function merged(sides: Sides, context: MergeContext): unknown {
   const { live, last, wanted } = sides;
-  if (Array.isArray(wanted)) return mergedList(sides, wanted, way);
-  if (!isObject(wanted) || !isObject(live) || way.names.length > MAX_DEPTH) return wanted;
+  if (Array.isArray(wanted)) return mergedList(sides, wanted, context);
+  if (!isObject(wanted) || !isObject(live) || context.names.length > MAX_DEPTH) return wanted;
   const members = [...new Set([...Object.keys(wanted), ...Object.keys(live)])].flatMap((name) => {
     const member = { live: own(live, name), last: valueAt(last, [name]), wanted: own(wanted, name) };
     if (member.wanted === undefined) return member.last === undefined ? [[name, member.live]] : [];
-    return member.wanted === null ? [] : [[name, merged(member, { ...way, names: [...way.names, name] })]];
+    return member.wanted === null
+      ? []
+      : [[name, merged(member, { ...context, names: [...context.names, name] })]];
   });
   return Object.fromEntries(members);
 }
@@ -82,7 +91,10 @@ function lastApplied(live: JsonObject): unknown {
   }
 }
 
-/** `isStrategic` holds for Kubernetes' own kinds. In a custom one, a list is replaced whole. */
+/**
+ * The object that applying `manifest` to `live` gives. `isStrategic` is true for Kubernetes' own kinds.
+ * In a custom kind, a list is replaced whole.
+ */
 export function afterApply(live: JsonObject, manifest: JsonObject, isStrategic: boolean): JsonObject {
   // kubectl always sends annotations, since it adds its own.
   const metadata = { annotations: {}, ...(isObject(manifest.metadata) && manifest.metadata) };

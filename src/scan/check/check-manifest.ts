@@ -14,7 +14,7 @@ import type { KnownCrds } from "./known-crds.js";
 import type { Manifest } from "./manifest-stream.js";
 import type { OldObjects } from "./old-objects.js";
 
-/** What the manifests of one run share. */
+/** What the manifests of one `fieldgate check` share. */
 export interface Run {
   readonly registry: Registry;
   /** The namespace of objects that name none. */
@@ -29,7 +29,8 @@ function kindToJudge(registry: Registry, type: GroupVersionKind, { summary }: Re
   const kind = registry.find(type);
   if (kind === undefined) {
     summary.withoutValidator++;
-    // Most likely a slip in apiVersion or kind, which would otherwise pass unseen.
+    // If a known kind has a similar name, apiVersion or kind is probably mistyped.
+    // Say so, or the object would pass unnoticed.
     const name = type.kind.trim().toLowerCase();
     const meant = registry.kinds.find((known) => known.kind.toLowerCase() === name)?.kind;
     if (meant === type.kind) summary.skipped.add(`${meant} has no validator for ${apiVersionOf(type)}`);
@@ -57,21 +58,21 @@ function checkReview({ object, locate }: Manifest, { registry, report, others }:
   judgeObject({ kind, identity, write, locate: (path) => locate(["request", holder, ...path]) }, report);
 }
 
-/** As kubectl would send it. */
+/** Fills in the default namespace, as kubectl does before it sends an object. */
 function inNamespace(object: JsonObject, { scope }: Kind, namespace: string): JsonObject {
   const { metadata = {} } = object;
   const needsOne = scope !== "Cluster" && isObject(metadata) && !metadata.namespace;
   return needsOne ? { ...object, metadata: { ...metadata, namespace } } : object;
 }
 
-/** A manifest with a `generateName` has no name yet, so its place tells it from the others. */
+/** A manifest with a `generateName` has no name yet, so its file and line stand in for one. */
 export function nameOf({ identity, locate }: Manifest): string {
   if (identity.name !== "") return identity.name;
   const { source, offset } = locate([]);
   return `(unnamed, at ${source.describe(offset)})`;
 }
 
-/** The object and the old one as a webhook would get them. What a CRD refuses on the way is reported. */
+/** Returns the object and the old one as a webhook would get them, and reports what the CRD's schema refuses. */
 function admitted(
   manifest: Manifest,
   { oldObjects, crds, report }: Run,
@@ -88,7 +89,7 @@ function admitted(
     report.summary.skipped.add(
       `the create of ${manifest.file.name}, which was judged as an update of ${before.file.name}`,
     );
-  // A manifest that was saved from a cluster is as whole as the old one.
+  // A manifest that was saved from a cluster is complete, so it replaces the old object and is not merged into it.
   const isApplied = old !== undefined && isLive(old) && !isLive(manifest.object);
   const object = isApplied
     ? afterApply(old, manifest.object, isKubernetesGroup(identity.group))
@@ -121,7 +122,7 @@ export function checkManifest(manifest: Manifest, run: Run): void {
   }
   if (crds && !hasCrd && !isKubernetesGroup(kind.group))
     report.summary.skipped.add(`--crds has no CRD of ${kind.kind}`);
-  // An API server would convert the object for these. Only it knows how.
+  // An API server would convert the object for validators of other versions. That cannot be done offline.
   for (const { rules } of kind.validators.filter(({ scope }) => !scope.versions.includes(identity.version)))
     for (const { id } of rules)
       report.summary.skipped.add(

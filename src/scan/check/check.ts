@@ -27,7 +27,7 @@ export interface CheckOptions {
 
 function addOther(manifest: Manifest, { others, namespace, report, crds }: Run): void {
   const { identity } = manifest;
-  // As its own old object, so that it keeps its status.
+  // The object is passed as its own old object too, so that it keeps its status.
   const { object } = crds?.prepare(identity, manifest.object, manifest.object) ?? manifest;
   if (
     !others.add(object, { ...identity, namespace: identity.namespace || namespace, name: nameOf(manifest) })
@@ -46,24 +46,27 @@ async function gathered(
   return manifests;
 }
 
-/** The change may be what repairs an old file, so a fault in its text fails nothing. */
-function readerOfOld(reading: ReaderOptions, report: Report): ManifestReader {
+/** A reader for `--old`. A fault in an old file's text fails nothing, because the change may be what repairs it. */
+function readerOfOld(readerOptions: ReaderOptions, report: Report): ManifestReader {
   return new ManifestReader({
-    ...reading,
+    ...readerOptions,
     onWarning: (warning) => warning.location ?? report.caution(warning),
     onProblem(problem, file) {
       const message = `what it held counts as new, since it cannot be read: ${problem.message}`;
-      if (problem.location === undefined) reading.onProblem(problem, file);
+      if (problem.location === undefined) readerOptions.onProblem(problem, file);
       else if (file.wasFound) report.summary.skipped.add(`${problem.subject}: ${message}`);
       else report.caution({ ...problem, message });
     },
   });
 }
 
-async function readCrds(paths: readonly string[], reading: ReaderOptions): Promise<KnownCrds | undefined> {
+async function readCrds(
+  paths: readonly string[],
+  readerOptions: ReaderOptions,
+): Promise<KnownCrds | undefined> {
   if (paths.length === 0) return undefined;
   // A CRD is often kept in a folder that is not to be checked itself.
-  const reader = new ManifestReader({ ...reading, isExcluded: () => false });
+  const reader = new ManifestReader({ ...readerOptions, isExcluded: () => false });
   const crds = await gathered(
     reader.read(paths),
     ({ identity }) => identity.kind === "CustomResourceDefinition",
@@ -82,21 +85,22 @@ function countWhatWasLeft({ ignored, excluded, passedOver }: ManifestReader, { s
 export async function check(options: CheckOptions, report: Report): Promise<void> {
   const { registry, paths, oldPaths, withPaths, namespace } = options;
   const { problems } = report.summary;
-  const reading: ReaderOptions = {
+  const readerOptions: ReaderOptions = {
     ...options,
     onProblem: (problem) => problems.push(problem),
     onWarning: (warning) => report.caution(warning),
   };
-  const crds = await readCrds(options.crdPaths, reading);
+  const crds = await readCrds(options.crdPaths, readerOptions);
   const old = await gathered(
-    readerOfOld(reading, report).read(oldPaths),
+    readerOfOld(readerOptions, report).read(oldPaths),
     ({ identity }) => registry.find(identity) !== undefined || crds?.has(identity) === true,
   );
-  const given = await gathered(new ManifestReader(reading).read(withPaths));
+  const given = await gathered(new ManifestReader(readerOptions).read(withPaths));
   const needs = needsOutsideAdmission(registry);
 
-  const reader = new ManifestReader(reading);
-  // A later manifest may be what one refers to, or the better successor of an old object. Otherwise none is held.
+  const reader = new ManifestReader(readerOptions);
+  // All manifests are read first if rules read other objects or there are old ones, since a later manifest
+  // may be the one referred to or the better match. Otherwise they are streamed.
   const held = needs.length + old.length > 0 ? await gathered(reader.read(paths)) : undefined;
   const oldObjects = new OldObjects(old, held ?? [], registry, namespace);
   const run: Run = { ...options, report, oldObjects, crds, others: new GivenObjects(sourcesOf(needs)) };

@@ -35,7 +35,7 @@ function servedSchemas({ object, identity, locate }: Manifest): Map<string, CrdS
   );
 }
 
-/** A fault of a CRD matters only once an object of its kind is judged. */
+/** The CRDs by kind. A fault in a CRD is reported only when an object of its kind is judged. */
 export class KnownCrds {
   readonly #manifests = new Map<string, Manifest[]>();
   readonly #schemas = new Map<string, Map<string, CrdSchema>>();

@@ -35,7 +35,7 @@ interface Opened {
   readonly role: Role["is"];
 }
 
-/** What kubectl reads otherwise than its author will have meant. */
+/** Finds where kubectl would read a document differently from what its author probably meant. */
 function surpriseIn({
   value,
   hiddenKindAt,
@@ -51,10 +51,10 @@ function surpriseIn({
   return [offsetOf(["items"]), "kubectl takes an object with `items` for a list, and applies only those"];
 }
 
-/** Reads the objects below some paths. What cannot be read is reported, and the rest still comes. */
+/** Reads the objects below some paths. What cannot be read is reported, and reading goes on. */
 export class ManifestReader {
   readonly passedOver: PassedOver = new PassedOver();
-  /** Other tools' documents and files. */
+  /** How many documents and files were skipped because they belong to other tools. */
   ignored = 0;
   excluded = 0;
   readonly #options: ReaderOptions;

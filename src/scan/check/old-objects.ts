@@ -7,7 +7,7 @@ import { knownScope } from "../../k8s/scope/kubernetes-kinds.js";
 import { isLive } from "./applied.js";
 import type { Manifest } from "./manifest-stream.js";
 
-/** Two objects of one name are alike if it gives the same text for both. */
+/** A way to match an old object with a new one of the same name: they match if it gives the same text for both. */
 type Likeness = (manifest: Manifest) => string;
 
 const segmentsOf = ({ file }: Manifest): string[] => resolve(file.path).split(sep);
@@ -21,7 +21,10 @@ function groupBy(manifests: readonly Manifest[], keyOf: Likeness): Map<string, M
   return groups;
 }
 
-/** The surest first: the same path below the named folder, a path that ends alike, the same content, and anything. */
+/**
+ * The ways to match, most reliable first: the same path below the named folder, a path with the same ending,
+ * the same content, and finally any object.
+ */
 function likenesses(depth: number, content: Likeness): Likeness[] {
   const endings = Array.from(
     { length: depth },
@@ -62,7 +65,7 @@ export class OldObjects {
     for (const [key, namesakes] of groupBy(changed, keyOf)) this.#pair(stored.get(key) ?? [], namesakes);
   }
 
-  /** `undefined` for a new object. It never guesses between different old ones. */
+  /** The old object that a manifest updates, or `undefined` for a new one. Throws if several different ones match. */
   of(manifest: Manifest): Manifest | undefined {
     const [first, rival] = this.#pairs.get(manifest) ?? [];
     if (rival === undefined) return first;
@@ -77,7 +80,10 @@ export class OldObjects {
     return this.#contents.get(manifest) as string;
   };
 
-  /** Overlays repeat a name. An old file that has found its successor is no longer a candidate, so one more overlay is new. */
+  /**
+   * Pairs the objects of one name, which overlays may repeat.
+   * An old file is used up once it is matched, so an added overlay counts as new.
+   */
   #pair(stored: readonly Manifest[], changed: readonly Manifest[]): void {
     if (stored.length === 1 && changed.length === 1)
       return void this.#pairs.set(changed[0] as Manifest, stored);
@@ -87,7 +93,7 @@ export class OldObjects {
       const candidates = groupBy(free, likeness);
       for (const [key, alike] of groupBy(waiting, likeness)) {
         this.#assign(candidates.get(key) ?? [], alike);
-        // Whichever overlay is applied to a cluster meets the object that is there.
+        // An object saved from a cluster is not used up, since every overlay would be applied over it.
         candidates.set(key, candidates.get(key)?.filter((one) => isLive(one.object)) ?? []);
       }
       [free, waiting] = [[...candidates.values()].flat(), waiting.filter((one) => !this.#pairs.has(one))];

@@ -3,10 +3,10 @@ import type { Finding } from "../../engine/finding.js";
 import { jsonPathOf } from "../../k8s/field/path.js";
 import { placeholderHint } from "../../k8s/manifests/placeholders.js";
 
-/** A message may blame one field for the value of another, and then names that. */
+/** Finds the fields that a message mentions, because an error on one field may be caused by the value of another. */
 const NAMED_FIELD = /\b(?:spec|metadata)(?:\.\w+)+/g;
 
-/** Says so if the value behind a finding is a placeholder that was never filled in. */
+/** Adds a hint to a finding if the value that caused it is a placeholder that was never filled in. */
 export function withPlaceholderHint(finding: Finding, object: unknown): Finding {
   const { error } = finding;
   const paths = [

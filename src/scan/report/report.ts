@@ -14,7 +14,7 @@ export interface ReportedFinding {
   readonly location?: Location | undefined;
 }
 
-/** Input that could not be read, so that the run cannot be called clean. */
+/** Input that could not be read, so that the result cannot be called clean. */
 export interface Problem {
   /** A file, or a kind. */
   readonly subject: string;
@@ -31,7 +31,7 @@ export interface Summary {
   outOfScope: number;
   /** Documents found in folders that are not Kubernetes objects. */
   ignored: number;
-  /** Files that only kustomize or Helm can make objects of. */
+  /** Files that are not objects until kustomize or Helm renders them. */
   patches: number;
   templates: number;
   /** Files and folders that `--exclude` names. */

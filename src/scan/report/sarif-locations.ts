@@ -16,7 +16,7 @@ export const isInFile = (location: Location | undefined): boolean =>
 
 function fileUri(name: string): string {
   const [path, here] = [realPath(name), process.cwd()];
-  // The working folder's repository comes first, since it is the one that holds a submodule.
+  // Prefer the working folder's repository, so that a file in a submodule gets its path from the outer one.
   const root = [repositoryOf(here), repositoryOf(dirname(path)), here].find(
     (one) => one && isInside(path, one),
   );
@@ -34,7 +34,7 @@ export function physicalLocation(location: Location): object {
   return { artifactLocation: { uri: URIS.get(source) }, region };
 }
 
-/** An object in a cluster gets a path of its own. */
+/** An object in a cluster has no file, so it gets a made-up path. */
 export function clusterLocation({ kind, namespace, name }: ObjectIdentity): object {
   const uri = uriFrom(["cluster", namespace, kind, name].filter(Boolean));
   return { artifactLocation: { uri }, region: { startLine: 1, startColumn: 1, endLine: 1, endColumn: 1 } };

@@ -7,7 +7,7 @@ import { clusterLocation, isInFile, physicalLocation } from "./sarif-locations.j
 import { objectName, violationText } from "./text.js";
 
 const SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json";
-/** GitHub's limit. */
+/** GitHub's limit on the length of a rule's description. */
 const MAX_DESCRIPTION_LENGTH = 1024;
 
 export interface DescribedRule {
@@ -34,7 +34,7 @@ function ruleOf(id: string, description: string, advice: string, isWarning = fal
   };
 }
 
-/** Ids are unique only within a kind. */
+/** Lists the rules for SARIF. Each id gets its kind as a prefix, since ids are unique only within a kind. */
 function rulesOf(rules: readonly DescribedRule[], schemaRules: Readonly<Record<string, string>>): object[] {
   const own = new Map(rules.map((rule) => [`${rule.kind}/${rule.id}`, rule]));
   return [
@@ -60,7 +60,7 @@ function notification(level: string, { subject, location, message: text }: Probl
   };
 }
 
-/** `schemaRules` are those that belong to no kind, by id. */
+/** `schemaRules` has the descriptions, by id, of the rules that come from CRDs and belong to no kind. */
 export function sarifFormat(
   write: (text: string) => void,
   rules: readonly DescribedRule[],

@@ -16,7 +16,10 @@ function verified(pair: KeyPair): KeyPair {
   return pair;
 }
 
-/** A certificate from an issuer whose clock is ahead waits for its time, unless there is nothing better. */
+/**
+ * Throws if the new certificate is not valid yet, as when its issuer's clock is ahead, unless the one being
+ * served has expired.
+ */
 function successorOf(served: KeyPair, pair: KeyPair): KeyPair {
   const { validFrom } = new X509Certificate(verified(pair).cert);
   if (Date.parse(validFrom) > Date.now() && expiryOf(served.cert) > Date.now())

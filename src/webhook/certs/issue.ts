@@ -26,7 +26,7 @@ export async function issueCertificate({ names, now, lifetimeMs }: CertificateOr
 
   const ca = await x509.X509CertificateGenerator.createSelfSigned({
     ...terms,
-    // Distinct, because several CAs share a bundle and verifiers look them up by name.
+    // The name is random, because several CAs share a bundle and verifiers look them up by name.
     name: `CN=fieldgate-ca-${randomBytes(6).toString("hex")}`,
     keys: caKeys,
     extensions: [

@@ -2,13 +2,13 @@ import { createPrivateKey, X509Certificate } from "node:crypto";
 import { createSecureContext } from "node:tls";
 import { messageOf } from "../../base/text/printing.js";
 
-/** Both as PEM. */
+/** A certificate and its private key, both as PEM. */
 export interface KeyPair {
   readonly cert: string;
   readonly key: string;
 }
 
-/** Calls `serve` with the first pair and with each later one. Gives a function that stops it. */
+/** Calls `serve` with the first pair and with each later one. Returns a function that stops the updates. */
 export type CertificateSource = (serve: (pair: KeyPair) => void) => () => void;
 
 export function expiryOf(cert: string): number {
@@ -45,7 +45,10 @@ export function certificatesIn(pem: string): X509Certificate[] {
 /** The DER of OpenSSL's trust settings that say "trusted for client authentication". */
 const TRUSTED_FOR_CLIENTS = Buffer.from("300c300a06082b06010505070302", "hex");
 
-/** Go takes any certificate of a bundle as an anchor. OpenSSL wants a root, unless a certificate is marked as trusted. */
+/**
+ * Marks each certificate as trusted.
+ * Go accepts any certificate of a bundle as an anchor, but OpenSSL accepts only a root or a marked one.
+ */
 export function asClientAnchors(pem: string): string[] {
   return certificatesIn(pem).map(({ raw }) => {
     const lines = Buffer.concat([raw, TRUSTED_FOR_CLIENTS])

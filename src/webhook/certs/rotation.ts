@@ -16,7 +16,7 @@ export interface Issued extends KeyPair {
 /** What the Secret holds. */
 export interface Stored {
   readonly current?: Issued | undefined;
-  /** Issued, and not served until every API server can be trusted to know its CA. */
+  /** The next certificate. It is not served until every API server has had time to learn its CA. */
   readonly next?: Issued | undefined;
   /** When the CA of `next` was first seen in the bundle. */
   readonly publishedAt?: number | undefined;
@@ -37,7 +37,7 @@ export type Step =
   | { readonly action: "store"; readonly stored: Stored; readonly why: string }
   | { readonly action: "wait"; readonly until: number };
 
-/** The pair, if it is whole, valid now, for this name and signed by its CA. */
+/** Returns the pair if it is undamaged, valid now, made for this name and signed by its CA. */
 export function usable(issued: Issued | undefined, name: string, now: number): Issued | undefined {
   if (issued === undefined || faultOf(issued) !== undefined) return undefined;
   const cert = new X509Certificate(issued.cert);
@@ -69,7 +69,7 @@ function holds(bundle: string, cas: readonly string[]): boolean {
 
 function advance(next: Issued, isOnlyCa: boolean, { stored, bundles, now, settleMs }: Situation): Step {
   const promote: Step = { action: "store", stored: { current: next }, why: "serving the new certificate" };
-  // With nobody calling, or nothing else that callers could trust, waiting protects no one.
+  // There is no need to wait if no webhook is registered, or if the bundle has no other CA that callers could be using.
   if (bundles.length === 0 || isOnlyCa) return promote;
   // A time in the future came from a wrong clock, and would hold the renewal back until then.
   if (stored.publishedAt === undefined || stored.publishedAt > now + CLOCK_TOLERANCE_MS) {
@@ -79,19 +79,23 @@ function advance(next: Issued, isOnlyCa: boolean, { stored, bundles, now, settle
   return now >= until ? promote : { action: "wait", until };
 }
 
-/** For a Secret that this release must not touch: the bundle with `ca` added, or `undefined` if each has it. */
+/**
+ * Returns the bundle with `ca` added, or `undefined` if every bundle has it.
+ * It is used when the Secret's format is unknown, so that only the bundle may change.
+ */
 export function bundleWith(ca: string, bundles: readonly string[]): string | undefined {
   if (bundles.every((bundle) => holds(bundle, distinct(certificatesIn(ca))))) return undefined;
   return distinct(certificatesIn([...bundles, ca].join("\n"))).join("");
 }
 
-/** Start-up, renewal and every repair are this one function of the Secret, the bundles and the time. */
+/** Decides what to do next from the Secret, the bundles and the time. It covers start-up, renewal and every repair. */
 export function nextStep(situation: Situation): Step {
   const { stored, bundles, now, serviceName } = situation;
   const current = usable(stored.current, serviceName, now);
   const next = usable(stored.next, serviceName, now);
 
-  // Left there, one that is not valid yet would be served some day, with no time to settle.
+  // Drop an unusable next certificate.
+  // One that is not valid yet would otherwise be served some day, with no time to settle.
   if (stored.next !== undefined && next === undefined)
     return {
       action: "store",
@@ -108,7 +112,7 @@ export function nextStep(situation: Situation): Step {
     };
   }
 
-  // Live CAs stay: a replica may still be serving a certificate that the Secret has lost.
+  // Unexpired CAs stay in the bundle, because a replica may still be serving a certificate that the Secret has lost.
   const wanted = distinct(validIn([...bundles, current?.ca, next?.ca].join("\n"), now));
   const isExact = (bundle: string): boolean =>
     holds(bundle, wanted) && certificatesIn(bundle).length === wanted.length;

@@ -36,7 +36,7 @@ export function decodeSecret(data: SecretData): Stored {
   };
 }
 
-/** After a rollback, a later release's Secret is served but never rewritten. */
+/** Detects a Secret written by a later release, as after a rollback. Such a Secret is served but never rewritten. */
 export function whyUnknownFormat(data: SecretData): string | undefined {
   const version = textOf(data, VERSION_KEY).trim();
   if (version === "" || version === FORMAT_VERSION) return undefined;

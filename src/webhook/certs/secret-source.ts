@@ -12,7 +12,10 @@ import { decodeSecret, encodeSecret, whyUnknownFormat } from "./secret-format.js
 /** Watches bring changes at once; this covers a watch that has silently died. */
 const RESYNC_MS = 30_000;
 const MAX_RETRY_MS = 8000;
-/** Keeps a fight with another writer of the bundle from flooding the API server. */
+/**
+ * After this many writes in a row, pause, so that a fight with another writer of the bundle cannot flood the
+ * API server.
+ */
 const WRITES_BEFORE_PAUSE = 8;
 
 export interface SecretSourceOptions {
@@ -26,18 +29,18 @@ export interface SecretSourceOptions {
   onRegistration(webhooks: readonly unknown[]): void;
 }
 
-/** What a replica knows beside the Secret. */
+/** The state that a replica keeps in memory. */
 interface Replica {
   readonly clock: ClusterClock;
   served: Issued | undefined;
-  /** The warnings that it has given since it last changed its certificate. */
-  readonly told: Set<string>;
+  /** The warnings logged since the certificate last changed, so that none is repeated. */
+  readonly warned: Set<string>;
   serve(pair: KeyPair): void;
 }
 
-function tellOnce(replica: Replica, log: Logger, text: string): void {
-  if (!replica.told.has(text)) log.warn(text);
-  replica.told.add(text);
+function warnOnce(replica: Replica, log: Logger, text: string): void {
+  if (!replica.warned.has(text)) log.warn(text);
+  replica.warned.add(text);
 }
 
 /** Takes one step, and says how long to wait before the next. */
@@ -51,10 +54,10 @@ async function reconcile(options: SecretSourceOptions, replica: Replica): Promis
   if (current !== undefined && current.cert !== replica.served?.cert) {
     replica.serve(current);
     replica.served = current;
-    replica.told.clear();
+    replica.warned.clear();
   }
   if (stored.current && !current)
-    tellOnce(
+    warnOnce(
       replica,
       log,
       "the stored certificate is damaged, expired, not valid yet or for another name, and is not served",
@@ -64,7 +67,7 @@ async function reconcile(options: SecretSourceOptions, replica: Replica): Promis
   options.onRegistration(registration.webhooks);
   const unknownFormat = whyUnknownFormat(data);
   if (unknownFormat !== undefined) {
-    tellOnce(replica, log, unknownFormat);
+    warnOnce(replica, log, unknownFormat);
     const bundle = replica.served && bundleWith(replica.served.ca, registration.bundles);
     if (bundle === undefined) return RESYNC_MS;
     await objects.writeBundle(registration, bundle);
@@ -77,7 +80,7 @@ async function reconcile(options: SecretSourceOptions, replica: Replica): Promis
   switch (step.action) {
     case "wait":
       if (replica.served === undefined)
-        tellOnce(
+        warnOnce(
           replica,
           log,
           `not ready until the new CA has settled, at ${new Date(step.until).toISOString()}`,
@@ -109,7 +112,7 @@ export function secretSource(options: SecretSourceOptions): CertificateSource {
     const replica: Replica = {
       clock: new ClusterClock(options.log),
       served: undefined,
-      told: new Set(),
+      warned: new Set(),
       serve,
     };
     let failures = 0;

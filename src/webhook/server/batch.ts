@@ -1,4 +1,4 @@
-/** Bounds what a batch holds once it is parsed. A larger review is never kept waiting. */
+/** A batch is run at once when it passes this size. That bounds its memory, and a larger review is never kept waiting. */
 const MAX_BATCH_BYTES = 256 * 1024;
 
 /**

@@ -1,4 +1,4 @@
-// A call that fails before it becomes a request leaves no other trace here.
+// Logs connections that fail before they become a request, which would otherwise leave no trace.
 import { closeSync, openSync } from "node:fs";
 import type { Server } from "node:https";
 import { devNull } from "node:os";
@@ -7,14 +7,14 @@ import { sparingly } from "./log.js";
 
 const PROBE_MS = 1000;
 
-/** Gives a function that stops it. */
+/** Returns a function that stops the periodic test for file descriptors. */
 export function logConnectionFaults(server: Server, log: Logger): () => void {
   const handshake = sparingly((fields) => log.warn(fields, "a TLS handshake failed"));
   server.on("tlsClientError", (error: NodeJS.ErrnoException, { authorizationError, remoteAddress }) =>
     handshake({ error: `${authorizationError ?? error.code ?? error.message}`, remoteAddress }),
   );
 
-  // With none left, Node accepts a connection and closes it, and tells no one. So we try to open a file.
+  // With no file descriptor left, Node silently accepts and closes each connection. Opening a file detects that state.
   const exhaustion = sparingly((fields) =>
     log.error(fields, "out of file descriptors, so new connections are dropped"),
   );

@@ -1,4 +1,4 @@
-/** One line of a metric. Label values are written as they are, so they never come from a request. */
+/** One line of a metric. Label values are not escaped, so they must never come from a request. */
 export interface Series {
   /** For the parts of a histogram, such as `_sum`. */
   readonly suffix?: string;

@@ -25,7 +25,7 @@ export function gracefulCloser(server: HttpsServer, deadlineMs: number): () => P
 
   return async () => {
     const closed = once(server.close(), "close");
-    // Go dials spare connections that it may never use, and Node does not count those as idle.
+    // Go's client opens spare connections that it may never use, and Node does not count those as idle.
     const sweep = setInterval(() => {
       server.closeIdleConnections();
       for (const socket of sockets) if (socket.bytesRead === 0) socket.destroy();

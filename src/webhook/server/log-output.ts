@@ -1,12 +1,15 @@
-// pino's own destination retries a failed write without end, and writes synchronously when the process exits.
+// The log's destination. pino's own retries a failed write forever, and writes synchronously when the process exits.
 import { write } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { terminalSafeJson } from "../../base/text/printing.js";
 
-/** A reader that stalls must cost lines, not writes or memory. */
+/**
+ * If the log's reader stalls, lines beyond this length are dropped, so that reviews are not delayed and
+ * memory does not grow.
+ */
 const MAX_WAITING_LENGTH = 16 * 1024 * 1024;
-/** Lines go out together, since a write costs more than a decision. */
+/** Lines are written in batches, since a system call costs more than judging a review. */
 const BATCH_LENGTH = 12 * 1024;
 const FLUSH_MS = 100;
 const RETRY_MS = 20;
@@ -22,7 +25,7 @@ export class LogOutput {
   #waiting = "";
   #timer: NodeJS.Timeout | undefined;
   #flushing: Promise<void> | undefined;
-  /** A failed write ended in the middle of a line. */
+  /** Whether a failed write ended in the middle of a line. */
   #isTorn = false;
 
   constructor(descriptor: number) {

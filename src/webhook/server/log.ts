@@ -16,7 +16,10 @@ export function createLog(level: string): Log {
   };
 }
 
-/** For what an outsider can cause at will: the first is logged at once, and then at most one line in 10 s, with a count. */
+/**
+ * Limits the rate of a log line that an outsider can cause at will.
+ * The first is logged at once, and then at most one in 10 s, with a count.
+ */
 export function sparingly(write: (fields: object) => void): (fields: object) => void {
   let held: { fields: object; count: number } | undefined;
   let isQuiet = true;

@@ -31,7 +31,7 @@ export class Metrics {
     this.#registration = registration;
   }
 
-  /** The counts of their kinds start at 0. */
+  /** Switches to newly loaded rules. The counts of their kinds start at 0. */
   follow({ registry: { kinds }, cluster }: LoadedRules): void {
     this.#cluster = cluster;
     for (const { kind } of kinds) {

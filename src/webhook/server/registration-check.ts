@@ -7,7 +7,10 @@ import { unregisteredRequests } from "./registration-coverage.js";
 export class RegistrationCheck {
   readonly #registry: Registry;
   readonly #log: Logger;
-  /** Empty until a registration has been read. Kinds of two groups may share a name. */
+  /**
+   * The unregistered requests, by the kind's name, which kinds of two groups may share.
+   * It is empty until a registration has been read.
+   */
   readonly #missing = new Map<string, string>();
 
   constructor(registry: Registry, log: Logger) {

@@ -1,7 +1,10 @@
 import { listAt } from "../../base/json/values.js";
 import type { Kind } from "../../engine/registry/registry.js";
 
-/** As the API server reads a rule's resources, where `*` stands for no subresource and `pods/*` for `pods` too. */
+/**
+ * Matches an entry of a rule's `resources` as the API server does: `*` covers no subresource, and `pods/*`
+ * covers `pods` too.
+ */
 function namesResource(pattern: unknown, resource: string, subresource: string): boolean {
   const [parent, child = ""] = `${pattern}`.split("/");
   return (parent === "*" || parent === resource) && (child === "*" || child === subresource);

@@ -14,7 +14,7 @@ export interface ServerOptions extends EnforcementOptions {
   readonly probePort: number;
   readonly certificates: CertificateSource;
   readonly registration: RegistrationCheck;
-  /** PEM. With it, callers must present a certificate that it signed. */
+  /** A CA as PEM. If it is given, callers must present a certificate that it signed. */
   readonly clientCa: string | undefined;
   readonly bodyLimit: number;
 }
@@ -22,7 +22,7 @@ export interface ServerOptions extends EnforcementOptions {
 export interface RunningServer {
   readonly port: number;
   readonly probePort: number;
-  /** Reviews that have begun end under the old rules. */
+  /** Reviews that have already begun finish under the old rules. */
   replaceRules(loaded: LoadedRules): void;
   /** Turns unready, goes on answering for `delayMs`, then finishes the calls in flight. */
   stop(delayMs: number): Promise<void>;
@@ -55,7 +55,7 @@ export async function startServer(first: LoadedRules, options: ServerOptions): P
   }
 
   const stopCertificates = options.certificates(({ cert, key }) => {
-    // A new context keeps nothing of the old one.
+    // A new context keeps nothing of the old one, so every option is given again.
     webhook.setSecureContext({ cert, key, ca: clientCa && asClientAnchors(clientCa), minVersion: "TLSv1.2" });
     const expiry = expiryOf(cert);
     metrics.setCertificateExpiry(expiry);
