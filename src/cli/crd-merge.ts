@@ -25,7 +25,7 @@ async function run(existing: string, generated: string, flags: MergeFlags): Prom
   // Do not write a CRD that would not install: the next merge would take its fault for the generator's own.
   if (!check && !(write && isRefused)) await deliver(merged, write);
 
-  for (const { outcome, place, text } of notes) tell(`${outcome}: ${place}: ${text}`);
+  for (const { outcome, subject, text } of notes) tell(`${outcome}: ${subject}: ${text}`);
   const count = (outcome: string): number => notes.filter((note) => note.outcome === outcome).length;
   tell(
     `${count("kept")} kept, ${count("overridden")} overridden, ${count("dropped")} dropped, ${count("review")} to review`,

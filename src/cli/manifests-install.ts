@@ -3,7 +3,12 @@ import { isDnsLabel } from "../base/formats/dns-name.js";
 import { InputError } from "../base/text/input-error.js";
 import { quote } from "../base/text/printing.js";
 import { BUNDLE_PATH, refuseTooLarge, type ShippedRules } from "../generate/install/shipped-rules.js";
-import { DEFAULT_PLACE, DEFAULT_VALUES, type Place, type Values } from "../generate/install/values.js";
+import {
+  DEFAULT_IDENTITY,
+  DEFAULT_VALUES,
+  type InstallIdentity,
+  type Values,
+} from "../generate/install/values.js";
 import type { DenyCode } from "../k8s/field/status.js";
 import { bundleRules } from "./bundle.js";
 import { addMatchOptions, exemptionsOf, loadAndTellGaps, type MatchFlags } from "./matching.js";
@@ -12,7 +17,7 @@ import { denyCodeOption, integer, namespaceName, objectName, repeatable, withVar
 import { print, tell } from "./terminal.js";
 import { VERSION } from "./version.js";
 
-interface InstallFlags extends MatchFlags, Place {
+interface InstallFlags extends MatchFlags, InstallIdentity {
   readonly image?: string;
   readonly chart?: string;
   readonly rulesInImage?: boolean;
@@ -80,11 +85,15 @@ function valuesOf(flags: InstallFlags): Values {
   };
 }
 
-async function printInstall({ name, namespace }: Place, rules: ShippedRules, values: Values): Promise<void> {
+async function printInstall(
+  { name, namespace }: InstallIdentity,
+  rules: ShippedRules,
+  values: Values,
+): Promise<void> {
   const { installObjects } = await import("../generate/install/install.js");
   const { printManifests } = await import("../k8s/manifests/print.js");
   const objects = installObjects({ name, namespace }, rules, values);
-  if (namespace !== DEFAULT_PLACE.namespace)
+  if (namespace !== DEFAULT_IDENTITY.namespace)
     tell(`note: the namespace ${namespace} must exist, and no write in it is judged`);
   print(printManifests(objects));
 }
@@ -125,12 +134,12 @@ export function addInstall(manifests: Command): void {
       ),
     )
     .addOption(chart.conflicts(["name", "namespace"]))
-    .option("--name <name>", "what every object is named after", installName, DEFAULT_PLACE.name)
+    .option("--name <name>", "what every object is named after", installName, DEFAULT_IDENTITY.name)
     .option(
       "--namespace <name>",
       "the server's namespace, which is always exempt",
       namespaceName,
-      DEFAULT_PLACE.namespace,
+      DEFAULT_IDENTITY.namespace,
     )
     .option(
       "--fail-open",

@@ -115,10 +115,10 @@ async function clusterFor(
 
 /** Starts the server, and stops it at SIGTERM or SIGINT. */
 export async function runServer(flags: ServerFlags, setup: ServerSetup): Promise<Served> {
-  const [{ createLog }, { startServer }, { RegistrationCheck }] = await Promise.all([
+  const [{ createLog }, { startServer }, { RegistrationMonitor }] = await Promise.all([
     import("../webhook/server/log.js"),
     import("../webhook/server/server.js"),
-    import("../webhook/server/registration-check.js"),
+    import("../webhook/server/registration-monitor.js"),
   ]);
   const { log, output } = createLog(flags.logLevel);
   async function load(rules: RuleSet): Promise<LoadedRules> {
@@ -127,7 +127,7 @@ export async function runServer(flags: ServerFlags, setup: ServerSetup): Promise
   }
 
   const loaded = await load(setup.rules);
-  const registration = new RegistrationCheck(loaded.registry, log);
+  const registration = new RegistrationMonitor(loaded.registry, log);
   const server = await startServer(loaded, {
     ...flags,
     ...setup,

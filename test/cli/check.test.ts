@@ -2,7 +2,7 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
-import { Source } from "../../src/k8s/manifests/source.js";
+import { SourceFile } from "../../src/k8s/manifests/source-file.js";
 import { textFormat } from "../../src/scan/report/text.js";
 import { exampleReview, folderWith, validatorsModule } from "../support/files.js";
 import { findings } from "../support/findings.js";
@@ -34,7 +34,7 @@ async function checkJson(files, args = ["."], options = {}) {
   };
 }
 
-test("a violation has its place, object, field, message and rule", async () => {
+test("a violation has its position, object, field, message and rule", async () => {
   const { code, stdout } = await check({ "a.yaml": `${BAD}---\napiVersion: v1\nkind: ConfigMap\n` });
   expect(code).toBe(1);
   expect(stdout.split("\n")).toEqual([
@@ -159,7 +159,7 @@ test("a saved review is judged as its request", async () => {
   expect(violations).toMatchObject([{ rule: "adoption-immutable", line: 30, reason: "FieldValueForbidden" }]);
 });
 
-test("SARIF has the rule, the place and what could not be read", async () => {
+test("SARIF has the rule, the position and what could not be read", async () => {
   const [sarif] = JSON.parse(
     (await check({ "a b.yaml": BAD, "z.yaml": "apiVersion: v1\nkind: [" }, [".", "-o", "sarif"])).stdout,
   ).runs;
@@ -195,11 +195,11 @@ test("on a terminal, a caret points at the value", () => {
   const write = (text) => {
     shown += text;
   };
-  const source = new Source("a.yaml", "a: 1\n日本: [x\x1b]\n");
+  const sourceFile = new SourceFile("a.yaml", "a: 1\n日本: [x\x1b]\n");
   textFormat({ write, showsExcerpts: true, hasColors: false }).violation({
     finding: findings(tenant(["x"]))[0],
     object: { kind: "K", namespace: "", name: "n" },
-    location: { source, offset: source.text.indexOf("x") },
+    location: { sourceFile, offset: sourceFile.text.indexOf("x") },
   });
   expect(shown.split("\n").slice(1)).toEqual(["  2 | 日本: [x\\x1b]", "    |        ^", ""]);
 });

@@ -26,7 +26,7 @@ export async function checked(
   const [found, messages] = [[], []];
   const report = new Report({
     violation({ finding, location }) {
-      found.push(`${relative(folder, location.source.name)} ${finding.rule}`);
+      found.push(`${relative(folder, location.sourceFile.name)} ${finding.rule}`);
       messages.push(`${finding.error.path}: ${findingMessage(finding)}`);
     },
     end() {},

@@ -13,7 +13,9 @@ export async function mergeOf(crds) {
   const { merged, notes } = await mergeFiles(
     Object.fromEntries(Object.keys(crds).map((name) => [name, join(folder, name)])),
   );
-  const report = notes.map(({ outcome, place, text }) => `${outcome}${place.replace(/^\S+/, "")}: ${text}`);
+  const report = notes.map(
+    ({ outcome, subject, text }) => `${outcome}${subject.replace(/^\S+/, "")}: ${text}`,
+  );
   const harms = new Set(notes.map(({ harm }) => harm));
   return {
     text: merged[0].text,

@@ -23,8 +23,8 @@ function describe(thrown: unknown): string {
   const [first] = (thrown as { errors?: RolldownError[] }).errors ?? [];
   if (first === undefined) return messageOf(thrown);
   const [line = ""] = stripVTControlCharacters(first.message).trim().split("\n");
-  const place = first.id && first.loc ? `${relative("", first.id)}:${first.loc.line}: ` : "";
-  return place + line.replace(/^\[[\w -]+\] /, "");
+  const position = first.id && first.loc ? `${relative("", first.id)}:${first.loc.line}: ` : "";
+  return position + line.replace(/^\[[\w -]+\] /, "");
 }
 
 async function build(input: string, plugin: Plugin, options: OutputOptions): Promise<string> {
@@ -63,7 +63,7 @@ async function build(input: string, plugin: Plugin, options: OutputOptions): Pro
  * Writes a file's own path in place of `import.meta.url`, `__dirname` and the like, so that it still finds
  * the files beside it.
  */
-async function withOwnPlace(code: string, file: string): Promise<{ code: string } | null> {
+async function withOwnPaths(code: string, file: string): Promise<{ code: string } | null> {
   if (!/import\.meta\.|__dirname|__filename/.test(code) || !/\.[cm]?[jt]s$/.test(file)) return null;
   const [url, path, folder] = [pathToFileURL(file).href, file, dirname(file)].map((one) =>
     JSON.stringify(one),
@@ -98,7 +98,7 @@ export async function compile(url: string, onFile: (file: string) => void): Prom
     load(file) {
       if (!file.startsWith("\0")) onFile(file);
     },
-    transform: withOwnPlace,
+    transform: withOwnPaths,
   };
   const input = fileURLToPath(url);
   const code = await build(input, plugin, {

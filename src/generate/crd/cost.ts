@@ -19,7 +19,7 @@ interface Bounds {
   readonly unbounded?: SchemaNode | undefined;
 }
 
-type Scope = ReadonlyMap<string, Bounds>;
+type Bindings = ReadonlyMap<string, Bounds>;
 
 const SMALL: Bounds = { size: 1 };
 const UNKNOWN: Bounds = { size: UNKNOWN_SIZE };
@@ -92,21 +92,21 @@ export class CostEstimate {
     return Math.ceil((this.#use(bounds) + 1) / 10);
   }
 
-  #costOf(tree: Cel, scope: Scope): [cost: number, bounds: Bounds] {
+  #costOf(tree: Cel, bindings: Bindings): [cost: number, bounds: Bounds] {
     const before = this.#cost;
     this.#cost = 0;
-    const bounds = this.#visit(tree, scope);
+    const bounds = this.#visit(tree, bindings);
     const cost = this.#cost;
     this.#cost = before;
     return [cost, bounds];
   }
 
-  #visit(tree: Cel, scope: Scope): Bounds {
+  #visit(tree: Cel, bindings: Bindings): Bounds {
     const { form, name } = tree;
     if (form === "literal") return /["']$/.test(name) ? { size: name.length } : SMALL;
-    if (form === "verbatim") return this.#visit(parseCel(name), scope);
-    if (form === "loop") return this.#loop(tree, scope);
-    const args = tree.args.map((arg) => this.#visit(arg, scope));
+    if (form === "verbatim") return this.#visit(parseCel(name), bindings);
+    if (form === "loop") return this.#loop(tree, bindings);
+    const args = tree.args.map((arg) => this.#visit(arg, bindings));
     const [first = UNKNOWN] = args;
     this.#cost += 1;
     switch (form) {
@@ -127,7 +127,7 @@ export class CostEstimate {
         return this.#function(name, args);
       default:
         // The API server gives any other name, such as `int`, the size of `self`.
-        return scope.get(name) ?? { size: (scope.get("self") as Bounds).size };
+        return bindings.get(name) ?? { size: (bindings.get("self") as Bounds).size };
     }
   }
 
@@ -136,10 +136,10 @@ export class CostEstimate {
    * slice has spare capacity, reading a field of the item overwrites the path to one of the item's lists, and the list
    * then gets the bounds of some other field.
    */
-  #losesTrack(range: Cel, body: readonly Cel[], scope: Scope): boolean {
+  #losesTrack(range: Cel, body: readonly Cel[], bindings: Bindings): boolean {
     const names = (tree: Cel): string[] =>
       [...nodesOf(tree)].flatMap(({ form, name }) => (form === "local" || form === "global" ? name : []));
-    const depthOf = (name: string): number => scope.get(name)?.node?.field.segments.length ?? 0;
+    const depthOf = (name: string): number => bindings.get(name)?.node?.field.segments.length ?? 0;
     const hasRoom = (name: string): boolean =>
       depthOf(name) > 0 && !Number.isInteger(Math.log2(depthOf(name) - depthOf("self") + 1));
     return names(range).some((name) => hasRoom(name) && body.flatMap(names).includes(name));
@@ -154,11 +154,14 @@ export class CostEstimate {
     return [items.node && valuesNode(items.node) ? key : item];
   }
 
-  #loop({ name, args: [range, ...body], declares }: Cel, scope: Scope): Bounds {
-    const known = this.#visit(range as Cel, scope);
-    const items = this.#losesTrack(range as Cel, body, scope) ? UNKNOWN : known;
+  #loop({ name, args: [range, ...body], declares }: Cel, bindings: Bindings): Bounds {
+    const known = this.#visit(range as Cel, bindings);
+    const items = this.#losesTrack(range as Cel, body, bindings) ? UNKNOWN : known;
     const variables = this.#variablesOf(items, declares.length);
-    const inner = new Map([...scope, ...declares.map((one, at) => [one, variables[at] as Bounds] as const)]);
+    const inner = new Map([
+      ...bindings,
+      ...declares.map((one, at) => [one, variables[at] as Bounds] as const),
+    ]);
     const parts = body.map((part) => this.#costOf(part, inner));
     const [isTest, isOptional] = [/^(all|exists)/.test(name), name.startsWith("opt")];
     this.#cost +=

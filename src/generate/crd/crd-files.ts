@@ -2,7 +2,7 @@ import type { Readable } from "node:stream";
 import { valueAt } from "../../base/json/values.js";
 import { InputError } from "../../base/text/input-error.js";
 import { collectFrom } from "../../k8s/editing/editable-file.js";
-import { findFiles, type ManifestFile, namedFile, readSource } from "../../k8s/manifests/files.js";
+import { findFiles, type ManifestFile, namedFile, readSourceFile } from "../../k8s/manifests/files.js";
 import { objectsIn } from "../../k8s/manifests/objects.js";
 import type { EditableDocument } from "../../k8s/manifests/read-document.js";
 import { type Crd, crdsIn } from "../../k8s/structural/definitions.js";
@@ -17,7 +17,7 @@ async function mayHoldCrds(file: ManifestFile, stdin: Readable): Promise<boolean
   // A file that cannot be read is not skipped, so that the later read reports why.
   return (
     !file.wasFound ||
-    readSource(file, stdin).then(
+    readSourceFile(file, stdin).then(
       ({ text }) => text.includes(KIND),
       () => true,
     )
@@ -34,7 +34,7 @@ function isPatch({ value }: EditableDocument): boolean {
 }
 
 /** Finds the CRDs of one file or folder. It is an error if there are none, or if one appears twice. */
-export class CrdSource {
+export class CrdFiles {
   readonly name: string;
   /** The file of each CRD seen so far, by the CRD's name. */
   readonly #files = new Map<string, ManifestFile>();
@@ -67,9 +67,9 @@ export class CrdSource {
 }
 
 export async function readCrds(path: string, stdin: Readable): Promise<Map<string, Crd>> {
-  const source = new CrdSource(path);
+  const crdFiles = new CrdFiles(path);
   const crds: Crd[] = [];
-  for await (const file of source.files(stdin))
-    crds.push(...(await collectFrom(file, stdin, (document) => source.crdsOf(file, document))));
+  for await (const file of crdFiles.files(stdin))
+    crds.push(...(await collectFrom(file, stdin, (document) => crdFiles.crdsOf(file, document))));
   return new Map(crds.map((crd) => [crd.name, crd]));
 }

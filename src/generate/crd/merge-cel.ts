@@ -3,7 +3,7 @@ import { isObject, listAt, textAt } from "../../base/json/values.js";
 import { CEL_RULES } from "../../k8s/structural/definitions.js";
 import { includesEqual, without } from "./keywords.js";
 import { type MergeLog, shown, type Trio } from "./merge-log.js";
-import { type Nodes, placeOf } from "./merge-nodes.js";
+import { type SchemaNodes, subjectOf } from "./merge-nodes.js";
 import { faultsOf } from "./rule-faults.js";
 
 type Entries = readonly unknown[];
@@ -48,16 +48,16 @@ export function describeRule(entry: unknown): string {
  * Returns the part of an entry that is valid in the merged schema.
  * A broken `messageExpression` or `fieldPath` is dropped, and the rule stays.
  */
-function fitting(entry: unknown, nodes: Nodes, log: MergeLog): unknown {
-  const place = placeOf(nodes.label, nodes.existing);
+function fitting(entry: unknown, nodes: SchemaNodes, log: MergeLog): unknown {
+  const subject = subjectOf(nodes.label, nodes.existing);
   const faults = faultsOf(entry, nodes.existing, nodes.result);
   const fatal = faults.find(({ member }) => member === "rule");
   if (fatal) {
-    log.note("dropped", place, `${describeRule(entry)}: it ${fatal.why}`);
+    log.note("dropped", subject, `${describeRule(entry)}: it ${fatal.why}`);
     return undefined;
   }
   for (const { member, why } of faults)
-    log.note("dropped", place, `the ${member} of ${describeRule(entry)}: it ${why}`);
+    log.note("dropped", subject, `the ${member} of ${describeRule(entry)}: it ${why}`);
   return isObject(entry)
     ? without(
         entry,
@@ -67,8 +67,8 @@ function fitting(entry: unknown, nodes: Nodes, log: MergeLog): unknown {
 }
 
 /** Merges `x-kubernetes-validations`. */
-export function mergeCelRules(trio: Trio, nodes: Nodes, log: MergeLog): void {
-  const place = placeOf(nodes.label, nodes.existing);
+export function mergeCelRules(trio: Trio, nodes: SchemaNodes, log: MergeLog): void {
+  const subject = subjectOf(nodes.label, nodes.existing);
   const [existing, generated, base] = [
     listAt(trio.existing, []),
     listAt(trio.generated, []),
@@ -80,7 +80,7 @@ export function mergeCelRules(trio: Trio, nodes: Nodes, log: MergeLog): void {
     const entry = fitting(written, nodes, log);
     if (entry === undefined || isEqual(entry, generated[to])) return;
     kept.push({ entry, at, to });
-    log.note("kept", place, `${CEL_RULES} ${describeRule(entry)}`);
+    log.note("kept", subject, `${CEL_RULES} ${describeRule(entry)}`);
   }
 
   for (const [at, written] of existing.entries()) {
@@ -88,15 +88,15 @@ export function mergeCelRules(trio: Trio, nodes: Nodes, log: MergeLog): void {
     const isByHand = !includesEqual(base, written);
     if (isEqual(written, generated[to])) continue;
     if (to < 0 && !isByHand) {
-      log.note("dropped", place, `${describeRule(written)}: the generator no longer emits it`);
+      log.note("dropped", subject, `${describeRule(written)}: the generator no longer emits it`);
     } else if (to < 0 || (isByHand && includesEqual(base, generated[to]))) {
       keepFitting(written, at, to);
     } else {
-      log.note("overridden", place, `${describeRule(written)} by ${describeRule(generated[to])}`);
+      log.note("overridden", subject, `${describeRule(written)} by ${describeRule(generated[to])}`);
     }
   }
   carryEntries(trio, kept, log);
-  keepRemovals(trio, partners, place, log);
+  keepRemovals(trio, partners, subject, log);
 }
 
 function carryEntries(trio: Trio, kept: readonly Kept[], log: MergeLog): void {
@@ -115,10 +115,10 @@ function carryEntries(trio: Trio, kept: readonly Kept[], log: MergeLog): void {
 }
 
 /** Removes the generated rules that were deleted by hand, if the generator has not changed them since the base. */
-function keepRemovals(trio: Trio, partners: readonly number[], place: string, log: MergeLog): void {
+function keepRemovals(trio: Trio, partners: readonly number[], subject: string, log: MergeLog): void {
   for (const [index, entry] of listAt(trio.generated, []).entries()) {
     if (partners.includes(index) || !includesEqual(listAt(trio.base, []), entry)) continue;
     log.carry({ existing: undefined, existingPath: [], generatedPath: [...trio.generatedPath, index] });
-    log.note("kept", place, `the removal of ${describeRule(entry)}`);
+    log.note("kept", subject, `the removal of ${describeRule(entry)}`);
   }
 }

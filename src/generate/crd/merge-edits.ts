@@ -50,60 +50,61 @@ export function meansTheSame({ existing, generated }: Trio, name: string): boole
 const shownAs = (name: string, value: unknown): string =>
   DOCUMENTATION.includes(name) ? shorten(shown(value), 100) : shown(value);
 
-export function keep(trio: Trio, place: string, name: string, log: MergeLog): void {
+export function keep(trio: Trio, subject: string, name: string, log: MergeLog): void {
   log.carry(trio);
   log.note(
     "kept",
-    place,
+    subject,
     trio.existing === undefined ? `the removal of ${name}` : `${name}: ${shownAs(name, trio.existing)}`,
   );
 }
 
 export function override(
   { existing, generated }: Pick<Trio, "existing" | "generated">,
-  place: string,
+  subject: string,
   name: string,
   log: MergeLog,
   where = "",
 ): void {
   const change = `${where}${name}: ${shownAs(name, existing)} by ${shownAs(name, generated)}`;
-  if (existing === undefined) log.note("overridden", place, change);
+  if (existing === undefined) log.note("overridden", subject, change);
   else if (isAsStrict(name, existing, generated))
-    log.note("overridden", place, `${change}, which is no looser`, "none");
-  else if (isOrdered(name)) log.note("overridden", place, `${change}, which is looser`);
-  else log.note("overridden", place, change, VERSION_STAMP.test(name) ? "none" : "loss");
+    log.note("overridden", subject, `${change}, which is no looser`, "none");
+  else if (isOrdered(name)) log.note("overridden", subject, `${change}, which is looser`);
+  else log.note("overridden", subject, change, VERSION_STAMP.test(name) ? "none" : "loss");
 }
 
-export function drop(value: unknown, place: string, name: string, log: MergeLog): void {
+export function drop(value: unknown, subject: string, name: string, log: MergeLog): void {
   const why = log.isThreeWay
     ? "the generator no longer emits it"
     : "it is not generated; --base keeps a hand edit";
-  log.note("dropped", place, `${name}: ${shownAs(name, value)}: ${why}`);
+  log.note("dropped", subject, `${name}: ${shownAs(name, value)}: ${why}`);
 }
 
 /**
  * Merges a value that is not validation.
  * A hand edit, which only a base can reveal, stays unless the generator changed the same value.
  */
-export function mergeValue(trio: Trio, place: string, name: string, log: MergeLog): void {
+export function mergeValue(trio: Trio, subject: string, name: string, log: MergeLog): void {
   const { existing, generated, base } = trio;
   if (meansTheSame(trio, name)) return;
   const isByHand = log.isThreeWay && !isEqual(existing, base);
-  if (isByHand && (generated === undefined || isEqual(generated, base))) keep(trio, place, name, log);
-  else if (generated === undefined) drop(existing, place, name, log);
-  else if (isByHand || existing !== undefined || PERMISSIONS.includes(name)) override(trio, place, name, log);
+  if (isByHand && (generated === undefined || isEqual(generated, base))) keep(trio, subject, name, log);
+  else if (generated === undefined) drop(existing, subject, name, log);
+  else if (isByHand || existing !== undefined || PERMISSIONS.includes(name))
+    override(trio, subject, name, log);
 }
 
 /** Like `mergeValue`, for what lies outside the schemas. Each member of an object or a list is merged separately. */
-export function mergeParts(trio: Trio, place: string, name: string, log: MergeLog): void {
+export function mergeParts(trio: Trio, subject: string, name: string, log: MergeLog): void {
   const { existing, generated, base } = trio;
   const isHandList = log.isThreeWay && isEqual(generated, base);
   if (isObject(existing) && isObject(generated)) {
-    for (const key of keysOf(trio)) mergeParts(member(trio, key), place, `${name}.${key}`, log);
+    for (const key of keysOf(trio)) mergeParts(member(trio, key), subject, `${name}.${key}`, log);
   } else if (Array.isArray(existing) && Array.isArray(generated) && !isHandList) {
     const lost = existing.filter((item) => !includesEqual(generated, item));
-    if (lost.length > 0) log.note("dropped", place, `${name}: ${shown(lost)}: the generated list lacks it`);
+    if (lost.length > 0) log.note("dropped", subject, `${name}: ${shown(lost)}: the generated list lacks it`);
   } else {
-    mergeValue(trio, place, name, log);
+    mergeValue(trio, subject, name, log);
   }
 }

@@ -3,7 +3,7 @@ import { InputError } from "../../base/text/input-error.js";
 import type { Edit } from "../../k8s/editing/edit.js";
 import { type EditedFile, editFile } from "../../k8s/editing/editable-file.js";
 import type { Crd } from "../../k8s/structural/definitions.js";
-import { CrdSource, readCrds } from "./crd-files.js";
+import { CrdFiles, readCrds } from "./crd-files.js";
 import { mergeCrds } from "./merge.js";
 import type { Note } from "./merge-log.js";
 
@@ -43,7 +43,7 @@ export async function mergeFiles(
     if (base && !base.has(name))
       notes.push({
         outcome: "review",
-        place: name,
+        subject: name,
         text: "--base does not have it, so its merge is two-way",
         harm: "none",
       });
@@ -52,19 +52,21 @@ export async function mergeFiles(
     return log.edits;
   }
 
-  const source = new CrdSource(paths.generated);
+  const crdFiles = new CrdFiles(paths.generated);
   const merged: EditedFile[] = [];
-  for await (const file of source.files(stdin)) {
+  for await (const file of crdFiles.files(stdin)) {
     const before = names.length;
-    const edited = await editFile(file, stdin, (document) => source.crdsOf(file, document).flatMap(editsFor));
+    const edited = await editFile(file, stdin, (document) =>
+      crdFiles.crdsOf(file, document).flatMap(editsFor),
+    );
     if (names.length > before) merged.push(edited);
   }
 
-  assertShared(paths.existing, existing, source.name, names);
-  if (base) assertShared(`${paths.base}`, base, source.name, names);
+  assertShared(paths.existing, existing, crdFiles.name, names);
+  if (base) assertShared(`${paths.base}`, base, crdFiles.name, names);
   for (const name of existing.keys()) {
     if (!names.includes(name))
-      notes.push({ outcome: "dropped", place: name, text: "the CRD is no longer generated", harm: "loss" });
+      notes.push({ outcome: "dropped", subject: name, text: "the CRD is no longer generated", harm: "loss" });
   }
   return { merged, notes };
 }

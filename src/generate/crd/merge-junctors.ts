@@ -6,10 +6,10 @@ import { JUNCTORS } from "../../k8s/structural/keywords.js";
 import { BOUND_OF, includesEqual, isAsStrict, isOrdered, valuesOf } from "./keywords.js";
 import { keep, override } from "./merge-edits.js";
 import { type MergeLog, shown, type Trio } from "./merge-log.js";
-import { type Nodes, placeOf } from "./merge-nodes.js";
+import { type SchemaNodes, subjectOf } from "./merge-nodes.js";
 import { fieldsNamedBy, vanishedBelow } from "./vanished.js";
 
-type Sides = Pick<Nodes, "existing" | "generated" | "base" | "label">;
+type Sides = Pick<SchemaNodes, "existing" | "generated" | "base" | "label">;
 
 /** Steps into a child schema of each CRD. Returns `undefined` unless the existing and the generated CRD both have it. */
 function sidesBelow({ existing, generated, base, label }: Sides, key: string): Sides | undefined {
@@ -47,15 +47,15 @@ function survivingMember(key: string, value: unknown, sides: Sides, log: MergeLo
   }
   const changed = newValues(key, sides);
   if (changed.length === 0 || changed.some((one) => isAsStrict(key, value, one))) return value;
-  const place = placeOf(sides.label, sides.existing);
+  const subject = subjectOf(sides.label, sides.existing);
   if (isOrdered(key)) {
-    override({ existing: value, generated: changed[0] }, place, key, log, "in allOf, ");
+    override({ existing: value, generated: changed[0] }, subject, key, log, "in allOf, ");
     return undefined;
   }
   if (key === "pattern" || key === "multipleOf" || key === "format")
     log.note(
       "review",
-      place,
+      subject,
       `the ${key} ${shown(value)} of the kept allOf holds beside the generated ${shown(changed[0])}`,
     );
   return value;
@@ -93,15 +93,19 @@ function collectNewCases(branch: unknown, sides: Sides, found: Set<string>): voi
   }
 }
 
-export function keepJunctor(trio: Trio, key: string, nodes: Nodes, log: MergeLog): void {
-  const place = placeOf(nodes.label, nodes.existing);
+export function keepJunctor(trio: Trio, key: string, nodes: SchemaNodes, log: MergeLog): void {
+  const subject = subjectOf(nodes.label, nodes.existing);
   const vanished = vanishedBelow(nodes.existing, nodes.result.at(-1) as SchemaNode);
   function fits(part: unknown, name: string): boolean {
     const gone = fieldsNamedBy(part, nodes.existing).find((field) =>
       vanished.some(({ id }) => id === field.id),
     );
     if (gone)
-      log.note("dropped", place, `${name}: ${shown(part)}: it names ${gone}, which is gone or changed type`);
+      log.note(
+        "dropped",
+        subject,
+        `${name}: ${shown(part)}: it names ${gone}, which is gone or changed type`,
+      );
     return gone === undefined;
   }
 
@@ -114,9 +118,9 @@ export function keepJunctor(trio: Trio, key: string, nodes: Nodes, log: MergeLog
   } else if (!fits(rest, key)) {
     return;
   }
-  keep({ ...trio, existing: rest }, place, key, log);
+  keep({ ...trio, existing: rest }, subject, key, log);
   const cases = new Set<string>();
   collectNewCases(rest, nodes, cases);
   for (const one of cases)
-    log.note("review", place, `the kept ${key} may refuse the generated values ${one}`);
+    log.note("review", subject, `the kept ${key} may refuse the generated values ${one}`);
 }

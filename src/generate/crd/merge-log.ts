@@ -7,7 +7,7 @@ import type { EditableDocument } from "../../k8s/manifests/read-document.js";
 export interface Note {
   readonly outcome: "kept" | "overridden" | "dropped" | "review";
   /** The CRD, the version and the field. */
-  readonly place: string;
+  readonly subject: string;
   readonly text: string;
   /**
    * A `loss` fails `--check --strict`.
@@ -45,11 +45,11 @@ export class MergeLog {
 
   note(
     outcome: Note["outcome"],
-    place: string,
+    subject: string,
     text: string,
     harm: Note["harm"] = outcome === "kept" ? "none" : "loss",
   ): void {
-    this.notes.push({ outcome, place, text, harm });
+    this.notes.push({ outcome, subject, text, harm });
   }
 
   /** Copies a value from the existing CRD into the generated one, or removes it there if the existing one has none. */

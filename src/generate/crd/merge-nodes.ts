@@ -3,7 +3,7 @@ import type { Trio } from "./merge-log.js";
 import type { Lineage } from "./rule-faults.js";
 
 /** One field's schema in the three CRDs. */
-export interface Nodes {
+export interface SchemaNodes {
   readonly existing: SchemaNode;
   readonly generated: SchemaNode;
   readonly base: SchemaNode | undefined;
@@ -13,10 +13,10 @@ export interface Nodes {
   readonly label: string;
 }
 
-export const placeOf = (label: string, { field }: SchemaNode): string =>
+export const subjectOf = (label: string, { field }: SchemaNode): string =>
   `${label} ${field.toString() || "(root)"}`;
 
-export function trioOf({ existing, generated, base }: Nodes): Trio {
+export function trioOf({ existing, generated, base }: SchemaNodes): Trio {
   return {
     existing: existing.schema,
     generated: generated.schema,

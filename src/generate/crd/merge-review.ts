@@ -15,9 +15,9 @@ import { hasDefault } from "../../k8s/structural/keywords.js";
 import { BOUNDS, includesEqual, valuesOf } from "./keywords.js";
 import { describeRule } from "./merge-cel.js";
 import { type MergeLog, shown } from "./merge-log.js";
-import { placeOf } from "./merge-nodes.js";
+import { subjectOf } from "./merge-nodes.js";
 import { refusedBy } from "./refused-values.js";
-import { isOverBudget, isTooCostly } from "./rule-costs.js";
+import { isOverCostBudget, isTooCostly } from "./rule-costs.js";
 import { faultsOf, type Lineage } from "./rule-faults.js";
 import { vanishedSteps } from "./rule-reads.js";
 
@@ -87,16 +87,17 @@ const refusedEnumValues: Finder = ({ schema }, { generated, existing }) => {
   return refused.length > 0 ? [`what is kept refuses ${shown(refused)} of the generated enum`] : [];
 };
 
-function refuse(place: string, why: string, log: MergeLog): void {
-  log.note("review", place, `${why}; an API server would refuse the CRD`, "refusal");
+function refuse(subject: string, why: string, log: MergeLog): void {
+  log.note("review", subject, `${why}; an API server would refuse the CRD`, "refusal");
 }
 
 function reviewField(field: Field, label: string, log: MergeLog): void {
   const node = field.result.at(-1) as SchemaNode;
   const found = (...finders: Finder[]): string[] => finders.flatMap((find) => find(node, field));
-  for (const why of found(refusedRules, refusedDefault, missingKeys)) refuse(placeOf(label, node), why, log);
+  for (const why of found(refusedRules, refusedDefault, missingKeys))
+    refuse(subjectOf(label, node), why, log);
   for (const why of found(contradictions, refusedEnumValues, untriedDefault))
-    log.note("review", placeOf(label, node), why);
+    log.note("review", subjectOf(label, node), why);
 
   const [generated, existing] = [field.generated, field.existing].map((lineage) => {
     const last = lineage.at(-1);
@@ -120,7 +121,7 @@ export function reviewResult(result: Crd, generated: Crd, existing: Crd, log: Me
     const label = `${result.name} ${name}`;
     const rootIn = (crd: Crd): Lineage => [schemasOf(crd).get(name) ?? []].flat();
     reviewField({ result: [root], generated: rootIn(generated), existing: rootIn(existing) }, label, log);
-    if (isOverBudget(root) && ![...rootIn(generated), ...rootIn(existing)].some(isOverBudget))
+    if (isOverCostBudget(root) && ![...rootIn(generated), ...rootIn(existing)].some(isOverCostBudget))
       refuse(label, "the CEL rules together cost too much", log);
     const version = versions.find((one) => textAt(one, ["name"]) === name);
     for (const selectable of listAt(version, ["selectableFields"]))

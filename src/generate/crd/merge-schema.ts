@@ -22,7 +22,7 @@ import { describeRule, mergeCelRules } from "./merge-cel.js";
 import { drop, keep, keysOf, meansTheSame, member, mergeValue, override } from "./merge-edits.js";
 import { keepJunctor } from "./merge-junctors.js";
 import { type MergeLog, shown, type Trio } from "./merge-log.js";
-import { type Nodes, placeOf, trioOf } from "./merge-nodes.js";
+import { type SchemaNodes, subjectOf, trioOf } from "./merge-nodes.js";
 import { typeOf } from "./vanished.js";
 
 const holdsChildren = (key: string, node: SchemaNode | undefined): boolean =>
@@ -31,14 +31,14 @@ const holdsChildren = (key: string, node: SchemaNode | undefined): boolean =>
 /** Reports a field that is dropped, with all the validation of it and of the fields below it. */
 export function dropAll(root: SchemaNode, label: string, why: string, log: MergeLog): void {
   for (const node of allNodes(root)) {
-    const place = placeOf(label, node);
+    const subject = subjectOf(label, node);
     const lost = Object.entries(without(node.schema, ["type", CEL_RULES, ...DOCUMENTATION]))
       .filter(([key]) => !holdsChildren(key, node))
       .map(([key, value]) => `${key}: ${shown(value)}`);
-    if (lost.length > 0) log.note("dropped", place, `${lost.join(", ")}: ${why}`);
-    else if (node === root && node.field.segments.length > 0) log.note("dropped", place, why);
+    if (lost.length > 0) log.note("dropped", subject, `${lost.join(", ")}: ${why}`);
+    else if (node === root && node.field.segments.length > 0) log.note("dropped", subject, why);
     for (const entry of listAt(node.schema, [CEL_RULES]))
-      log.note("dropped", place, `${describeRule(entry)}: ${why}`);
+      log.note("dropped", subject, `${describeRule(entry)}: ${why}`);
   }
 }
 
@@ -53,46 +53,46 @@ function existingWins({ existing, generated, base }: Trio, log: MergeLog): boole
  * Finds a looser value that the generator has moved into an `allOf`.
  * Keeping the field's own old keyword would cancel that change.
  */
-function looserInAllOf(key: string, { existing, generated, base }: Nodes): unknown {
+function looserInAllOf(key: string, { existing, generated, base }: SchemaNodes): unknown {
   const values = isOrdered(key) && generated.schema[key] === undefined ? valuesOf(key, generated.schema) : [];
   const known = valuesOf(key, base?.schema ?? without(existing.schema, [key]));
   const isLooser = values.every((value) => !isAsStrict(key, existing.schema[key], value));
   return isLooser && !isEqual(values, known) ? values[0] : undefined;
 }
 
-function keywordTrio(key: string, nodes: Nodes): Trio {
+function keywordTrio(key: string, nodes: SchemaNodes): Trio {
   const trio = member(trioOf(nodes), key);
   return trio.existing === undefined
     ? trio
     : { ...trio, generated: trio.generated ?? looserInAllOf(key, nodes) };
 }
 
-function mergeValidation(key: string, nodes: Nodes, log: MergeLog): void {
-  const place = placeOf(nodes.label, nodes.existing);
+function mergeValidation(key: string, nodes: SchemaNodes, log: MergeLog): void {
+  const subject = subjectOf(nodes.label, nodes.existing);
   const trio = keywordTrio(key, nodes);
   if (meansTheSame(trio, key)) return;
   const bound = keywordTrio(BOUND_OF.get(key) ?? key, nodes);
 
   if (!existingWins(trio, log)) {
-    if (trio.generated === undefined) drop(trio.existing, place, key, log);
-    else override(trio, place, key, log);
+    if (trio.generated === undefined) drop(trio.existing, subject, key, log);
+    else override(trio, subject, key, log);
   } else if (!isEqual(bound.existing, bound.generated) && !existingWins(bound, log)) {
     const isHarmless = isAsStrict(BOUND_OF.get(key) ?? key, bound.existing, bound.generated);
     log.note(
       "dropped",
-      place,
+      subject,
       `${key}: its ${BOUND_OF.get(key)} was overridden`,
       isHarmless ? "none" : "loss",
     );
   } else if (isJunctor(key)) {
     keepJunctor(trio, key, nodes, log);
   } else {
-    keep(trio, place, key, log);
+    keep(trio, subject, key, log);
   }
 }
 
-function mergeRequired(nodes: Nodes, log: MergeLog): void {
-  const place = placeOf(nodes.label, nodes.existing);
+function mergeRequired(nodes: SchemaNodes, log: MergeLog): void {
+  const subject = subjectOf(nodes.label, nodes.existing);
   const trio = member(trioOf(nodes), "required");
   const [existing, generated, base] = [
     listAt(trio.existing, []),
@@ -107,22 +107,22 @@ function mergeRequired(nodes: Nodes, log: MergeLog): void {
   const removed = generated.filter((name) => base.includes(name) && !existing.includes(name));
 
   for (const name of lost) {
-    if (added.includes(name)) log.note("kept", place, `required: ${name}`);
+    if (added.includes(name)) log.note("kept", subject, `required: ${name}`);
     else
       log.note(
         "dropped",
-        place,
+        subject,
         `required: ${name}: ${log.isThreeWay ? "the generator dropped it" : "it is structure; --base keeps a hand edit"}`,
       );
   }
-  for (const name of removed) log.note("kept", place, `the removal of required: ${name}`);
+  for (const name of removed) log.note("kept", subject, `the removal of required: ${name}`);
   if (added.length + removed.length === 0) return;
   const merged = [...generated.filter((name) => !removed.includes(name)), ...added];
   if (merged.length === 0) log.carry({ ...trio, existing: undefined });
   else log.set(trio.generatedPath, merged);
 }
 
-function mergeKeyword(key: string, nodes: Nodes, log: MergeLog): void {
+function mergeKeyword(key: string, nodes: SchemaNodes, log: MergeLog): void {
   const trio = member(trioOf(nodes), key);
   // Nearly every regeneration rewords a description. Only a base can show that the lost words were written by hand.
   const isReworded =
@@ -132,7 +132,7 @@ function mergeKeyword(key: string, nodes: Nodes, log: MergeLog): void {
   if (VALIDATION.includes(key)) mergeValidation(key, nodes, log);
   else if (key === CEL_RULES) mergeCelRules(trio, nodes, log);
   else if (key === "required") mergeRequired(nodes, log);
-  else if (!isReworded) mergeValue(trio, placeOf(nodes.label, nodes.existing), key, log);
+  else if (!isReworded) mergeValue(trio, subjectOf(nodes.label, nodes.existing), key, log);
   else if (!log.isThreeWay && !meansTheSame(trio, key)) log.reworded++;
 }
 
@@ -140,16 +140,20 @@ function mergeKeyword(key: string, nodes: Nodes, log: MergeLog): void {
 function mergeUnpaired(
   trio: Trio,
   existing: SchemaNode | undefined,
-  place: string,
+  subject: string,
   label: string,
   log: MergeLog,
 ): void {
   if (isEqual(trio.existing, trio.generated)) return;
   if (log.isThreeWay && !isEqual(trio.existing, trio.base) && isEqual(trio.generated, trio.base)) {
     log.carry(trio);
-    log.note("kept", place, `the field as it was ${existing === undefined ? "removed" : "written"} by hand`);
+    log.note(
+      "kept",
+      subject,
+      `the field as it was ${existing === undefined ? "removed" : "written"} by hand`,
+    );
   } else if (existing === undefined) {
-    log.note("overridden", place, "the removal of the field, which the generator changed");
+    log.note("overridden", subject, "the removal of the field, which the generator changed");
   } else {
     dropAll(
       existing,
@@ -160,7 +164,7 @@ function mergeUnpaired(
   }
 }
 
-function mergeChildren(nodes: Nodes, log: MergeLog): void {
+function mergeChildren(nodes: SchemaNodes, log: MergeLog): void {
   const { label, result } = nodes;
   const [existing, generated] = [childNodes(nodes.existing), childNodes(nodes.generated)];
   const base = nodes.base && childNodes(nodes.base);
@@ -173,11 +177,11 @@ function mergeChildren(nodes: Nodes, log: MergeLog): void {
       continue;
     }
     const steps = key.startsWith("properties.") ? ["properties", key.slice("properties.".length)] : [key];
-    mergeUnpaired(steps.reduce(member, trioOf(nodes)), ours, placeOf(label, child), label, log);
+    mergeUnpaired(steps.reduce(member, trioOf(nodes)), ours, subjectOf(label, child), label, log);
   }
 }
 
-export function mergeSchemas(nodes: Nodes, log: MergeLog): void {
+export function mergeSchemas(nodes: SchemaNodes, log: MergeLog): void {
   // Keywords are read only here, and property names only in `childNodes`, so a field called `pattern` is
   // never taken for the keyword.
   for (const key of new Set([...keysOf(trioOf(nodes)), ...PERMISSIONS]))

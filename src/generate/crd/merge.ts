@@ -22,11 +22,12 @@ interface Crds {
 function mergeMembers(
   trio: Trio,
   except: string | undefined,
-  place: string,
+  subject: string,
   prefix: string,
   log: MergeLog,
 ): void {
-  for (const key of keysOf(trio)) if (key !== except) mergeParts(member(trio, key), place, prefix + key, log);
+  for (const key of keysOf(trio))
+    if (key !== except) mergeParts(member(trio, key), subject, prefix + key, log);
 }
 
 function versionTrio(versions: Trio, name: string, end: number): Trio {

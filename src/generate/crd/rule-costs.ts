@@ -33,6 +33,6 @@ function totalCost(lineage: Lineage): number {
   return [...own, ...below].reduce((sum, cost) => sum + cost, 0);
 }
 
-export function isOverBudget(root: SchemaNode): boolean {
+export function isOverCostBudget(root: SchemaNode): boolean {
   return totalCost([root]) > MAX_TOTAL_COST;
 }

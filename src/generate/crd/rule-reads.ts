@@ -19,7 +19,7 @@ interface Read {
   readonly isDynamic: boolean;
 }
 
-type Scope = ReadonlyMap<string, readonly Read[]>;
+type Bindings = ReadonlyMap<string, readonly Read[]>;
 
 /** Every resource has these, whatever its schema says. */
 const RESOURCE_FIELDS: readonly string[] = ["apiVersion", "kind", "metadata"];
@@ -76,15 +76,15 @@ class Reader {
   }
 
   /** Visits an expression whose value is used, so that its type must not have changed. */
-  evaluate(tree: Cel, scope: Scope): void {
-    this.#use(this.#visit(tree, scope), wholeType);
+  evaluate(tree: Cel, bindings: Bindings): void {
+    this.#use(this.#visit(tree, bindings), wholeType);
   }
 
-  #visit(tree: Cel, scope: Scope): readonly Read[] {
+  #visit(tree: Cel, bindings: Bindings): readonly Read[] {
     const { form, name } = tree;
-    if (form === "global") return scope.get(name) ?? [];
-    if (form === "loop") return this.#loop(tree, scope);
-    const args = tree.args.map((arg) => this.#visit(arg, scope));
+    if (form === "global") return bindings.get(name) ?? [];
+    if (form === "loop") return this.#loop(tree, bindings);
+    const args = tree.args.map((arg) => this.#visit(arg, bindings));
     const [first = [], ...rest] = args;
     if (form === "list") return args.flat().map((read) => wrapped(read, 1));
     if (form === "select")
@@ -110,14 +110,14 @@ class Reader {
     return RETURNING_AN_OPERAND.includes(name) ? reads : [];
   }
 
-  #loop({ name, args: [range, ...body], declares }: Cel, scope: Scope): readonly Read[] {
-    const container = this.#visit(range as Cel, scope);
+  #loop({ name, args: [range, ...body], declares }: Cel, bindings: Bindings): readonly Read[] {
+    const container = this.#visit(range as Cel, bindings);
     const isOptional = name.startsWith("opt");
     // In a loop over a map, a single variable holds the keys and not the values.
     const hasValues = (read: Read): boolean => declares.length > 1 || read.wraps > 0 || !valuesNode(read.now);
     if (!isOptional) this.#use(container, outerType);
     const items = isOptional ? container : this.#members(container.filter(hasValues));
-    const inner = new Map(scope);
+    const inner = new Map(bindings);
     for (const variable of declares) inner.set(variable, variable === declares.at(-1) ? items : []);
     const result = body.map((part) => this.#visit(part, inner));
     this.#use(result.flat(), wholeType);

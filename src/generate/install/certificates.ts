@@ -1,9 +1,9 @@
 // The objects behind the server's certificate, for each of the two ways to get one.
 import { boundRole } from "../registration/rbac.js";
-import type { Place } from "./values.js";
+import type { InstallIdentity } from "./values.js";
 
-export function selfManagedObjects(place: Place): object[] {
-  const { name, namespace } = place;
+export function selfManagedObjects(identity: InstallIdentity): object[] {
+  const { name, namespace } = identity;
   const secret = `${name}-tls`;
   // With `resourceNames`, `create` does not allow a POST.
   // It allows only the server-side apply that restores a deleted Secret.
@@ -20,15 +20,15 @@ export function selfManagedObjects(place: Place): object[] {
     verbs: ["get", "watch", "patch"],
   };
   return [
-    ...boundRole({ name, namespace }, [ownSecret], place),
-    ...boundRole({ name, namespace: undefined }, [ownRegistration], place),
+    ...boundRole({ name, namespace }, [ownSecret], identity),
+    ...boundRole({ name, namespace: undefined }, [ownRegistration], identity),
     // The server fills it. With no `data` here, applying again keeps the certificates.
     { apiVersion: "v1", kind: "Secret", metadata: { name: secret, namespace }, type: "Opaque" },
   ];
 }
 
 /** A long-lived CA signs the serving certificate, so that a renewal never has to race the caBundle. */
-export function certManagerObjects({ name, namespace }: Place): object[] {
+export function certManagerObjects({ name, namespace }: InstallIdentity): object[] {
   const [selfSigned, ca, serving] = ["self-signed", "ca", "serving"].map((suffix) => `${name}-${suffix}`);
   const objectOf = (kind: string, own: string | undefined, spec: object): object => ({
     apiVersion: "cert-manager.io/v1",

@@ -22,20 +22,20 @@ Every rule fails open for now. Once the pods are ready, upgrade with --set regis
 
 /** The text of each file, by path. */
 export function chartFiles(rules: ShippedRules, values: Values, version: string): Record<string, string> {
-  const place = { name: variable(".Release.Name"), namespace: variable(".Release.Namespace") };
+  const identity = { name: variable(".Release.Name"), namespace: variable(".Release.Namespace") };
   const files: Record<string, string> = {
     "values.yaml": valuesFile(values, version),
     "values.schema.json": valuesSchema(),
     "templates/_helpers.tpl": IMAGE_HELPER,
     "templates/NOTES.txt": NOTES,
   };
-  for (const [name, objects] of Object.entries(installParts(place, rules, valueVariables())))
+  for (const [name, objects] of Object.entries(installParts(identity, rules, valueVariables())))
     files[`templates/${name}.yaml`] = printTemplate(objects);
   if (rules.bundle !== undefined) {
     const read = `.Files.Get "${BUNDLE}"`;
     const content = { text: variable(`(${read})`), base64: variable(`(${read} | b64enc)`) };
     files[BUNDLE] = rules.bundle;
-    files[BUNDLE_TEMPLATE] = printTemplate([rulesConfigMap(place, rules.bundle, content)]);
+    files[BUNDLE_TEMPLATE] = printTemplate([rulesConfigMap(identity, rules.bundle, content)]);
   }
   const chart = {
     apiVersion: "v2",

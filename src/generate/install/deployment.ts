@@ -1,10 +1,10 @@
 import { configMapName, RULES_FOLDER, type ShippedRules } from "./shipped-rules.js";
-import { DEFAULT_PLACE, DEFAULT_VALUES, type Place, type Values } from "./values.js";
+import { DEFAULT_IDENTITY, DEFAULT_VALUES, type InstallIdentity, type Values } from "./values.js";
 import { each, items, unless, when } from "./variables.js";
 
 export const PROBE_PORT = 8081;
 
-export const labelsOf = ({ name }: Place): object => ({ "app.kubernetes.io/name": name });
+export const labelsOf = ({ name }: InstallIdentity): object => ({ "app.kubernetes.io/name": name });
 
 /** Omits a flag that has its default value, so that a patch can still set it through its environment variable. */
 function flag<T>(name: string, value: T, defaultValue: T): string | undefined {
@@ -33,7 +33,7 @@ function volumeList(
     : items({ name: "rules", ...rules }, when(hasCertManager, ofCerts));
 }
 
-function container({ name, namespace }: Place, rules: ShippedRules, values: Values): object {
+function container({ name, namespace }: InstallIdentity, rules: ShippedRules, values: Values): object {
   const hasCertManager = values.certManager.enabled;
   return {
     name: "fieldgate",
@@ -43,9 +43,9 @@ function container({ name, namespace }: Place, rules: ShippedRules, values: Valu
       "serve",
       when(hasCertManager, "--cert-dir=/certs"),
       unless(hasCertManager, `--cert-secret=${name}-tls`),
-      flag("namespace", namespace, DEFAULT_PLACE.namespace),
-      flag("service", name, DEFAULT_PLACE.name),
-      flag("webhook-config", name, DEFAULT_PLACE.name),
+      flag("namespace", namespace, DEFAULT_IDENTITY.namespace),
+      flag("service", name, DEFAULT_IDENTITY.name),
+      flag("webhook-config", name, DEFAULT_IDENTITY.name),
       flag("port", values.port, DEFAULT_VALUES.port),
       rules.args,
       each(values.extraArgs),
@@ -74,10 +74,10 @@ function container({ name, namespace }: Place, rules: ShippedRules, values: Valu
   };
 }
 
-function podSpec(place: Place, rules: ShippedRules, values: Values): object {
+function podSpec(identity: InstallIdentity, rules: ShippedRules, values: Values): object {
   const hasCertManager = values.certManager.enabled;
   return {
-    serviceAccountName: place.name,
+    serviceAccountName: identity.name,
     automountServiceAccountToken: rules.registry.needs.length > 0 ? undefined : when(hasCertManager, false),
     // Kubernetes would add variables for the Service that start with FIELDGATE_, like our own settings.
     enableServiceLinks: false,
@@ -95,32 +95,32 @@ function podSpec(place: Place, rules: ShippedRules, values: Values): object {
         maxSkew: 1,
         whenUnsatisfiable: "ScheduleAnyway",
         matchLabelKeys: ["pod-template-hash"],
-        labelSelector: { matchLabels: labelsOf(place) },
+        labelSelector: { matchLabels: labelsOf(identity) },
       },
     ],
-    containers: [container(place, rules, values)],
+    containers: [container(identity, rules, values)],
     volumes: volumeList(
       rules,
       hasCertManager,
-      { configMap: { name: configMapName(place, rules.bundle ?? "") } },
-      { secret: { secretName: `${place.name}-serving` } },
+      { configMap: { name: configMapName(identity, rules.bundle ?? "") } },
+      { secret: { secretName: `${identity.name}-serving` } },
     ),
   };
 }
 
-export function deployment(place: Place, rules: ShippedRules, values: Values): object {
-  const labels = labelsOf(place);
+export function deployment(identity: InstallIdentity, rules: ShippedRules, values: Values): object {
+  const labels = labelsOf(identity);
   return {
     apiVersion: "apps/v1",
     kind: "Deployment",
-    metadata: { ...place, labels },
+    metadata: { ...identity, labels },
     spec: {
       replicas: values.replicaCount,
       // This gives every node time to learn of a new pod before an old one is stopped.
       minReadySeconds: 5,
       strategy: { type: "RollingUpdate", rollingUpdate: { maxUnavailable: 0, maxSurge: 1 } },
       selector: { matchLabels: labels },
-      template: { metadata: { labels }, spec: podSpec(place, rules, values) },
+      template: { metadata: { labels }, spec: podSpec(identity, rules, values) },
     },
   };
 }

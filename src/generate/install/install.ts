@@ -5,11 +5,11 @@ import { webhookConfiguration } from "../registration/webhook-configuration.js";
 import { certManagerObjects, selfManagedObjects } from "./certificates.js";
 import { deployment, labelsOf, PROBE_PORT } from "./deployment.js";
 import { rulesConfigMap, type ShippedRules } from "./shipped-rules.js";
-import { DEFAULT_PLACE, type Place, type Values } from "./values.js";
+import { DEFAULT_IDENTITY, type InstallIdentity, type Values } from "./values.js";
 import { choose, isAbove, items, unless, when } from "./variables.js";
 
-function service(place: Place): object {
-  const labels = labelsOf(place);
+function service(identity: InstallIdentity): object {
+  const labels = labelsOf(identity);
   const ports = [
     { name: "https", port: 443, targetPort: "https" },
     { name: "metrics", port: PROBE_PORT, targetPort: "probes" },
@@ -17,33 +17,37 @@ function service(place: Place): object {
   return {
     apiVersion: "v1",
     kind: "Service",
-    metadata: { ...place, labels },
+    metadata: { ...identity, labels },
     spec: { selector: labels, ports },
   };
 }
 
-function disruptionBudget(place: Place): object {
+function disruptionBudget(identity: InstallIdentity): object {
   const spec = {
     minAvailable: 1,
     unhealthyPodEvictionPolicy: "AlwaysAllow",
-    selector: { matchLabels: labelsOf(place) },
+    selector: { matchLabels: labelsOf(identity) },
   };
-  return { apiVersion: "policy/v1", kind: "PodDisruptionBudget", metadata: place, spec };
+  return { apiVersion: "policy/v1", kind: "PodDisruptionBudget", metadata: identity, spec };
 }
 
-function serviceMonitor(place: Place, labels: object): object {
+function serviceMonitor(identity: InstallIdentity, labels: object): object {
   return {
     apiVersion: "monitoring.coreos.com/v1",
     kind: "ServiceMonitor",
-    metadata: { ...place, labels: when(labels) },
-    spec: { selector: { matchLabels: labelsOf(place) }, endpoints: [{ port: "metrics" }] },
+    metadata: { ...identity, labels: when(labels) },
+    spec: { selector: { matchLabels: labelsOf(identity) }, endpoints: [{ port: "metrics" }] },
   };
 }
 
-function registration(place: Place, { registry, exemptions }: ShippedRules, values: Values): object {
-  const { name, namespace } = place;
+function registration(
+  identity: InstallIdentity,
+  { registry, exemptions }: ShippedRules,
+  values: Values,
+): object {
+  const { name, namespace } = identity;
   const { timeoutSeconds, failOpen } = values.registration;
-  const target = { ...place, service: name, url: undefined, ca: undefined, timeoutSeconds };
+  const target = { ...identity, service: name, url: undefined, ca: undefined, timeoutSeconds };
   const annotations = when(values.certManager.enabled, {
     "cert-manager.io/inject-ca-from": `${namespace}/${name}-ca`,
   });
@@ -58,45 +62,49 @@ function registration(place: Place, { registry, exemptions }: ShippedRules, valu
  * The objects, in the order in which to apply them, after the ConfigMap of the rules.
  * Each part is one template of a chart.
  */
-export function installParts(place: Place, rules: ShippedRules, values: Values): Record<string, unknown[]> {
+export function installParts(
+  identity: InstallIdentity,
+  rules: ShippedRules,
+  values: Values,
+): Record<string, unknown[]> {
   const hasCertManager = values.certManager.enabled;
   return {
     rbac: [
-      { apiVersion: "v1", kind: "ServiceAccount", metadata: place },
-      ...rulesRbac(rules.registry, place),
+      { apiVersion: "v1", kind: "ServiceAccount", metadata: identity },
+      ...rulesRbac(rules.registry, identity),
     ],
     certificates: items(
-      selfManagedObjects(place).map((object) => unless(hasCertManager, object)),
-      certManagerObjects(place).map((object) => when(hasCertManager, object)),
+      selfManagedObjects(identity).map((object) => unless(hasCertManager, object)),
+      certManagerObjects(identity).map((object) => when(hasCertManager, object)),
     ),
-    service: [service(place)],
-    deployment: [deployment(place, rules, values)],
+    service: [service(identity)],
+    deployment: [deployment(identity, rules, values)],
     // With a single replica, a PodDisruptionBudget would keep that pod's node from being drained.
-    "disruption-budget": items(when(isAbove(values.replicaCount, 1), disruptionBudget(place))),
+    "disruption-budget": items(when(isAbove(values.replicaCount, 1), disruptionBudget(identity))),
     "service-monitor": items(
-      when(values.serviceMonitor.enabled, serviceMonitor(place, values.serviceMonitor.labels)),
+      when(values.serviceMonitor.enabled, serviceMonitor(identity, values.serviceMonitor.labels)),
     ),
-    registration: [registration(place, rules, values)],
+    registration: [registration(identity, rules, values)],
   };
 }
 
 /** Only the default namespace is created. Any other may be shared, so an install must not label or delete it. */
-function ownNamespace({ namespace }: Place): object[] {
+function ownNamespace({ namespace }: InstallIdentity): object[] {
   const labels = {
     ...LABELS,
     "pod-security.kubernetes.io/enforce": "restricted",
     "pod-security.kubernetes.io/warn": "restricted",
   };
-  return namespace === DEFAULT_PLACE.namespace
+  return namespace === DEFAULT_IDENTITY.namespace
     ? [{ apiVersion: "v1", kind: "Namespace", metadata: { name: namespace, labels } }]
     : [];
 }
 
-export function installObjects(place: Place, rules: ShippedRules, values: Values): object[] {
-  const configMaps = rules.bundle === undefined ? [] : [rulesConfigMap(place, rules.bundle)];
+export function installObjects(identity: InstallIdentity, rules: ShippedRules, values: Values): object[] {
+  const configMaps = rules.bundle === undefined ? [] : [rulesConfigMap(identity, rules.bundle)];
   return [
-    ...ownNamespace(place),
+    ...ownNamespace(identity),
     ...configMaps,
-    ...(Object.values(installParts(place, rules, values)).flat() as object[]),
+    ...(Object.values(installParts(identity, rules, values)).flat() as object[]),
   ];
 }

@@ -4,7 +4,7 @@ import { gzipSync } from "node:zlib";
 import { InputError } from "../../base/text/input-error.js";
 import type { Registry } from "../../engine/registry/registry.js";
 import type { Exemptions } from "../registration/matching.js";
-import type { Place } from "./values.js";
+import type { InstallIdentity } from "./values.js";
 
 export const RULES_FOLDER = "/app/rules";
 export const BUNDLE_FILE = "validators.mjs";
@@ -25,7 +25,8 @@ export const digestOf = (text: string): string =>
   createHash("sha256").update(text).digest("hex").slice(0, 10);
 
 /** The ConfigMap is named after its content, so that a change restarts the pods, and an old pod never sees new rules. */
-export const configMapName = ({ name }: Place, bundle: string): string => `${name}-rules-${digestOf(bundle)}`;
+export const configMapName = ({ name }: InstallIdentity, bundle: string): string =>
+  `${name}-rules-${digestOf(bundle)}`;
 
 /**
  * Helm keeps a release in a Secret, zipped and in base64.
@@ -50,7 +51,7 @@ export function refuseTooLarge(bundle: string, isForHelm: boolean): void {
 
 /** A chart passes its own `content`: template expressions that read the bundle from a file. */
 export function rulesConfigMap(
-  place: Place,
+  identity: InstallIdentity,
   bundle: string,
   content = { text: bundle, base64: Buffer.from(bundle).toString("base64") },
 ): object {
@@ -60,9 +61,9 @@ export function rulesConfigMap(
     apiVersion: "v1",
     kind: "ConfigMap",
     metadata: {
-      name: configMapName(place, bundle),
-      namespace: place.namespace,
-      labels: { "app.kubernetes.io/name": place.name },
+      name: configMapName(identity, bundle),
+      namespace: identity.namespace,
+      labels: { "app.kubernetes.io/name": identity.name },
     },
     immutable: true,
     ...(isPlainText

@@ -17,12 +17,12 @@ export interface Values {
 }
 
 /** Every object of an install is named after `name`. */
-export interface Place {
+export interface InstallIdentity {
   readonly name: string;
   readonly namespace: string;
 }
 
-export const DEFAULT_PLACE: Place = { name: "fieldgate", namespace: "fieldgate-system" };
+export const DEFAULT_IDENTITY: InstallIdentity = { name: "fieldgate", namespace: "fieldgate-system" };
 
 export const DEFAULT_VALUES: Values = {
   image: "",

@@ -88,7 +88,7 @@ function obstaclesIn(layers: readonly Kustomization[], conversion: Conversion): 
       if (!isConverted(patch, document)) return obstacleOf(patch, document, conversion);
       const left = resources.find((file) => keepsOldForm(file, conversion));
       if (left !== undefined)
-        return `${inTheWay(patch)}: it sets ${legacy}, and so does ${relative("", left)}. Migrate both in one run`;
+        return `${inTheWay(patch)}: it sets ${legacy}, and so does ${relative("", left)}. Migrate both with one command`;
       return layers.some((one) => one.hasRemoteResources)
         ? `${inTheWay(patch)}: it sets ${legacy} on a base that is not here. Make it set ${replacement}, and ${legacy} to null`
         : [];

@@ -15,7 +15,7 @@ const SCALARS: ReadonlyMap<unknown, string> = new Map([
 const NO_FIELDS = "z.object({})";
 const MAX_COMMENT_LENGTH = 200;
 
-export interface Source {
+export interface ZodContext {
   readonly declarations: Declarations;
   readonly components: unknown;
   readonly hasComments: boolean;
@@ -29,7 +29,7 @@ const objectAt = (value: unknown, ...path: string[]): JsonObject => {
   return isObject(found) ? found : {};
 };
 
-function resolve(schema: JsonObject, { components }: Source): JsonObject {
+function resolve(schema: JsonObject, { components }: ZodContext): JsonObject {
   const reference = textAt(schema, ["$ref"]) || textAt(schema, ["allOf", 0, "$ref"]);
   return reference ? objectAt(components, reference.replace(/.*\//, "")) : schema;
 }
@@ -51,12 +51,12 @@ function memberOf(schema: JsonObject): JsonObject | undefined {
 }
 
 /** A doc comment with the first sentence of a field's description, for editors to show. */
-function commentOn(written: JsonObject, resolved: JsonObject, source: Source): string {
+function commentOn(written: JsonObject, resolved: JsonObject, context: ZodContext): string {
   const description = (textAt(written, ["description"]) || textAt(resolved, ["description"]))
     .replace(/\s+/g, " ")
     .trim();
   const sentence = shorten(description.split(/(?<=\.) (?=[A-Z])/)[0] ?? "", MAX_COMMENT_LENGTH);
-  return sentence && source.hasComments ? `  /** ${printable(sentence).replaceAll("*/", "*\\/")} */\n` : "";
+  return sentence && context.hasComments ? `  /** ${printable(sentence).replaceAll("*/", "*\\/")} */\n` : "";
 }
 
 function keyOf(name: string): string {
@@ -64,44 +64,44 @@ function keyOf(name: string): string {
   return /^[A-Za-z_$][\w$]*$/.test(name) ? name : literal(name);
 }
 
-function fieldSource(parent: JsonObject, name: string, source: Source): string {
+function fieldSource(parent: JsonObject, name: string, context: ZodContext): string {
   const written = objectAt(parent, "properties", name);
-  const resolved = resolve(written, source);
-  const value = zodSource(written, { ...source, names: [...source.names, name] });
+  const resolved = resolve(written, context);
+  const value = zodSource(written, { ...context, names: [...context.names, name] });
   const isChoice =
     resolved.type === "object" &&
     !isObject(resolved.additionalProperties) &&
     emptyCountsAsSet({ name, parent, written, resolved });
-  return `${commentOn(written, resolved, source)}  ${keyOf(name)}: ${isChoice ? `emptyIsSet(${value})` : value},\n`;
+  return `${commentOn(written, resolved, context)}  ${keyOf(name)}: ${isChoice ? `emptyIsSet(${value})` : value},\n`;
 }
 
 /** Declares a constant for an object's schema and returns its name. An object with no fields is returned inline. */
-export function objectSource(schema: JsonObject, source: Source, names = propertyNames(schema)): string {
+export function objectSource(schema: JsonObject, context: ZodContext, names = propertyNames(schema)): string {
   // Rules cannot follow a schema that contains itself, so it ends where it would repeat.
-  if (names.length === 0 || source.enclosing.includes(schema)) return NO_FIELDS;
-  const inner = { ...source, enclosing: [...source.enclosing, schema] };
+  if (names.length === 0 || context.enclosing.includes(schema)) return NO_FIELDS;
+  const inner = { ...context, enclosing: [...context.enclosing, schema] };
   const fields = names.toSorted().map((name) => fieldSource(schema, name, inner));
-  return source.declarations.declare(source.names, "Schema", `z.object({\n${fields.join("")}})`);
+  return context.declarations.declare(context.names, "Schema", `z.object({\n${fields.join("")}})`);
 }
 
-function listSource(schema: JsonObject, item: JsonObject, source: Source): string {
+function listSource(schema: JsonObject, item: JsonObject, context: ZodContext): string {
   const mapKeys = listAt(schema, ["x-kubernetes-list-map-keys"]);
   const keys = mapKeys.length > 0 ? mapKeys : [schema["x-kubernetes-patch-merge-key"] ?? []].flat();
   const isPlain = (key: unknown): boolean =>
-    scalarsOf(resolve(objectAt(resolve(item, source), "properties", `${key}`), source)).length > 0;
-  const items = zodSource(item, source);
+    scalarsOf(resolve(objectAt(resolve(item, context), "properties", `${key}`), context)).length > 0;
+  const items = zodSource(item, context);
   return keys.length > 0 && keys.every(isPlain) && items !== NO_FIELDS
     ? `keyedList(${items}, ${keys.length === 1 ? literal(keys[0]) : `[${keys.map(literal).join(", ")}]`})`
     : `z.array(${items})`;
 }
 
-function zodSource(written: JsonObject, source: Source): string {
-  const schema = resolve(written, source);
+function zodSource(written: JsonObject, context: ZodContext): string {
+  const schema = resolve(written, context);
   const [scalars, member] = [scalarsOf(schema), memberOf(schema)];
   if (scalars.length > 0) return scalars.length === 1 ? `${scalars[0]}` : `z.union([${scalars.join(", ")}])`;
   if (!schema.type && !schema.properties && !member) return "z.unknown()";
-  if (member === undefined) return objectSource(schema, source);
+  if (member === undefined) return objectSource(schema, context);
   return schema.type === "array"
-    ? listSource(schema, member, source)
-    : `z.record(z.string(), ${zodSource(member, source)})`;
+    ? listSource(schema, member, context)
+    : `z.record(z.string(), ${zodSource(member, context)})`;
 }

@@ -1,9 +1,9 @@
 import type { Readable } from "node:stream";
 import { InputError } from "../../base/text/input-error.js";
-import { type ManifestFile, readExactSource, readSource } from "../manifests/files.js";
+import { type ManifestFile, readExactSourceFile, readSourceFile } from "../manifests/files.js";
 import { ManifestError } from "../manifests/manifest-error.js";
 import { type EditableDocument, readEditableDocument } from "../manifests/read-document.js";
-import type { Source } from "../manifests/source.js";
+import type { SourceFile } from "../manifests/source-file.js";
 import { documentSpans } from "../manifests/spans.js";
 import type { Edit } from "./edit.js";
 import { rewrite } from "./rewrite.js";
@@ -17,17 +17,17 @@ export interface EditedFile {
 /** Turns any fault of a file into an `InputError` that names the file and, if it can, the line. */
 async function namingFileInErrors<T>(
   file: ManifestFile,
-  reading: Promise<Source>,
-  work: (source: Source) => T,
+  reading: Promise<SourceFile>,
+  work: (sourceFile: SourceFile) => T,
 ): Promise<T> {
-  const source = await reading.catch((error: Error) => {
+  const sourceFile = await reading.catch((error: Error) => {
     throw new InputError(`${file.name}: ${error.message}`);
   });
   try {
-    return work(source);
+    return work(sourceFile);
   } catch (error) {
     throw error instanceof ManifestError
-      ? new InputError(`${source.describe(error.offset)}: ${error.message}`)
+      ? new InputError(`${sourceFile.describe(error.offset)}: ${error.message}`)
       : error;
   }
 }
@@ -38,7 +38,7 @@ export function collectFrom<T>(
   stdin: Readable,
   pick: (document: EditableDocument) => T[],
 ): Promise<T[]> {
-  return namingFileInErrors(file, readSource(file, stdin), ({ text }) =>
+  return namingFileInErrors(file, readSourceFile(file, stdin), ({ text }) =>
     [...documentSpans(text)].flatMap((span) => pick(readEditableDocument(text, span))),
   );
 }
@@ -49,8 +49,8 @@ export function editFile(
   stdin: Readable,
   plan: (document: EditableDocument) => readonly Edit[],
 ): Promise<EditedFile> {
-  return namingFileInErrors(file, readExactSource(file, stdin), (source) => {
-    const text = rewrite(source.text, plan);
-    return { file, text, isChanged: text !== source.text };
+  return namingFileInErrors(file, readExactSourceFile(file, stdin), (sourceFile) => {
+    const text = rewrite(sourceFile.text, plan);
+    return { file, text, isChanged: text !== sourceFile.text };
   });
 }

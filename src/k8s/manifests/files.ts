@@ -6,7 +6,7 @@ import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { InputError } from "../../base/text/input-error.js";
 import { messageOf } from "../../base/text/printing.js";
 import type { IsExcluded } from "./exclusions.js";
-import { Source } from "./source.js";
+import { SourceFile } from "./source-file.js";
 
 export const STANDARD_INPUT = "-";
 
@@ -119,15 +119,18 @@ async function readBytes({ path }: ManifestFile, stdin: Readable): Promise<Buffe
 }
 
 /** Decodes as kubectl does: UTF-8, unless a byte-order mark says otherwise. */
-export async function readSource(file: ManifestFile, stdin: Readable): Promise<Source> {
-  return new Source(file.name, legacyHookDecode(await readBytes(file, stdin)));
+export async function readSourceFile(file: ManifestFile, stdin: Readable): Promise<SourceFile> {
+  return new SourceFile(file.name, legacyHookDecode(await readBytes(file, stdin)));
 }
 
 /** Reads a file that will be written back. It must be UTF-8, so that every byte survives the round trip. */
-export async function readExactSource(file: ManifestFile, stdin: Readable): Promise<Source> {
+export async function readExactSourceFile(file: ManifestFile, stdin: Readable): Promise<SourceFile> {
   const bytes = await readBytes(file, stdin);
   try {
-    return new Source(file.name, new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes));
+    return new SourceFile(
+      file.name,
+      new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes),
+    );
   } catch {
     throw new InputError("not UTF-8, so rewriting it would change its text; save it as UTF-8");
   }

@@ -5,11 +5,11 @@ import { jsonPathOf, Path } from "../field/path.js";
 import { Compiler } from "./compiler.js";
 import { Correlation } from "./correlation.js";
 import { withDefaults } from "./defaults.js";
+import { containersIn, type DescribedValue } from "./described-values.js";
 import { embeddedTypeErrors } from "./embedded.js";
 import { countCelRules, isEmbeddedResource } from "./keywords.js";
 import { listKeyErrors } from "./list-keys.js";
 import { OBJECT_META } from "./object-meta.js";
-import { containersIn, type Place } from "./places.js";
 import { prune } from "./prune.js";
 import { schemaErrors } from "./schema-errors.js";
 
@@ -65,11 +65,12 @@ export class CrdSchema {
       else delete object.status;
     }
 
-    const places = containersIn(this.#rootOf(object));
+    const containers = containersIn(this.#rootOf(object));
     const update = old && new Correlation(object, old, schema);
     // If the old object has a duplicate key anywhere, the API server skips the test of list keys for the whole update.
     const forgivesLists =
-      old !== undefined && containersIn(this.#rootOf(old)).some((place) => listKeyErrors(place).length > 0);
+      old !== undefined &&
+      containersIn(this.#rootOf(old)).some((described) => listKeyErrors(described).length > 0);
     const errors = [
       ...underRule("crd-unknown-field", unknown.map(unknownField)),
       ...underRule("crd-metadata", this.#metadataErrors(pruned)),
@@ -78,13 +79,13 @@ export class CrdSchema {
         error,
         isForgiven: update?.isUnchangedAt(judged) ?? false,
       })),
-      ...underRule("crd-metadata", places.flatMap(embeddedTypeErrors)),
-      ...underRule("crd-list-key", places.flatMap(listKeyErrors), forgivesLists),
+      ...underRule("crd-metadata", containers.flatMap(embeddedTypeErrors)),
+      ...underRule("crd-list-key", containers.flatMap(listKeyErrors), forgivesLists),
     ];
     return { object, old, errors: withoutRepeats(errors) };
   }
 
-  #rootOf(value: JsonObject): Place {
+  #rootOf(value: JsonObject): DescribedValue {
     return { value, schema: this.#schema, path: Path.root };
   }
 
@@ -93,8 +94,8 @@ export class CrdSchema {
       const isResource = isObject(value) && (path === Path.root || isEmbeddedResource(schema));
       const metadata = isResource ? own(value, "metadata") : undefined;
       if (metadata === undefined || metadata === null) return [];
-      const place = { value: metadata, schema: OBJECT_META, path: path.child("metadata") };
-      return schemaErrors(this.#compiler, place).map(({ error }) => error);
+      const described = { value: metadata, schema: OBJECT_META, path: path.child("metadata") };
+      return schemaErrors(this.#compiler, described).map(({ error }) => error);
     });
   }
 }

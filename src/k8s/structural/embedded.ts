@@ -1,8 +1,8 @@
 import { DNS_1035_LABEL, hasFormat } from "../../base/formats/dns-name.js";
 import { isObject, own } from "../../base/json/values.js";
 import { type FieldError, fieldError } from "../field/error.js";
+import type { DescribedValue } from "./described-values.js";
 import { isEmbeddedResource } from "./keywords.js";
-import type { Place } from "./places.js";
 
 type TypeField = "apiVersion" | "kind";
 
@@ -16,7 +16,7 @@ function faultOf(name: TypeField, value: unknown): string | undefined {
 }
 
 /** An embedded resource needs a valid `apiVersion` and `kind`, whether or not its schema requires them. */
-export function embeddedTypeErrors({ value, schema, path }: Place): FieldError[] {
+export function embeddedTypeErrors({ value, schema, path }: DescribedValue): FieldError[] {
   if (!isEmbeddedResource(schema) || !isObject(value)) return [];
   return (["apiVersion", "kind"] as const).flatMap((name) => {
     const given = own(value, name);

@@ -26,23 +26,23 @@ export function closestBranch(
   value: unknown,
   passes: Passes,
 ): JsonObject | undefined {
-  const counts = branches.map((branch) => checksRun(branch, value, passes));
+  const counts = branches.map((branch) => testsApplied(branch, value, passes));
   return branches[counts.indexOf(Math.max(...counts))];
 }
 
-function checksRun(schema: JsonObject | undefined, value: unknown, passes: Passes): number {
+function testsApplied(schema: JsonObject | undefined, value: unknown, passes: Passes): number {
   if (!schema) return 0;
   if (value === null) return 1;
-  let count = ownChecks(schema, value);
-  for (const branch of countedBranches(schema, value, passes)) count += checksRun(branch, value, passes);
-  if (Array.isArray(value)) for (const item of value) count += checksRun(itemSchema(schema), item, passes);
+  let count = ownTests(schema, value);
+  for (const branch of countedBranches(schema, value, passes)) count += testsApplied(branch, value, passes);
+  if (Array.isArray(value)) for (const item of value) count += testsApplied(itemSchema(schema), item, passes);
   if (isObject(value))
     for (const [name, member] of Object.entries(value))
-      count += checksRun(memberSchema(schema, name), member, passes);
+      count += testsApplied(memberSchema(schema, name), member, passes);
   return count;
 }
 
-function ownChecks(schema: JsonObject, value: unknown): number {
+function ownTests(schema: JsonObject, value: unknown): number {
   const ofKind = typeof value === "boolean" ? 0 : typeof value === "number" || Array.isArray(value) ? 2 : 1;
   const ofType = formatOf(schema) ? 3 : typesOf(schema).length > 0 ? 1 : 0;
   return 4 + ofKind + ofType;

@@ -2,11 +2,11 @@ import { Fingerprints } from "../../base/json/fingerprints.js";
 import { isObject, type JsonObject } from "../../base/json/values.js";
 import { type FieldError, fieldError } from "../field/error.js";
 import type { Path } from "../field/path.js";
+import type { DescribedValue } from "./described-values.js";
 import { listMapKeys } from "./keywords.js";
-import type { Place } from "./places.js";
 
 /** The faults of a list that is a set or a map. */
-export function listKeyErrors({ value, schema, path }: Place): FieldError[] {
+export function listKeyErrors({ value, schema, path }: DescribedValue): FieldError[] {
   if (!Array.isArray(value)) return [];
   if (schema["x-kubernetes-list-type"] === "set") return duplicatesIn(value, path);
   const names = listMapKeys(schema);

@@ -2,12 +2,12 @@ import type { ErrorObject } from "ajv";
 import type { JsonObject } from "../../base/json/values.js";
 import { quote } from "../../base/text/printing.js";
 import { type FieldError, fieldError } from "../field/error.js";
+import type { DescribedValue } from "./described-values.js";
 import { formatOf } from "./formats.js";
 import { isInt64, typeNameOf } from "./go-values.js";
 import { typesOf } from "./keywords.js";
-import type { Place } from "./places.js";
 
-type Wording = (place: Place, params: ErrorObject["params"]) => FieldError;
+type Wording = (described: DescribedValue, params: ErrorObject["params"]) => FieldError;
 
 const COMPARISONS: Readonly<Record<string, string>> = {
   "<=": "less than or equal to",
@@ -17,43 +17,44 @@ const COMPARISONS: Readonly<Record<string, string>> = {
 };
 const GO_NUMBERS: Readonly<Record<string, string>> = { integer: "int64", number: "float64" };
 
-function invalid({ path, value }: Place, demand: string, shown: unknown = value): FieldError {
+function invalid({ path, value }: DescribedValue, demand: string, shown: unknown = value): FieldError {
   return fieldError.invalid(path, shown, `${path} in body ${demand}`);
 }
 
-function mistyped(place: Place, expected: unknown, found: string): FieldError {
-  const error = invalid(place, `must be of type ${expected}: ${quote(found)}`, found);
+function mistyped(described: DescribedValue, expected: unknown, found: string): FieldError {
+  const error = invalid(described, `must be of type ${expected}: ${quote(found)}`, found);
   return { ...error, reason: "FieldValueTypeInvalid" };
 }
 
-function wrongType(place: Place): FieldError {
-  const found = typeNameOf(place.value);
-  if (formatOf(place.schema) && !["null", "string", "array"].includes(found))
-    return mistyped(place, place.schema.format, GO_NUMBERS[found] ?? "");
-  return mistyped(place, typesOf(place.schema).join(","), found);
+function wrongType(described: DescribedValue): FieldError {
+  const found = typeNameOf(described.value);
+  if (formatOf(described.schema) && !["null", "string", "array"].includes(found))
+    return mistyped(described, described.schema.format, GO_NUMBERS[found] ?? "");
+  return mistyped(described, typesOf(described.schema).join(","), found);
 }
 
-function notMultiple(place: Place): FieldError {
-  const written = place.schema.multipleOf as number;
-  const factor = isInt64(place.value) ? Math.trunc(written) : written;
-  if (factor > 0) return invalid(place, `should be a multiple of ${factor}`);
-  const detail = `factor MultipleOf declared for ${place.path} must be positive: ${factor}`;
-  return fieldError.invalid(place.path, factor, detail);
+function notMultiple(described: DescribedValue): FieldError {
+  const written = described.schema.multipleOf as number;
+  const factor = isInt64(described.value) ? Math.trunc(written) : written;
+  if (factor > 0) return invalid(described, `should be a multiple of ${factor}`);
+  const detail = `factor MultipleOf declared for ${described.path} must be positive: ${factor}`;
+  return fieldError.invalid(described.path, factor, detail);
 }
 
-function sizeOf({ value }: Place): number {
+function sizeOf({ value }: DescribedValue): number {
   return Array.isArray(value) ? value.length : Object.keys(value as JsonObject).length;
 }
 
-const outOfBounds: Wording = (place, { comparison, limit }) =>
-  invalid(place, `should be ${COMPARISONS[comparison]} ${limit}`);
-const tooMany: Wording = (place, { limit }) => fieldError.tooMany(place.path, sizeOf(place), limit);
+const outOfBounds: Wording = (described, { comparison, limit }) =>
+  invalid(described, `should be ${COMPARISONS[comparison]} ${limit}`);
+const tooMany: Wording = (described, { limit }) =>
+  fieldError.tooMany(described.path, sizeOf(described), limit);
 
 /** The API server's error for each of ajv's keywords, other than the junctors. */
 export const WORDINGS: Readonly<Record<string, Wording>> = {
   type: wrongType,
   goInteger: wrongType,
-  format: (place) => mistyped(place, place.schema.format, place.value as string),
+  format: (described) => mistyped(described, described.schema.format, described.value as string),
   required: ({ path }, { missingProperty }) => fieldError.required(path.child(missingProperty)),
   goEnum: ({ path, value, schema }) =>
     fieldError.notSupported(
@@ -62,8 +63,8 @@ export const WORDINGS: Readonly<Record<string, Wording>> = {
       (schema.enum as unknown[]).map((one) => (typeof one === "string" ? one : JSON.stringify(one))),
     ),
   maxLength: ({ path }, { limit }) => fieldError.tooLong(path, limit),
-  minLength: (place, { limit }) => invalid(place, `should be at least ${limit} chars long`),
-  pattern: (place, { pattern }) => invalid(place, `should match '${pattern}'`),
+  minLength: (described, { limit }) => invalid(described, `should be at least ${limit} chars long`),
+  pattern: (described, { pattern }) => invalid(described, `should match '${pattern}'`),
   minimum: outOfBounds,
   maximum: outOfBounds,
   exclusiveMinimum: outOfBounds,
@@ -71,9 +72,10 @@ export const WORDINGS: Readonly<Record<string, Wording>> = {
   goMultipleOf: notMultiple,
   maxItems: tooMany,
   maxProperties: tooMany,
-  minItems: (place, { limit }) => invalid(place, `should have at least ${limit} items`, sizeOf(place)),
-  minProperties: (place, { limit }) =>
-    invalid(place, `should have at least ${limit} properties`, sizeOf(place)),
+  minItems: (described, { limit }) =>
+    invalid(described, `should have at least ${limit} items`, sizeOf(described)),
+  minProperties: (described, { limit }) =>
+    invalid(described, `should have at least ${limit} properties`, sizeOf(described)),
   additionalProperties: ({ path }, { additionalProperty: name }) =>
     fieldError.invalid(path, name, `${path}.${name} in body is a forbidden property`),
 };

@@ -21,14 +21,14 @@ export interface AuditOptions {
 }
 
 /** What the kinds of one audit share. */
-interface Run extends AuditOptions {
+interface AuditContext extends AuditOptions {
   readonly report: Report;
   readonly workloads: ReportedWorkloads;
   readonly others: KnownObjects;
 }
 
-async function auditVersion(kind: Kind, version: string, run: Run): Promise<void> {
-  const { api, namespace, pageSize, onProgress, report, workloads, others } = run;
+async function auditVersion(kind: Kind, version: string, context: AuditContext): Promise<void> {
+  const { api, namespace, pageSize, onProgress, report, workloads, others } = context;
   let count = 0;
   for await (const { items } of pagesOf(api, { ...kind, version, namespace }, pageSize)) {
     for (const object of items) {
@@ -42,20 +42,20 @@ async function auditVersion(kind: Kind, version: string, run: Run): Promise<void
 }
 
 /** Every version shows the same objects, so each validator sees them once, in its newest served version. */
-async function auditKind(kind: Kind, run: Run): Promise<void> {
-  const { skipped } = run.report.summary;
+async function auditKind(kind: Kind, context: AuditContext): Promise<void> {
+  const { skipped } = context.report.summary;
   let waiting = { ...kind, validators: kind.validators.filter(judgesWrites) };
   for (const version of kind.versions.toReversed()) {
     const validators = validatorsFor(waiting, version);
-    const scope = validators.length === 0 ? undefined : await servedScope(run.api, { ...kind, version });
+    const scope = validators.length === 0 ? undefined : await servedScope(context.api, { ...kind, version });
     if (scope === undefined) continue;
     if ((kind.scope ?? scope) !== scope)
       throw new Error(
         `its validator has the scope ${kind.scope}, and the cluster says ${scope}, so no write of it is judged`,
       );
-    if (scope === "Cluster" && run.namespace !== undefined)
+    if (scope === "Cluster" && context.namespace !== undefined)
       skipped.add(`${kind.kind} is cluster-scoped, and --namespace was given`);
-    else await auditVersion({ ...kind, scope, validators }, version, run);
+    else await auditVersion({ ...kind, scope, validators }, version, context);
     waiting = { ...kind, validators: waiting.validators.filter((one) => !validators.includes(one)) };
   }
   for (const { scope } of waiting.validators)
@@ -78,10 +78,10 @@ export async function audit(options: AuditOptions, report: Report): Promise<void
     return;
   }
   const others = await listOtherObjects(options, report.summary);
-  const run: Run = { ...options, report, others, workloads: new ReportedWorkloads() };
+  const context: AuditContext = { ...options, report, others, workloads: new ReportedWorkloads() };
   for (const kind of ownersFirst(options.registry.kinds)) {
     if (kind.mode === "off") skipped.add(`${kind.kind} is off`);
-    await auditKind(kind, run).catch((error: unknown) => {
+    await auditKind(kind, context).catch((error: unknown) => {
       problems.push({ subject: kind.kind, message: messageOf(error) });
     });
   }

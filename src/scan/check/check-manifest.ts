@@ -15,7 +15,7 @@ import type { Manifest } from "./manifest-stream.js";
 import type { OldObjects } from "./old-objects.js";
 
 /** What the manifests of one `fieldgate check` share. */
-export interface Run {
+export interface CheckContext {
   readonly registry: Registry;
   /** The namespace of objects that name none. */
   readonly namespace: string;
@@ -42,7 +42,7 @@ function kindToJudge(registry: Registry, type: GroupVersionKind, { summary }: Re
   return kind;
 }
 
-function checkReview({ object, locate }: Manifest, { registry, report, others }: Run): void {
+function checkReview({ object, locate }: Manifest, { registry, report, others }: CheckContext): void {
   const { request } = parseReview(object);
   const requested = requestedKind(request, registry);
   if (!isPlainWrite(request) && !(requested && hasRoute(requested.kind, request))) {
@@ -68,14 +68,14 @@ function inNamespace(object: JsonObject, { scope }: Kind, namespace: string): Js
 /** A manifest with a `generateName` has no name yet, so its file and line stand in for one. */
 export function nameOf({ identity, locate }: Manifest): string {
   if (identity.name !== "") return identity.name;
-  const { source, offset } = locate([]);
-  return `(unnamed, at ${source.describe(offset)})`;
+  const { sourceFile, offset } = locate([]);
+  return `(unnamed, at ${sourceFile.describe(offset)})`;
 }
 
 /** Returns the object and the old one as a webhook would get them, and reports what the CRD's schema refuses. */
 function admitted(
   manifest: Manifest,
-  { oldObjects, crds, report }: Run,
+  { oldObjects, crds, report }: CheckContext,
 ): { object: JsonObject; old: JsonObject | undefined } {
   const { identity, locate } = manifest;
   const before = oldObjects.of(manifest);
@@ -105,17 +105,17 @@ function admitted(
   return prepared;
 }
 
-export function checkManifest(manifest: Manifest, run: Run): void {
-  const { registry, namespace, report, others, crds } = run;
+export function checkManifest(manifest: Manifest, context: CheckContext): void {
+  const { registry, namespace, report, others, crds } = context;
   const { identity, locate } = manifest;
   if (identity.group === "admission.k8s.io" && identity.kind === "AdmissionReview") {
-    checkReview(manifest, run);
+    checkReview(manifest, context);
     return;
   }
   const hasCrd = crds?.has(identity) === true;
   const kind = hasCrd && !registry.find(identity) ? undefined : kindToJudge(registry, identity, report);
   if (kind === undefined && !hasCrd) return;
-  const { object, old } = admitted(manifest, run);
+  const { object, old } = admitted(manifest, context);
   if (kind === undefined) {
     countAsChecked(old, report);
     return;

@@ -7,7 +7,7 @@ import type { Registry } from "../../engine/registry/registry.js";
 import { apiVersionOf } from "../../k8s/identity.js";
 import type { IsExcluded } from "../../k8s/manifests/exclusions.js";
 import type { Report } from "../report/report.js";
-import { checkManifest, nameOf, type Run } from "./check-manifest.js";
+import { type CheckContext, checkManifest, nameOf } from "./check-manifest.js";
 import type { KnownCrds } from "./known-crds.js";
 import { type Manifest, ManifestReader, type ReaderOptions } from "./manifest-stream.js";
 import { OldObjects } from "./old-objects.js";
@@ -25,7 +25,7 @@ export interface CheckOptions {
   readonly stdin: Readable;
 }
 
-function addOther(manifest: Manifest, { others, namespace, report, crds }: Run): void {
+function addOther(manifest: Manifest, { others, namespace, report, crds }: CheckContext): void {
   const { identity } = manifest;
   // The object is passed as its own old object too, so that it keeps its status.
   const { object } = crds?.prepare(identity, manifest.object, manifest.object) ?? manifest;
@@ -103,11 +103,17 @@ export async function check(options: CheckOptions, report: Report): Promise<void
   // may be the one referred to or the better match. Otherwise they are streamed.
   const held = needs.length + old.length > 0 ? await gathered(reader.read(paths)) : undefined;
   const oldObjects = new OldObjects(old, held ?? [], registry, namespace);
-  const run: Run = { ...options, report, oldObjects, crds, others: new GivenObjects(sourcesOf(needs)) };
-  for (const manifest of needs.length > 0 ? [...given, ...(held ?? [])] : given) addOther(manifest, run);
+  const context: CheckContext = {
+    ...options,
+    report,
+    oldObjects,
+    crds,
+    others: new GivenObjects(sourcesOf(needs)),
+  };
+  for (const manifest of needs.length > 0 ? [...given, ...(held ?? [])] : given) addOther(manifest, context);
   for await (const manifest of held ?? reader.read(paths)) {
     try {
-      checkManifest(manifest, run);
+      checkManifest(manifest, context);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       problems.push({ subject: manifest.file.name, location: manifest.locate([]), message: error.message });

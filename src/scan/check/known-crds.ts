@@ -22,9 +22,9 @@ function servedSchemas({ object, identity, locate }: Manifest): Map<string, CrdS
   const versions = listAt(object, ["spec", "versions"]).filter((one) => valueAt(one, ["served"]) !== false);
   const schemas = versions.map((version) => valueAt(version, ["schema", "openAPIV3Schema"]));
   if (identity.version !== "v1" || versions.length === 0 || !schemas.every(isObject)) {
-    const { source, offset } = locate([]);
+    const { sourceFile, offset } = locate([]);
     throw new InputError(
-      `its CRD, at ${source.describe(offset)}, must be apiextensions.k8s.io/v1, with a schema for each served version`,
+      `its CRD, at ${sourceFile.describe(offset)}, must be apiextensions.k8s.io/v1, with a schema for each served version`,
     );
   }
   return new Map(

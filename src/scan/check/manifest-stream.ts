@@ -4,11 +4,11 @@ import { InputError } from "../../base/text/input-error.js";
 import type { ObjectIdentity } from "../../k8s/identity.js";
 import type { Document } from "../../k8s/manifests/document.js";
 import type { IsExcluded } from "../../k8s/manifests/exclusions.js";
-import { findFiles, isPiped, type ManifestFile, readSource } from "../../k8s/manifests/files.js";
+import { findFiles, isPiped, type ManifestFile, readSourceFile } from "../../k8s/manifests/files.js";
 import { ManifestError } from "../../k8s/manifests/manifest-error.js";
 import { type Found, isList, objectsIn } from "../../k8s/manifests/objects.js";
 import { readDocument } from "../../k8s/manifests/read-document.js";
-import type { Source } from "../../k8s/manifests/source.js";
+import type { SourceFile } from "../../k8s/manifests/source-file.js";
 import { documentSpans } from "../../k8s/manifests/spans.js";
 import { PassedOver } from "../../k8s/repository/passed-over.js";
 import { looksLikeManifest, type Role, Roles } from "../../k8s/repository/roles.js";
@@ -31,7 +31,7 @@ export interface ReaderOptions {
 
 interface Opened {
   readonly file: ManifestFile;
-  readonly source: Source;
+  readonly sourceFile: SourceFile;
   readonly role: Role["is"];
 }
 
@@ -79,7 +79,7 @@ export class ManifestReader {
 
   async #open(file: ManifestFile, role: Role["is"]): Promise<Iterable<Manifest>> {
     try {
-      return this.#manifestsIn({ file, role, source: await readSource(file, this.#options.stdin) });
+      return this.#manifestsIn({ file, role, sourceFile: await readSourceFile(file, this.#options.stdin) });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       this.#options.onProblem({ subject: file.name, message: error.message }, file);
@@ -88,17 +88,17 @@ export class ManifestReader {
   }
 
   *#manifestsIn(opened: Opened): Generator<Manifest> {
-    const { file, source, role } = opened;
+    const { file, sourceFile, role } = opened;
     let isEmpty = true;
-    for (const span of documentSpans(source.text)) {
+    for (const span of documentSpans(sourceFile.text)) {
       try {
-        const document = readDocument(source.text, span);
+        const document = readDocument(sourceFile.text, span);
         isEmpty &&= document.value === null;
         yield* this.#manifestsOf(document, opened);
       } catch (error) {
         if (!(error instanceof ManifestError)) throw error;
         isEmpty = false;
-        if (looksLikeManifest(source.text, role)) this.#refuse(opened, error.offset, error.message);
+        if (looksLikeManifest(sourceFile.text, role)) this.#refuse(opened, error.offset, error.message);
         else this.ignored++;
       }
     }
@@ -110,15 +110,15 @@ export class ManifestReader {
   }
 
   *#manifestsOf(document: Document, opened: Opened): Generator<Manifest> {
-    const { file, source, role } = opened;
+    const { file, sourceFile, role } = opened;
     const isForeign = ({ is }: Found): boolean =>
       role === "settings" || (role === "unknown" && is === "foreign");
     const [offset, message] = surpriseIn(document) ?? [];
     if (offset !== undefined && message && textAt(document.value, ["apiVersion"]))
-      this.#options.onWarning({ subject: file.name, location: { source, offset }, message });
+      this.#options.onWarning({ subject: file.name, location: { sourceFile, offset }, message });
     for (const found of objectsIn(document.value)) {
       const locate = (path: JsonPath): Location => ({
-        source,
+        sourceFile,
         offset: document.offsetOf([...found.path, ...path]),
       });
       if (found.is === "object") yield { file, object: found.object, identity: found.identity, locate };
@@ -127,8 +127,8 @@ export class ManifestReader {
     }
   }
 
-  #refuse({ file, source, role }: Opened, offset: number, why: string): void {
+  #refuse({ file, sourceFile, role }: Opened, offset: number, why: string): void {
     const message = role === "resource" ? why : `${why}. If it is no manifest, use --exclude`;
-    this.#options.onProblem({ subject: file.name, location: { source, offset }, message }, file);
+    this.#options.onProblem({ subject: file.name, location: { sourceFile, offset }, message }, file);
   }
 }

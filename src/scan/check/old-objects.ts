@@ -34,12 +34,12 @@ function likenesses(depth: number, content: Likeness): Likeness[] {
           .slice(at - depth)
           .join(),
   );
-  const inPlace = endings.map(
+  const atSamePath = endings.map(
     (ending): Likeness =>
       (one) =>
         `${one.file.relativePath}\0${ending(one)}`,
   );
-  return [...inPlace, ...endings.slice(0, -1), content, ...endings.slice(-1), () => ""];
+  return [...atSamePath, ...endings.slice(0, -1), content, ...endings.slice(-1), () => ""];
 }
 
 export class OldObjects {

@@ -3,13 +3,15 @@ import { apiVersionOf } from "../../k8s/identity.js";
 import { JsonList, jsonText } from "./json-stream.js";
 import { type Location, type OutputFormat, type Problem, severityOf } from "./report.js";
 
-function placeOf(location: Location | undefined): object {
-  return location ? { file: location.source.name, ...location.source.positionOf(location.offset) } : {};
+function positionOf(location: Location | undefined): object {
+  return location
+    ? { file: location.sourceFile.name, ...location.sourceFile.positionOf(location.offset) }
+    : {};
 }
 
-const withPlace = ({ subject, location, message }: Problem): object => ({
+const withPosition = ({ subject, location, message }: Problem): object => ({
   subject,
-  ...placeOf(location),
+  ...positionOf(location),
   message,
 });
 
@@ -18,7 +20,7 @@ export function jsonFormat(write: (text: string) => void): OutputFormat {
   return {
     violation({ finding, object, location }) {
       violations.add({
-        ...placeOf(location),
+        ...positionOf(location),
         object: {
           apiVersion: apiVersionOf(object),
           kind: object.kind,
@@ -35,8 +37,8 @@ export function jsonFormat(write: (text: string) => void): OutputFormat {
     },
     end({ problems, cautions, skipped, ...summary }) {
       const rest = {
-        problems: problems.map(withPlace),
-        cautions: cautions.map(withPlace),
+        problems: problems.map(withPosition),
+        cautions: cautions.map(withPosition),
         skipped: [...skipped],
         summary,
       };

@@ -1,9 +1,9 @@
 import type { Finding } from "../../engine/finding.js";
 import type { ObjectIdentity } from "../../k8s/identity.js";
-import type { Source } from "../../k8s/manifests/source.js";
+import type { SourceFile } from "../../k8s/manifests/source-file.js";
 
 export interface Location {
-  readonly source: Source;
+  readonly sourceFile: SourceFile;
   readonly offset: number;
 }
 
@@ -98,7 +98,7 @@ export class Report {
   }): 0 | 1 | 2 {
     const { problems, checked, errors, warnings } = this.summary;
     const isEmpty = failOnEmpty && checked === 0;
-    if (isEmpty) this.summary.skipped.add("everything, so --fail-on-empty fails the run");
+    if (isEmpty) this.summary.skipped.add("everything, so --fail-on-empty fails the command");
     this.#format.end(this.summary);
     if (problems.length > 0 || isEmpty) return 2;
     return errors > 0 || (failOnWarnings && warnings > 0) ? 1 : 0;

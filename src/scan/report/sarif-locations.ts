@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { dirname, relative, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { ObjectIdentity } from "../../k8s/identity.js";
-import type { Source } from "../../k8s/manifests/source.js";
+import type { SourceFile } from "../../k8s/manifests/source-file.js";
 import { isInside, repositoryOf } from "../../k8s/repository/folders.js";
 import { realPath } from "../../k8s/repository/kustomization.js";
 import type { Location } from "./report.js";
@@ -12,7 +12,9 @@ const uriFrom = (segments: readonly string[]): string =>
   segments.map((segment) => encodeURIComponent(Buffer.from(segment).toString())).join("/");
 
 export const isInFile = (location: Location | undefined): boolean =>
-  location !== undefined && !location.source.name.startsWith("/dev/") && existsSync(location.source.name);
+  location !== undefined &&
+  !location.sourceFile.name.startsWith("/dev/") &&
+  existsSync(location.sourceFile.name);
 
 function fileUri(name: string): string {
   const [path, here] = [realPath(name), process.cwd()];
@@ -23,15 +25,15 @@ function fileUri(name: string): string {
   return root === undefined ? pathToFileURL(path).href : uriFrom(relative(root, path).split(sep));
 }
 
-const URIS = new WeakMap<Source, string>();
+const URIS = new WeakMap<SourceFile, string>();
 
 export function physicalLocation(location: Location): object {
-  const { source, offset } = location;
-  if (!URIS.has(source)) URIS.set(source, isInFile(location) ? fileUri(source.name) : "stdin");
-  const { line, column } = source.positionOf(offset);
-  const [rest = ""] = source.text.slice(offset, offset + 200).split(/[\r\n]/, 1);
+  const { sourceFile, offset } = location;
+  if (!URIS.has(sourceFile)) URIS.set(sourceFile, isInFile(location) ? fileUri(sourceFile.name) : "stdin");
+  const { line, column } = sourceFile.positionOf(offset);
+  const [rest = ""] = sourceFile.text.slice(offset, offset + 200).split(/[\r\n]/, 1);
   const region = { startLine: line, startColumn: column, endLine: line, endColumn: column + rest.length };
-  return { artifactLocation: { uri: URIS.get(source) }, region };
+  return { artifactLocation: { uri: URIS.get(sourceFile) }, region };
 }
 
 /** An object in a cluster has no file, so it gets a made-up path. */

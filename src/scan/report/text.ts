@@ -34,10 +34,10 @@ export function violationText({ finding, object }: ReportedFinding): string {
   return withRuleId(`${objectName(object)}: ${finding.error.path}: ${findingMessage(finding)}`, finding.rule);
 }
 
-function excerpt({ source, offset }: Location): string {
-  const { line, column } = source.positionOf(offset);
-  const before = printable(source.text.slice(offset - Math.min(column - 1, EXCERPT_REACH), offset));
-  const [after = ""] = source.text.slice(offset, offset + EXCERPT_REACH).split(/[\r\n]/);
+function excerpt({ sourceFile, offset }: Location): string {
+  const { line, column } = sourceFile.positionOf(offset);
+  const before = printable(sourceFile.text.slice(offset - Math.min(column - 1, EXCERPT_REACH), offset));
+  const [after = ""] = sourceFile.text.slice(offset, offset + EXCERPT_REACH).split(/[\r\n]/);
   const width = [...before.replace(WIDE, "  ").replace(/\p{M}/gu, "")].length;
   const gutter = `  ${line} `;
   return `${gutter}| ${before}${printable(after)}\n${" ".repeat(gutter.length)}| ${" ".repeat(width)}^`;
@@ -75,14 +75,14 @@ export function textFormat({ write, writeProblem, showsExcerpts, hasColors }: Te
   const excerptOf = (location: Location | undefined): string =>
     location && showsExcerpts ? `${paint("faint", excerpt(location))}\n` : "";
   const lineOf = ({ subject, location, message }: Problem, label: string): string =>
-    `${location?.source.describe(location.offset) ?? printable(subject)}: ${label}: ${printable(message)}\n${excerptOf(location)}`;
+    `${location?.sourceFile.describe(location.offset) ?? printable(subject)}: ${label}: ${printable(message)}\n${excerptOf(location)}`;
 
   return {
     violation(violation) {
       const { finding, location } = violation;
       const severity = severityOf(finding);
-      const place = location ? `${location.source.describe(location.offset)}: ` : "";
-      write(`${place}${paint(severity, severity)}: ${violationText(violation)}\n${excerptOf(location)}`);
+      const position = location ? `${location.sourceFile.describe(location.offset)}: ` : "";
+      write(`${position}${paint(severity, severity)}: ${violationText(violation)}\n${excerptOf(location)}`);
     },
     end(summary) {
       for (const problem of summary.problems) writeProblem(lineOf(problem, paint("error", "cannot read")));

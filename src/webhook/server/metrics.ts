@@ -7,7 +7,7 @@ import { KindCounts } from "./counts.js";
 import type { LoadedRules } from "./enforcement.js";
 import { exposition, type Metric } from "./exposition.js";
 import type { LogOutput } from "./log-output.js";
-import type { RegistrationCheck } from "./registration-check.js";
+import type { RegistrationMonitor } from "./registration-monitor.js";
 
 const PREFIX = "fieldgate_";
 const OTHER_KIND = "other";
@@ -21,12 +21,12 @@ export class Metrics {
   readonly #kinds = new Map([[OTHER_KIND, new KindCounts(OTHER_KIND, [])]]);
   readonly #refusals = new Map(REFUSAL_CODES.map((code) => [code, 0]));
   readonly #logOutput: LogOutput;
-  readonly #registration: RegistrationCheck;
+  readonly #registration: RegistrationMonitor;
   #cluster: LiveCluster | undefined;
   #expiry = 0;
   #processFigures: Registry | undefined;
 
-  constructor(logOutput: LogOutput, registration: RegistrationCheck) {
+  constructor(logOutput: LogOutput, registration: RegistrationMonitor) {
     this.#logOutput = logOutput;
     this.#registration = registration;
   }

@@ -5,7 +5,7 @@ import { Enforcement, type EnforcementOptions, type LoadedRules } from "./enforc
 import { gracefulCloser, listen } from "./listener.js";
 import { Metrics } from "./metrics.js";
 import { createProbes } from "./probes.js";
-import type { RegistrationCheck } from "./registration-check.js";
+import type { RegistrationMonitor } from "./registration-monitor.js";
 import { createWebhook } from "./webhook.js";
 
 export interface ServerOptions extends EnforcementOptions {
@@ -13,7 +13,7 @@ export interface ServerOptions extends EnforcementOptions {
   readonly port: number;
   readonly probePort: number;
   readonly certificates: CertificateSource;
-  readonly registration: RegistrationCheck;
+  readonly registration: RegistrationMonitor;
   /** A CA as PEM. If it is given, callers must present a certificate that it signed. */
   readonly clientCa: string | undefined;
   readonly bodyLimit: number;

@@ -23,7 +23,7 @@ async function merge(existing, generated, base) {
     const { merged, notes } = await mergeFiles(paths);
     return {
       text: merged[0].text,
-      notes: notes.map(({ outcome, place }) => `${outcome} ${place.split(" ").at(-1)}`),
+      notes: notes.map(({ outcome, subject }) => `${outcome} ${subject.split(" ").at(-1)}`),
     };
   }
   const first = await once(generated);

@@ -3,20 +3,20 @@ import type { Path } from "../field/path.js";
 import { itemSchema, memberSchema, propertySchema } from "./keywords.js";
 
 /** A value in an object, with the schema that describes it. */
-export interface Place {
+export interface DescribedValue {
   readonly value: unknown;
   readonly schema: JsonObject;
   readonly path: Path;
 }
 
 /** Every list and object in `root` that has a schema. The walk is therefore never deeper than the schema. */
-export function containersIn(root: Place): Place[] {
-  const places = [root];
-  for (const place of places) for (const child of childrenOf(place)) places.push(child);
-  return places;
+export function containersIn(root: DescribedValue): DescribedValue[] {
+  const containers = [root];
+  for (const described of containers) for (const child of childrenOf(described)) containers.push(child);
+  return containers;
 }
 
-function* childrenOf({ value, schema, path }: Place): Generator<Place> {
+function* childrenOf({ value, schema, path }: DescribedValue): Generator<DescribedValue> {
   if (Array.isArray(value)) {
     const items = itemSchema(schema);
     for (const [index, item] of value.entries())

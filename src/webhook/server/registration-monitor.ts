@@ -4,7 +4,7 @@ import type { Metric } from "./exposition.js";
 import { unregisteredRequests } from "./registration-coverage.js";
 
 /** Notices rules that never run, because the registration does not send their requests. */
-export class RegistrationCheck {
+export class RegistrationMonitor {
   readonly #registry: Registry;
   readonly #log: Logger;
   /**

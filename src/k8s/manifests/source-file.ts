@@ -7,7 +7,7 @@ export interface Position {
 }
 
 /** The name and the text of one file. */
-export class Source {
+export class SourceFile {
   readonly name: string;
   readonly text: string;
   #lineStarts: number[] | undefined;
