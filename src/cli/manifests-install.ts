@@ -3,7 +3,12 @@ import { isDnsLabel } from "../base/formats/dns-name.js";
 import { InputError } from "../base/text/input-error.js";
 import { quote } from "../base/text/printing.js";
 import { BUNDLE_PATH, refuseTooLarge, type ShippedRules } from "../generate/install/shipped-rules.js";
-import { DEFAULT_PLACE, DEFAULT_VALUES, type Place, type Values } from "../generate/install/values.js";
+import {
+  DEFAULT_IDENTITY,
+  DEFAULT_VALUES,
+  type InstallIdentity,
+  type Values,
+} from "../generate/install/values.js";
 import type { DenyCode } from "../k8s/field/status.js";
 import { bundleRules } from "./bundle.js";
 import { addMatchOptions, exemptionsOf, loadAndTellGaps, type MatchFlags } from "./matching.js";
@@ -12,7 +17,7 @@ import { denyCodeOption, integer, namespaceName, objectName, repeatable, withVar
 import { print, tell } from "./terminal.js";
 import { VERSION } from "./version.js";
 
-interface InstallFlags extends MatchFlags, Place {
+interface InstallFlags extends MatchFlags, InstallIdentity {
   readonly image?: string;
   readonly chart?: string;
   readonly rulesInImage?: boolean;
@@ -32,7 +37,7 @@ function imageReference(text: string): string {
   throw new InvalidArgumentError("Give an image, such as registry.example.com/fieldgate:0.1.0.");
 }
 
-/** It names a Service too, and leaves room for the suffixes of the other objects. */
+/** The name must be valid for a Service, and leave room for the suffixes that the other objects add. */
 function installName(text: string): string {
   if (isDnsLabel(text) && /^[a-z].{0,52}$/.test(text)) return text;
   throw new InvalidArgumentError(
@@ -40,7 +45,7 @@ function installName(text: string): string {
   );
 }
 
-/** A flag that changes the rules must reach the registration too. */
+/** Refuses the flags that affect the registration or other objects too, since `--server-arg` reaches only the server. */
 function serverArg(text: string): string[] {
   if (!/^--(validators|no-built-in|mode|port|namespace)(=|$)/.test(text)) return [text];
   throw new InvalidArgumentError(
@@ -80,16 +85,20 @@ function valuesOf(flags: InstallFlags): Values {
   };
 }
 
-async function printInstall({ name, namespace }: Place, rules: ShippedRules, values: Values): Promise<void> {
+async function printInstall(
+  { name, namespace }: InstallIdentity,
+  rules: ShippedRules,
+  values: Values,
+): Promise<void> {
   const { installObjects } = await import("../generate/install/install.js");
   const { printManifests } = await import("../k8s/manifests/print.js");
   const objects = installObjects({ name, namespace }, rules, values);
-  if (namespace !== DEFAULT_PLACE.namespace)
+  if (namespace !== DEFAULT_IDENTITY.namespace)
     tell(`note: the namespace ${namespace} must exist, and no write in it is judged`);
   print(printManifests(objects));
 }
 
-/** A pod would refuse them too, but only after the registration has been applied. */
+/** Refuses unknown flags now. A pod would refuse them too, but only after the registration had been applied. */
 function verifyServerArgs(args: readonly string[], install: Command): void {
   const serve = install.parent?.parent?.commands.find((one) => one.name() === "serve") as Command;
   const { operands, unknown } = serve.parseOptions([...args]);
@@ -125,12 +134,12 @@ export function addInstall(manifests: Command): void {
       ),
     )
     .addOption(chart.conflicts(["name", "namespace"]))
-    .option("--name <name>", "what every object is named after", installName, DEFAULT_PLACE.name)
+    .option("--name <name>", "what every object is named after", installName, DEFAULT_IDENTITY.name)
     .option(
       "--namespace <name>",
       "the server's namespace, which is always exempt",
       namespaceName,
-      DEFAULT_PLACE.namespace,
+      DEFAULT_IDENTITY.namespace,
     )
     .option(
       "--fail-open",

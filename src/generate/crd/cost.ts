@@ -1,7 +1,7 @@
-// Estimates from above what the API server will estimate for a CRD rule, by the same method.
+// Gives an upper bound on the cost that the API server will estimate for a CRD rule, by the same method.
 import { parseCel } from "../../base/cel/parse.js";
 import { type Cel, nodesOf } from "../../base/cel/tree.js";
-import { itemsNode, type SchemaNode, valuesNode } from "../../k8s/structural/definitions.js";
+import { memberNode, type SchemaNode, valuesNode } from "../../k8s/structural/definitions.js";
 import { unescapeProperty } from "./dialect.js";
 import { visibleProperty } from "./field-nodes.js";
 
@@ -13,13 +13,13 @@ const KEY_BYTES = 1024;
 interface Bounds {
   readonly size: number;
   readonly node?: SchemaNode | undefined;
-  /** For a list that no schema describes. */
+  /** The bounds of an item, for a list that no schema describes. */
   readonly item?: Bounds | undefined;
   /** The field whose missing bound makes `size` a guess. */
   readonly unbounded?: SchemaNode | undefined;
 }
 
-type Scope = ReadonlyMap<string, Bounds>;
+type Bindings = ReadonlyMap<string, Bounds>;
 
 const SMALL: Bounds = { size: 1 };
 const UNKNOWN: Bounds = { size: UNKNOWN_SIZE };
@@ -36,7 +36,7 @@ const SEARCHING = words("indexOf lastIndexOf sum min max isSorted");
 const LOSING_SIZE = words("value orValue string");
 
 export class CostEstimate {
-  /** The fields with no bound whose size was charged for. */
+  /** The fields whose size went into the cost, and that have no bound in the schema. */
   readonly unbounded: SchemaNode[] = [];
   readonly #maxTextBytes: number;
   #cost = 0;
@@ -45,7 +45,7 @@ export class CostEstimate {
     this.#maxTextBytes = maxTextBytes;
   }
 
-  /** The cost of one run of a rule on `holder`. Throws a `SyntaxError` for hand-written text that is not CEL. */
+  /** The cost of evaluating a rule once on `holder`. Throws a `SyntaxError` for hand-written text that is not CEL. */
   once(rule: Cel, holder: SchemaNode, isOldOptional: boolean): number {
     const self = this.#boundsOf(holder);
     return this.#costOf(rule, new Map(Object.entries({ self, oldSelf: isOldOptional ? UNKNOWN : self })))[0];
@@ -53,21 +53,21 @@ export class CostEstimate {
 
   /** How often a rule can run, given the schemas from the root down to the one that holds it. */
   runs(nodes: readonly SchemaNode[]): number {
-    const containers = nodes.slice(0, -1).filter((node) => itemsNode(node) ?? valuesNode(node));
+    const containers = nodes.slice(0, -1).filter(memberNode);
     const bounds = containers.map((node) => this.#boundsOf(node));
     const product = bounds.reduce((runs, one) => runs * this.#use(one), 1);
     return bounds.some(({ unbounded }) => unbounded) ? this.#mostThatFit(nodes.at(-1)) : product;
   }
 
   #mostThatFit(item: SchemaNode | undefined): number {
-    // The shortest JSON of an item, and a comma.
+    // Each item takes at least its shortest JSON, such as `""` or `0`, and a comma.
     return MAX_REQUEST_BYTES / (["string", "object", "array"].includes(`${item?.schema.type}`) ? 3 : 2);
   }
 
   #boundsOf(node: SchemaNode | undefined): Bounds {
     if (node === undefined) return UNKNOWN;
     const { type, maxLength, maxItems, maxProperties } = node.schema;
-    const item = itemsNode(node) ?? valuesNode(node);
+    const item = memberNode(node);
     if (item === undefined && type !== "string" && type !== undefined) return { size: 1, node };
     const bound = item ? (maxItems ?? maxProperties) : type && maxLength;
     const unbounded = bound === undefined ? node : undefined;
@@ -80,7 +80,7 @@ export class CostEstimate {
   }
 
   #itemOf({ node, item }: Bounds): Bounds {
-    return item ?? this.#boundsOf(node && (itemsNode(node) ?? valuesNode(node)));
+    return item ?? this.#boundsOf(node && memberNode(node));
   }
 
   #use({ size, unbounded }: Bounds): number {
@@ -92,21 +92,21 @@ export class CostEstimate {
     return Math.ceil((this.#use(bounds) + 1) / 10);
   }
 
-  #costOf(tree: Cel, scope: Scope): [cost: number, bounds: Bounds] {
+  #costOf(tree: Cel, bindings: Bindings): [cost: number, bounds: Bounds] {
     const before = this.#cost;
     this.#cost = 0;
-    const bounds = this.#visit(tree, scope);
+    const bounds = this.#visit(tree, bindings);
     const cost = this.#cost;
     this.#cost = before;
     return [cost, bounds];
   }
 
-  #visit(tree: Cel, scope: Scope): Bounds {
+  #visit(tree: Cel, bindings: Bindings): Bounds {
     const { form, name } = tree;
     if (form === "literal") return /["']$/.test(name) ? { size: name.length } : SMALL;
-    if (form === "verbatim") return this.#visit(parseCel(name), scope);
-    if (form === "loop") return this.#loop(tree, scope);
-    const args = tree.args.map((arg) => this.#visit(arg, scope));
+    if (form === "verbatim") return this.#visit(parseCel(name), bindings);
+    if (form === "loop") return this.#loop(tree, bindings);
+    const args = tree.args.map((arg) => this.#visit(arg, bindings));
     const [first = UNKNOWN] = args;
     this.#cost += 1;
     switch (form) {
@@ -126,19 +126,20 @@ export class CostEstimate {
       case "method":
         return this.#function(name, args);
       default:
-        // The API server takes any other name, such as `int`, for `self`.
-        return scope.get(name) ?? { size: (scope.get("self") as Bounds).size };
+        // The API server gives any other name, such as `int`, the size of `self`.
+        return bindings.get(name) ?? { size: (bindings.get("self") as Bounds).size };
     }
   }
 
   /**
-   * The API server keeps the path to a loop's item in a Go slice. Where that has room to spare, reading a field of the
-   * item overwrites the path to one of its lists, and it then takes the bounds of that list from some other field.
+   * Whether a loop can hit a bug in the API server's estimate. It keeps the path to a loop's item in a Go slice. If the
+   * slice has spare capacity, reading a field of the item overwrites the path to one of the item's lists, and the list
+   * then gets the bounds of some other field.
    */
-  #losesTrack(range: Cel, body: readonly Cel[], scope: Scope): boolean {
+  #losesTrack(range: Cel, body: readonly Cel[], bindings: Bindings): boolean {
     const names = (tree: Cel): string[] =>
       [...nodesOf(tree)].flatMap(({ form, name }) => (form === "local" || form === "global" ? name : []));
-    const depthOf = (name: string): number => scope.get(name)?.node?.field.segments.length ?? 0;
+    const depthOf = (name: string): number => bindings.get(name)?.node?.field.segments.length ?? 0;
     const hasRoom = (name: string): boolean =>
       depthOf(name) > 0 && !Number.isInteger(Math.log2(depthOf(name) - depthOf("self") + 1));
     return names(range).some((name) => hasRoom(name) && body.flatMap(names).includes(name));
@@ -147,17 +148,20 @@ export class CostEstimate {
   /** What the variables of a loop over `items` can hold. */
   #variablesOf(items: Bounds, count: number): Bounds[] {
     const item = this.#itemOf(items);
-    // Through the same slice, a map's key can be given the bounds of its value.
+    // The API server can give a map's key the bounds of its value, by the bug that `#losesTrack` describes.
     const key = item.size > KEY_BYTES ? { ...item, node: undefined } : { size: KEY_BYTES };
     if (count === 2) return [items.node?.schema.type === "array" ? SMALL : key, item];
     return [items.node && valuesNode(items.node) ? key : item];
   }
 
-  #loop({ name, args: [range, ...body], declares }: Cel, scope: Scope): Bounds {
-    const known = this.#visit(range as Cel, scope);
-    const items = this.#losesTrack(range as Cel, body, scope) ? UNKNOWN : known;
+  #loop({ name, args: [range, ...body], declares }: Cel, bindings: Bindings): Bounds {
+    const known = this.#visit(range as Cel, bindings);
+    const items = this.#losesTrack(range as Cel, body, bindings) ? UNKNOWN : known;
     const variables = this.#variablesOf(items, declares.length);
-    const inner = new Map([...scope, ...declares.map((one, at) => [one, variables[at] as Bounds] as const)]);
+    const inner = new Map([
+      ...bindings,
+      ...declares.map((one, at) => [one, variables[at] as Bounds] as const),
+    ]);
     const parts = body.map((part) => this.#costOf(part, inner));
     const [isTest, isOptional] = [/^(all|exists)/.test(name), name.startsWith("opt")];
     this.#cost +=

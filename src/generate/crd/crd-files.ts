@@ -2,26 +2,29 @@ import type { Readable } from "node:stream";
 import { valueAt } from "../../base/json/values.js";
 import { InputError } from "../../base/text/input-error.js";
 import { collectFrom } from "../../k8s/editing/editable-file.js";
-import { findFiles, type ManifestFile, namedFile, readSource } from "../../k8s/manifests/files.js";
+import { findFiles, type ManifestFile, namedFile, readSourceFile } from "../../k8s/manifests/files.js";
 import { objectsIn } from "../../k8s/manifests/objects.js";
 import type { EditableDocument } from "../../k8s/manifests/read-document.js";
 import { type Crd, crdsIn } from "../../k8s/structural/definitions.js";
 
 const KIND = "CustomResourceDefinition";
 
-/** In a folder, a file that never names the kind is some other tool's, and need not even be YAML. */
+/**
+ * Skips a file found in a folder if it never mentions the kind.
+ * It belongs to some other tool, and may not even be YAML.
+ */
 async function mayHoldCrds(file: ManifestFile, stdin: Readable): Promise<boolean> {
-  // One that cannot be read stays, so that reading it says why.
+  // A file that cannot be read is not skipped, so that the later read reports why.
   return (
     !file.wasFound ||
-    readSource(file, stdin).then(
+    readSourceFile(file, stdin).then(
       ({ text }) => text.includes(KIND),
       () => true,
     )
   );
 }
 
-/** As kubebuilder keeps them beside the CRDs, for kustomize. */
+/** Whether a document holds only partial CRDs: the kustomize patches that kubebuilder keeps beside the real ones. */
 function isPatch({ value }: EditableDocument): boolean {
   return [...objectsIn(value)].every(
     (found) =>
@@ -30,10 +33,10 @@ function isPatch({ value }: EditableDocument): boolean {
   );
 }
 
-/** The CRDs of one file or folder, which must hold some, and none twice. */
-export class CrdSource {
+/** Finds the CRDs of one file or folder. It is an error if there are none, or if one appears twice. */
+export class CrdFiles {
   readonly name: string;
-  /** By the CRD's name. */
+  /** The file of each CRD seen so far, by the CRD's name. */
   readonly #files = new Map<string, ManifestFile>();
   readonly #path: string;
 
@@ -42,7 +45,10 @@ export class CrdSource {
     this.#path = path;
   }
 
-  /** Each file is to be read, with `crdsOf`, before the next is asked for. */
+  /**
+   * The caller must pass each file to `crdsOf` before it asks for the next, since the test for no CRDs counts
+   * on that.
+   */
   async *files(stdin: Readable): AsyncGenerator<ManifestFile> {
     for (const file of findFiles([this.#path])) if (await mayHoldCrds(file, stdin)) yield file;
     if (this.#files.size === 0) throw new InputError(`${this.name} holds no ${KIND}`);
@@ -61,9 +67,9 @@ export class CrdSource {
 }
 
 export async function readCrds(path: string, stdin: Readable): Promise<Map<string, Crd>> {
-  const source = new CrdSource(path);
+  const crdFiles = new CrdFiles(path);
   const crds: Crd[] = [];
-  for await (const file of source.files(stdin))
-    crds.push(...(await collectFrom(file, stdin, (document) => source.crdsOf(file, document))));
+  for await (const file of crdFiles.files(stdin))
+    crds.push(...(await collectFrom(file, stdin, (document) => crdFiles.crdsOf(file, document))));
   return new Map(crds.map((crd) => [crd.name, crd]));
 }

@@ -1,4 +1,4 @@
-// A migration must leave every kustomize overlay building to what it meant.
+// Finds the kustomize patches that a migration would break. Every overlay must still build to what it meant.
 import { dirname, relative } from "node:path";
 import { listAt, textAt, valueAt } from "../../base/json/values.js";
 import { identityOf } from "../../k8s/identity.js";
@@ -31,7 +31,7 @@ function searchRootOf(file: string, kustomizations: Kustomizations): string {
   return repositoryOf(folder) ?? (kustomizations.in(root) ? dirname(root) : root);
 }
 
-/** With its bases and components, and theirs. */
+/** A kustomization with all its bases and components, at any depth. */
 function layersOf(top: Kustomization, kustomizations: Kustomizations): Kustomization[] {
   const layers = new Set([top]);
   for (const { resources } of layers)
@@ -46,7 +46,7 @@ function keepsOldForm(file: string, { kind, field, files }: Conversion): boolean
   );
 }
 
-/** Those that a Flux Kustomization or an Argo CD Application holds as text. */
+/** The patches that a Flux Kustomization or an Argo CD Application holds inline. */
 function deployersPatches(file: string): Patch[] {
   const text = textOf(file);
   return (/toolkit\.fluxcd\.io|argoproj\.io/.test(text) ? documentsIn(text) : [])
@@ -66,7 +66,7 @@ function deployersPatches(file: string): Patch[] {
 
 const inTheWay = ({ file }: Patch): string => `${relative("", file)}: a patch is in the way`;
 
-/** For a patch that stays as it is. */
+/** Reports a patch that is not converted itself, if it depends on the legacy field. */
 function obstacleOf(patch: Patch, document: unknown, { kind, field }: Conversion): string[] {
   const [legacy, replacement] = [wordsOf(field.legacy), wordsOf(field.replacement)];
   return dependsOnOldForm(document, patch.targetKind, kind, field)
@@ -89,7 +89,7 @@ function obstaclesIn(layers: readonly Kustomization[], conversion: Conversion): 
       if (!isConverted(patch, document)) return obstacleOf(patch, document, conversion);
       const left = resources.find((file) => keepsOldForm(file, conversion));
       if (left !== undefined)
-        return `${inTheWay(patch)}: it sets ${legacy}, and so does ${relative("", left)}. Migrate both in one run`;
+        return `${inTheWay(patch)}: it sets ${legacy}, and so does ${relative("", left)}. Migrate both with one command`;
       return layers.some((one) => one.hasRemoteResources)
         ? `${inTheWay(patch)}: it sets ${legacy} on a base that is not here. Make it set ${replacement}, and ${legacy} to null`
         : [];
@@ -111,7 +111,7 @@ export function overlayObstacles(
   const obstacles = overlays.flatMap((one) =>
     conversions.flatMap((conversion) => obstaclesIn(layersOf(one, kustomizations), conversion)),
   );
-  // Which objects these apply to is known only to their controller.
+  // Only Flux or Argo CD knows which objects its patches apply to, so each is tested against every conversion.
   const deployed = files
     .flatMap(deployersPatches)
     .flatMap((patch) =>

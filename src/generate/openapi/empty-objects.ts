@@ -1,13 +1,14 @@
-// Where `{}` is a choice, as it is where Go has a pointer to a struct.
+// Decides for which fields `{}` means something other than absent, as it does where Go has a pointer to a struct.
 
 import { type JsonObject, listAt, textAt, valueAt } from "../../base/json/values.js";
 import { CEL_RULES, propertyNames } from "../../k8s/structural/definitions.js";
+import { unescapeProperty } from "../crd/dialect.js";
 
 /** A field of an object, whose own value is an object too. */
 export interface ObjectField {
   readonly name: string;
   readonly parent: JsonObject;
-  /** As the parent has it, which may be a reference. */
+  /** The field's schema as its parent has it, which may be a `$ref`. */
   readonly written: JsonObject;
   readonly resolved: JsonObject;
 }
@@ -18,15 +19,20 @@ function isAlternative({ name, parent }: ObjectField): boolean {
 }
 
 function isTestedByCel({ name, parent }: ObjectField): boolean {
-  return listAt(parent, [CEL_RULES]).some((one) => textAt(one, ["rule"]).includes(`has(self.${name})`));
+  return listAt(parent, [CEL_RULES])
+    .flatMap((entry) => [...textAt(entry, ["rule"]).matchAll(/has\(self\.(\w+)\)/g)])
+    .some(([, escaped = ""]) => escaped === name || unescapeProperty(escaped) === name);
 }
 
-/** Kubernetes' own schemas give a struct that is no pointer the default `{}`. A CRD does not tell, so there it is inferred. */
+/**
+ * In Kubernetes' own schemas, a struct that is not a pointer has the default `{}`.
+ * A CRD does not show this, so there it is inferred.
+ */
 export function emptyCountsAsSet(field: ObjectField): boolean {
   const { name, parent, written, resolved } = field;
   if (written !== resolved) return written.default === undefined;
   const fields = propertyNames(resolved);
-  // An embedded object's metadata has no fields in a CRD either.
+  // An object with no fields can only be a marker. `metadata` is the exception: a CRD omits its fields.
   const isMarker =
     fields.length === 0 &&
     name !== "metadata" &&

@@ -5,11 +5,11 @@ import { jsonPathOf, Path } from "../field/path.js";
 import { Compiler } from "./compiler.js";
 import { Correlation } from "./correlation.js";
 import { withDefaults } from "./defaults.js";
+import { containersIn, type DescribedValue } from "./described-values.js";
 import { embeddedTypeErrors } from "./embedded.js";
 import { countCelRules, isEmbeddedResource } from "./keywords.js";
 import { listKeyErrors } from "./list-keys.js";
 import { OBJECT_META } from "./object-meta.js";
-import { containersIn, type Place } from "./places.js";
 import { prune } from "./prune.js";
 import { schemaErrors } from "./schema-errors.js";
 
@@ -37,7 +37,7 @@ export interface Prepared {
 
 /** One version of a CRD, applied to objects as the API server applies it before it calls a validating webhook. */
 export class CrdSchema {
-  /** How many `x-kubernetes-validations` entries it has. They are not run. */
+  /** How many `x-kubernetes-validations` entries the schema has. They are not run. */
   readonly celRules: number;
   readonly #schema: JsonObject;
   readonly #hasStatusSubresource: boolean;
@@ -49,10 +49,13 @@ export class CrdSchema {
     this.#hasStatusSubresource = options.hasStatusSubresource;
   }
 
-  /** Changes neither argument, but shares with them what the schema does not describe. */
+  /**
+   * Prunes, defaults and validates an object.
+   * The arguments are not changed, but the result shares with them what the schema does not describe.
+   */
   prepare(given: JsonObject, givenOld?: JsonObject): Prepared {
     const schema = this.#schema;
-    // First, so that nothing walks a schema that is broken.
+    // Compile first: that throws for a broken schema, before anything else walks it.
     this.#compiler.compile(schema);
     const { object: pruned, unknown } = prune(given, schema);
     const object = withDefaults(pruned, schema) as JsonObject;
@@ -62,26 +65,27 @@ export class CrdSchema {
       else delete object.status;
     }
 
-    const places = containersIn(this.#rootOf(object));
+    const containers = containersIn(this.#rootOf(object));
     const update = old && new Correlation(object, old, schema);
-    // One such fault anywhere in the old object turns the API server's whole check off.
+    // If the old object has a duplicate key anywhere, the API server skips the test of list keys for the whole update.
     const forgivesLists =
-      old !== undefined && containersIn(this.#rootOf(old)).some((place) => listKeyErrors(place).length > 0);
+      old !== undefined &&
+      containersIn(this.#rootOf(old)).some((described) => listKeyErrors(described).length > 0);
     const errors = [
       ...underRule("crd-unknown-field", unknown.map(unknownField)),
       ...underRule("crd-metadata", this.#metadataErrors(pruned)),
       ...schemaErrors(this.#compiler, this.#rootOf(object)).map(({ error, judged }) => ({
         rule: "crd-schema",
         error,
-        isForgiven: update?.leavesAlone(judged) ?? false,
+        isForgiven: update?.isUnchangedAt(judged) ?? false,
       })),
-      ...underRule("crd-metadata", places.flatMap(embeddedTypeErrors)),
-      ...underRule("crd-list-key", places.flatMap(listKeyErrors), forgivesLists),
+      ...underRule("crd-metadata", containers.flatMap(embeddedTypeErrors)),
+      ...underRule("crd-list-key", containers.flatMap(listKeyErrors), forgivesLists),
     ];
     return { object, old, errors: withoutRepeats(errors) };
   }
 
-  #rootOf(value: JsonObject): Place {
+  #rootOf(value: JsonObject): DescribedValue {
     return { value, schema: this.#schema, path: Path.root };
   }
 
@@ -90,8 +94,8 @@ export class CrdSchema {
       const isResource = isObject(value) && (path === Path.root || isEmbeddedResource(schema));
       const metadata = isResource ? own(value, "metadata") : undefined;
       if (metadata === undefined || metadata === null) return [];
-      const place = { value: metadata, schema: OBJECT_META, path: path.child("metadata") };
-      return schemaErrors(this.#compiler, place).map(({ error }) => error);
+      const described = { value: metadata, schema: OBJECT_META, path: path.child("metadata") };
+      return schemaErrors(this.#compiler, described).map(({ error }) => error);
     });
   }
 }
@@ -104,7 +108,7 @@ function underRule(rule: string, errors: readonly FieldError[], isForgiven = fal
   return errors.map((error) => ({ rule, error, isForgiven }));
 }
 
-/** Branches of junctors may demand the same thing. */
+/** Removes duplicate errors, which arise when several branches of a junctor demand the same thing. */
 function withoutRepeats(errors: readonly CrdError[]): CrdError[] {
   const seen = new Set<string>();
   return errors.filter(({ error, isForgiven }) => {

@@ -2,11 +2,11 @@ import { Fingerprints } from "../../base/json/fingerprints.js";
 import { isObject, type JsonObject } from "../../base/json/values.js";
 import { type FieldError, fieldError } from "../field/error.js";
 import type { Path } from "../field/path.js";
+import type { DescribedValue } from "./described-values.js";
 import { listMapKeys } from "./keywords.js";
-import type { Place } from "./places.js";
 
 /** The faults of a list that is a set or a map. */
-export function listKeyErrors({ value, schema, path }: Place): FieldError[] {
+export function listKeyErrors({ value, schema, path }: DescribedValue): FieldError[] {
   if (!Array.isArray(value)) return [];
   if (schema["x-kubernetes-list-type"] === "set") return duplicatesIn(value, path);
   const names = listMapKeys(schema);
@@ -27,7 +27,7 @@ function keyOf(item: JsonObject, names: readonly string[]): JsonObject {
   return Object.fromEntries(present.sort().map((name) => [name, item[name]]));
 }
 
-/** The API server reports only the first repeat of each. */
+/** The API server reports only the first repeat of each key. */
 function duplicatesIn(keys: readonly unknown[], path: Path): FieldError[] {
   const fingerprints = new Fingerprints();
   const counts = new Map<number, number>();

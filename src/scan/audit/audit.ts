@@ -21,20 +21,20 @@ export interface AuditOptions {
 }
 
 /** What the kinds of one audit share. */
-interface Run extends AuditOptions {
+interface AuditContext extends AuditOptions {
   readonly report: Report;
   readonly workloads: ReportedWorkloads;
   readonly caches: Caches;
 }
 
-async function auditVersion(kind: Kind, version: string, run: Run): Promise<void> {
-  const { api, namespace, pageSize, onProgress, report, workloads, caches } = run;
+async function auditVersion(kind: Kind, version: string, context: AuditContext): Promise<void> {
+  const { api, namespace, pageSize, onProgress, report, workloads, caches } = context;
   let count = 0;
   for await (const { items } of pagesOf(api, { ...kind, version, namespace }, pageSize)) {
     for (const object of items) {
       const identity = { ...identityOf(object), group: kind.group, version, kind: kind.kind };
       const write = { kind, version, object, caches };
-      judgeObject({ identity, write, isNews: workloads.newsIn(kind, object) }, report);
+      judgeObject({ identity, write, isNews: workloads.filterFor(kind, object) }, report);
     }
     count += items.length;
     onProgress(kind.kind, count);
@@ -42,20 +42,20 @@ async function auditVersion(kind: Kind, version: string, run: Run): Promise<void
 }
 
 /** Every version shows the same objects, so each validator sees them once, in its newest served version. */
-async function auditKind(kind: Kind, run: Run): Promise<void> {
-  const { skipped } = run.report.summary;
+async function auditKind(kind: Kind, context: AuditContext): Promise<void> {
+  const { skipped } = context.report.summary;
   let waiting = { ...kind, validators: kind.validators.filter(judgesWrites) };
   for (const version of kind.versions.toReversed()) {
     const validators = validatorsFor(waiting, version);
-    const scope = validators.length === 0 ? undefined : await servedScope(run.api, { ...kind, version });
+    const scope = validators.length === 0 ? undefined : await servedScope(context.api, { ...kind, version });
     if (scope === undefined) continue;
     if ((kind.scope ?? scope) !== scope)
       throw new Error(
         `its validator has the scope ${kind.scope}, and the cluster says ${scope}, so no write of it is judged`,
       );
-    if (scope === "Cluster" && run.namespace !== undefined)
+    if (scope === "Cluster" && context.namespace !== undefined)
       skipped.add(`${kind.kind} is cluster-scoped, and --namespace was given`);
-    else await auditVersion({ ...kind, scope, validators }, version, run);
+    else await auditVersion({ ...kind, scope, validators }, version, context);
     waiting = { ...kind, validators: waiting.validators.filter((one) => !validators.includes(one)) };
   }
   for (const { scope } of waiting.validators)
@@ -71,17 +71,17 @@ function ownersFirst(kinds: readonly Kind[]): Kind[] {
 export async function audit(options: AuditOptions, report: Report): Promise<void> {
   const { problems, skipped } = report.summary;
   try {
-    // Without this, a URL that is no API server would look like a cluster with no CRDs.
+    // Without this call, a URL that is no API server would look like a cluster with no CRDs.
     await options.api.call("/api");
   } catch (error) {
     problems.push({ subject: "the cluster", message: messageOf(error) });
     return;
   }
   const caches = await listOtherObjects(options, report.summary);
-  const run: Run = { ...options, report, caches, workloads: new ReportedWorkloads() };
+  const context: AuditContext = { ...options, report, caches, workloads: new ReportedWorkloads() };
   for (const kind of ownersFirst(options.registry.kinds)) {
     if (kind.mode === "off") skipped.add(`${kind.kind} is off`);
-    await auditKind(kind, run).catch((error: unknown) => {
+    await auditKind(kind, context).catch((error: unknown) => {
       problems.push({ subject: kind.kind, message: messageOf(error) });
     });
   }

@@ -1,17 +1,24 @@
 import { type JsonObject, listAt, textAt, valueAt } from "../../base/json/values.js";
 import type { Finding } from "../../engine/finding.js";
 import type { Kind } from "../../engine/registry/registry.js";
+import { Path } from "../../k8s/field/path.js";
+
+/** The path from the Pod's template on. Indexes are dropped, because admission may insert containers and volumes. */
+function pathInPod({ segments }: Path): Path {
+  const template = segments.findIndex((one) => one.type === "property" && one.name === "template");
+  return new Path(segments.slice(template + 1).filter(({ type }) => type !== "index"));
+}
 
 /**
- * What was reported of each workload, so that its ReplicaSets, Jobs and Pods do not repeat it. Owners must come first.
- * What only a Pod has, such as an injected container, is still reported, once for its workload.
+ * Remembers each workload's findings, so that its ReplicaSets, Jobs and Pods do not repeat them. Owners must be audited
+ * first. A finding that only Pods have, such as one in an injected container, is still reported, once for the workload.
  */
 export class ReportedWorkloads {
-  /** By uid. A workload and all that it owns share one set. */
+  /** The reported findings, by a workload's uid. A workload and all that it owns share one set. */
   readonly #reported = new Map<string, Set<string>>();
 
-  /** Gives a test of whether a finding in the object is yet to be reported. */
-  newsIn({ kind, validators }: Kind, object: JsonObject): (finding: Finding) => boolean {
+  /** Returns a function that tells whether a finding in the object has yet to be reported, and records it if so. */
+  filterFor({ kind, validators }: Kind, object: JsonObject): (finding: Finding) => boolean {
     const ids = validators.flatMap(({ view, rules }) => (view ? rules.map(({ id }) => id) : []));
     if (ids.length === 0) return () => true;
     const owner = listAt(object, ["metadata", "ownerReferences"]).find(
@@ -26,8 +33,7 @@ export class ReportedWorkloads {
 
     return ({ rule, error }) => {
       if (!ids.includes(rule)) return true;
-      // Admission may put containers and volumes before a Pod's own, so indexes do not count.
-      const key = `${rule} ${`${error.path}`.replace(/^(\w+\.)*?template\./, "").replace(/\[\d+\]/g, "")} ${JSON.stringify(error.value)}`;
+      const key = JSON.stringify([rule, pathInPod(error.path).id, error.value]);
       if (isPast || (reported.has(key) && !own.has(key))) return false;
       reported.add(key);
       own.add(key);

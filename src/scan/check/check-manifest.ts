@@ -14,8 +14,8 @@ import type { KnownCrds } from "./known-crds.js";
 import type { Manifest } from "./manifest-stream.js";
 import type { OldObjects } from "./old-objects.js";
 
-/** What the manifests of one run share. */
-export interface Run {
+/** What the manifests of one `fieldgate check` share. */
+export interface CheckContext {
   readonly registry: Registry;
   /** The namespace of objects that name none. */
   readonly namespace: string;
@@ -29,7 +29,8 @@ function kindToJudge(registry: Registry, type: GroupVersionKind, { summary }: Re
   const kind = registry.find(type);
   if (kind === undefined) {
     summary.withoutValidator++;
-    // Most likely a slip in apiVersion or kind, which would otherwise pass unseen.
+    // If a known kind has a similar name, apiVersion or kind is probably mistyped.
+    // Say so, or the object would pass unnoticed.
     const name = type.kind.trim().toLowerCase();
     const meant = registry.kinds.find((known) => known.kind.toLowerCase() === name)?.kind;
     if (meant === type.kind) summary.skipped.add(`${meant} has no validator for ${apiVersionOf(type)}`);
@@ -41,7 +42,7 @@ function kindToJudge(registry: Registry, type: GroupVersionKind, { summary }: Re
   return kind;
 }
 
-function checkReview({ object, locate }: Manifest, { registry, report, caches }: Run): void {
+function checkReview({ object, locate }: Manifest, { registry, report, caches }: CheckContext): void {
   const { request } = parseReview(object);
   const requested = requestedKind(request, registry);
   if (!isPlainWrite(request) && !(requested && hasRoute(requested.kind, request))) {
@@ -61,24 +62,24 @@ function checkReview({ object, locate }: Manifest, { registry, report, caches }:
   judgeObject({ identity, write, locate: (path) => locate(["request", holder, ...path]) }, report);
 }
 
-/** As kubectl would send it. */
+/** Fills in the default namespace, as kubectl does before it sends an object. */
 function inNamespace(object: JsonObject, { scope }: Kind, namespace: string): JsonObject {
   const { metadata = {} } = object;
   const needsOne = scope !== "Cluster" && isObject(metadata) && !metadata.namespace;
   return needsOne ? { ...object, metadata: { ...metadata, namespace } } : object;
 }
 
-/** A manifest with a `generateName` has no name yet, so its place tells it from the caches. */
+/** A manifest with a `generateName` has no name yet, so its file and line stand in for one. */
 export function nameOf({ identity, locate }: Manifest): string {
   if (identity.name !== "") return identity.name;
-  const { source, offset } = locate([]);
-  return `(unnamed, at ${source.describe(offset)})`;
+  const { sourceFile, offset } = locate([]);
+  return `(unnamed, at ${sourceFile.describe(offset)})`;
 }
 
-/** The object and the old one as a webhook would get them. What a CRD refuses on the way is reported. */
+/** Returns the object and the old one as a webhook would get them, and reports what the CRD's schema refuses. */
 function admitted(
   manifest: Manifest,
-  { oldObjects, crds, report }: Run,
+  { oldObjects, crds, report }: CheckContext,
 ): { object: JsonObject; old: JsonObject | undefined } {
   const { identity, locate } = manifest;
   const before = oldObjects.of(manifest);
@@ -92,7 +93,7 @@ function admitted(
     report.summary.skipped.add(
       `the create of ${manifest.file.name}, which was judged as an update of ${before.file.name}`,
     );
-  // A manifest that was saved from a cluster is as whole as the old one.
+  // A manifest that was saved from a cluster is complete, so it replaces the old object and is not merged into it.
   const isApplied = old !== undefined && isLive(old) && !isLive(manifest.object);
   const object = isApplied
     ? afterApply(old, manifest.object, isKubernetesGroup(identity.group))
@@ -108,24 +109,24 @@ function admitted(
   return prepared;
 }
 
-export function checkManifest(manifest: Manifest, run: Run): void {
-  const { registry, namespace, report, caches, crds } = run;
+export function checkManifest(manifest: Manifest, context: CheckContext): void {
+  const { registry, namespace, report, caches, crds } = context;
   const { identity, locate } = manifest;
   if (identity.group === "admission.k8s.io" && identity.kind === "AdmissionReview") {
-    checkReview(manifest, run);
+    checkReview(manifest, context);
     return;
   }
   const hasCrd = crds?.has(identity) === true;
   const kind = hasCrd && !registry.find(identity) ? undefined : kindToJudge(registry, identity, report);
   if (kind === undefined && !hasCrd) return;
-  const { object, old } = admitted(manifest, run);
+  const { object, old } = admitted(manifest, context);
   if (kind === undefined) {
     countAsChecked(old, report);
     return;
   }
   if (crds && !hasCrd && !isKubernetesGroup(kind.group))
     report.summary.skipped.add(`--crds has no CRD of ${kind.kind}`);
-  // An API server would convert the object for these. Only it knows how.
+  // An API server would convert the object for validators of other versions. That cannot be done offline.
   for (const { rules } of kind.validators.filter(({ scope }) => !scope.versions.includes(identity.version)))
     for (const { id } of rules)
       report.summary.skipped.add(

@@ -22,9 +22,9 @@ function servedSchemas({ object, identity, locate }: Manifest): Map<string, CrdS
   const versions = listAt(object, ["spec", "versions"]).filter((one) => valueAt(one, ["served"]) !== false);
   const schemas = versions.map((version) => valueAt(version, ["schema", "openAPIV3Schema"]));
   if (identity.version !== "v1" || versions.length === 0 || !schemas.every(isObject)) {
-    const { source, offset } = locate([]);
+    const { sourceFile, offset } = locate([]);
     throw new InputError(
-      `its CRD, at ${source.describe(offset)}, must be apiextensions.k8s.io/v1, with a schema for each served version`,
+      `its CRD, at ${sourceFile.describe(offset)}, must be apiextensions.k8s.io/v1, with a schema for each served version`,
     );
   }
   return new Map(
@@ -35,7 +35,7 @@ function servedSchemas({ object, identity, locate }: Manifest): Map<string, CrdS
   );
 }
 
-/** A fault of a CRD matters only once an object of its kind is judged. */
+/** The CRDs by kind. A fault in a CRD is reported only when an object of its kind is judged. */
 export class KnownCrds {
   readonly #manifests = new Map<string, Manifest[]>();
   readonly #schemas = new Map<string, Map<string, CrdSchema>>();

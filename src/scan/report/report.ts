@@ -1,9 +1,9 @@
 import type { Finding } from "../../engine/finding.js";
 import type { ObjectIdentity } from "../../k8s/identity.js";
-import type { Source } from "../../k8s/manifests/source.js";
+import type { SourceFile } from "../../k8s/manifests/source-file.js";
 
 export interface Location {
-  readonly source: Source;
+  readonly sourceFile: SourceFile;
   readonly offset: number;
 }
 
@@ -14,7 +14,7 @@ export interface ReportedFinding {
   readonly location?: Location | undefined;
 }
 
-/** Input that could not be read, so that the run cannot be called clean. */
+/** Input that could not be read, so that the result cannot be called clean. */
 export interface Problem {
   /** A file, or a kind. */
   readonly subject: string;
@@ -31,7 +31,7 @@ export interface Summary {
   outOfScope: number;
   /** Documents found in folders that are not Kubernetes objects. */
   ignored: number;
-  /** Files that only kustomize or Helm can make objects of. */
+  /** Files that are not objects until kustomize or Helm renders them. */
   patches: number;
   templates: number;
   /** Files and folders that `--exclude` names. */
@@ -98,7 +98,7 @@ export class Report {
   }): 0 | 1 | 2 {
     const { problems, checked, errors, warnings } = this.summary;
     const isEmpty = failOnEmpty && checked === 0;
-    if (isEmpty) this.summary.skipped.add("everything, so --fail-on-empty fails the run");
+    if (isEmpty) this.summary.skipped.add("everything, so --fail-on-empty fails the command");
     this.#format.end(this.summary);
     if (problems.length > 0 || isEmpty) return 2;
     return errors > 0 || (failOnWarnings && warnings > 0) ? 1 : 0;

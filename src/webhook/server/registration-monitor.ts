@@ -4,10 +4,13 @@ import type { Metric } from "./exposition.js";
 import { unregisteredRequests } from "./registration-coverage.js";
 
 /** Notices rules that never run, because the registration does not send their requests. */
-export class RegistrationCheck {
+export class RegistrationMonitor {
   readonly #registry: Registry;
   readonly #log: Logger;
-  /** Empty until a registration has been read. Kinds of two groups may share a name. */
+  /**
+   * The unregistered requests, by the kind's name, which kinds of two groups may share.
+   * It is empty until a registration has been read.
+   */
   readonly #missing = new Map<string, string>();
 
   constructor(registry: Registry, log: Logger) {
