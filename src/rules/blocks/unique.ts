@@ -32,7 +32,8 @@ import { hasOnly } from "../tree/type.js";
 import { mention } from "./wording.js";
 
 interface Census {
-  /** How many items have each value. */
+  readonly values: ReadonlySet<unknown>;
+  /** How many items have each value that is repeated. */
   readonly counts: ReadonlyMap<unknown, number>;
   /** For each item that repeats an earlier one, by its index: which use of the value it is. */
   readonly uses: ReadonlyMap<unknown, number>;
@@ -45,19 +46,26 @@ const loopOf = ({ operands }: CallNode): Loop => loopsAround(operands).at(-1) as
 const counterOf = memoized((node: CallNode) => {
   const [loop, valueAt] = [loopOf(node), jointValue(node.operands)];
   const censusAt = remember(factsOf(loop.over), (frame): Census => {
-    const [counts, uses] = [new Map<unknown, number>(), new Map<unknown, number>()];
+    const [values, counts, uses] = [
+      new Set<unknown>(),
+      new Map<unknown, number>(),
+      new Map<unknown, number>(),
+    ];
     walkerOf(loop).some(frame, () => {
       const value = valueAt(frame);
-      if (value === undefined) return;
-      const count = (counts.get(value) ?? 0) + 1;
+      if (value === undefined || values.size < values.add(value).size) return;
+      const count = (counts.get(value) ?? 1) + 1;
       counts.set(value, count);
-      if (count > 1) uses.set(frame.keys[loop.slot], count);
+      uses.set(frame.keys[loop.slot], count);
     });
-    return { counts, uses };
+    return { values, counts, uses };
   });
   return {
     useAt: (frame: Frame): number => censusAt(frame).uses.get(frame.keys[loop.slot]) ?? 1,
-    oldCountAt: (frame: Frame): number => censusAt(frame.old as Frame).counts.get(valueAt(frame)) ?? 0,
+    oldCountAt(frame: Frame): number {
+      const [{ values, counts }, value] = [censusAt(frame.old as Frame), valueAt(frame)];
+      return counts.get(value) ?? Number(values.has(value));
+    },
   };
 });
 

@@ -9,7 +9,7 @@ import { walkerOf } from "../js/walk.js";
 import { expressionOf, isExpression, listOf, operandOf } from "../language/arguments.js";
 import { factsOf, isConstant } from "../passes/analyse.js";
 import { toCel } from "../passes/to-cel.js";
-import { constantValue } from "../passes/to-js.js";
+import { constantValue, type Evaluate, toJs } from "../passes/to-js.js";
 import { wordsOf } from "../passes/to-words.js";
 import { classify, MISTYPED } from "../schema/classify.js";
 import { BOOLEAN, type Shape, TEXT, TEXT_LIST } from "../schema/shape.js";
@@ -31,13 +31,19 @@ function search(operator: LoopOperator, list: Expression, wanted: Expression): E
 
 const wantedIn = ({ body }: LoopNode): Expression => bothOf(body as CallNode)[1];
 
-const itemSetOf = memoized(({ collection, loop }: LoopNode) =>
-  remember(factsOf(collection), (frame) => {
+/** The first search of a list walks it, and often ends early. Only a second one pays for a set of its items. */
+const searcherOf = memoized((node: LoopNode): Evaluate => {
+  const [walker, isWanted, wantedAt] = [walkerOf(node.loop), toJs(node.body), toJs(wantedIn(node))];
+  const listFacts = factsOf(node.collection);
+  const tallyAt = remember(listFacts, () => ({ searches: 0 }));
+  const itemsAt = remember(listFacts, (frame) => {
     const items = new Set<unknown>();
-    walkerOf(loop).some(frame, () => void items.add(frame.values[loop.slot]));
+    walker.some(frame, () => void items.add(frame.values[node.loop.slot]));
     return items;
-  }),
-);
+  });
+  return (frame) =>
+    tallyAt(frame).searches++ === 0 ? walker.some(frame, isWanted) : itemsAt(frame).has(wantedAt(frame));
+});
 
 /** The same as `some` with `eq`, but a long list is searched through a set. */
 const INCLUDES: LoopOperator = {
@@ -46,7 +52,7 @@ const INCLUDES: LoopOperator = {
   methodOf: isPlainList,
   build: (list, wanted, usedBy) => includes(list, operandOf(wanted, usedBy)),
   js: (node, coder) =>
-    `${coder.of(node.collection)}?.length > ${SHORT} ? ${coder.call(itemSetOf(node))}.has(${coder.of(wantedIn(node))}) : ${SOME.js(node, coder)}`,
+    `${coder.of(node.collection)}?.length > ${SHORT} ? ${coder.call(searcherOf(node))} : ${SOME.js(node, coder)}`,
   cel(node, context) {
     if (context.meetsNull(node.loop)) return toCel({ ...node, operator: SOME }, context);
     const [{ guard, range }, wanted] = [context.over(node.loop), wantedIn(node)];

@@ -47,32 +47,58 @@ export function pairingSummary(loop: Loop, byValue: boolean, fingerprints: Finge
   };
 }
 
-/** The indexes of the old items of one list, by key. */
+/** The positions of the items of one old list, by key. */
 class OldItems {
   readonly #items: readonly unknown[];
-  readonly #byKey = new Map<unknown, number[]>();
+  readonly #loop: Loop;
+  readonly #keyAt: Evaluate;
+  readonly #old: Frame;
+  #byKey: Map<unknown, number[]> | undefined;
+  /** The first key that was asked for, if no item has it. */
+  #missing: { readonly key: unknown } | undefined;
   /** The items past `MAX_PARTNERS`, by fingerprint. They are partners only of an identical item. */
   readonly #surplus = new Map<number, number>();
   readonly #fingerprints = new Fingerprints();
 
   constructor(loop: Loop, keyAt: Evaluate, old: Frame, items: readonly unknown[]) {
     this.#items = items;
-    walkerOf(loop).some(old, () => {
-      const [key, at] = [keyAt(old), old.keys[loop.slot] as number];
-      const indexes = this.#byKey.get(key);
-      if (indexes === undefined) this.#byKey.set(key, [at]);
-      else if (indexes.length < MAX_PARTNERS) indexes.push(at);
-      else this.#surplus.set(this.#fingerprints.json(items[at]), at);
-    });
+    this.#loop = loop;
+    this.#keyAt = keyAt;
+    this.#old = old;
   }
 
   partnersOf(key: unknown, item: unknown): readonly number[] {
-    const indexes = this.#byKey.get(key) ?? [];
+    if (this.#byKey === undefined && this.#isOnlyMissing(key)) return [];
+    this.#byKey ??= this.#index();
+    const positions = this.#byKey.get(key) ?? [];
     const identical =
-      indexes.length < MAX_PARTNERS ? undefined : this.#surplus.get(this.#fingerprints.json(item));
+      positions.length < MAX_PARTNERS ? undefined : this.#surplus.get(this.#fingerprints.json(item));
     return identical !== undefined && isSameJson(item, this.#items[identical])
-      ? [...indexes, identical]
-      : indexes;
+      ? [...positions, identical]
+      : positions;
+  }
+
+  /** Most updates add one item at most, and one walk that does not find its key costs less than an index. */
+  #isOnlyMissing(key: unknown): boolean {
+    if (this.#missing === undefined && !this.#some((one) => one === key)) this.#missing = { key };
+    return this.#missing !== undefined && this.#missing.key === key;
+  }
+
+  /** Calls `test` with the key and the position of each item, until it gives true. */
+  #some(test: (key: unknown, at: number) => unknown): boolean {
+    const loop = this.#loop;
+    return walkerOf(loop).some(this.#old, (old) => test(this.#keyAt(old), old.keys[loop.slot] as number));
+  }
+
+  #index(): Map<unknown, number[]> {
+    const byKey = new Map<unknown, number[]>();
+    this.#some((key, at) => {
+      const positions = byKey.get(key);
+      if (positions === undefined) byKey.set(key, [at]);
+      else if (positions.length < MAX_PARTNERS) positions.push(at);
+      else this.#surplus.set(this.#fingerprints.json(this.#items[at]), at);
+    });
+    return byKey;
   }
 }
 

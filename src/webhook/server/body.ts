@@ -1,10 +1,18 @@
 import type { IncomingMessage } from "node:http";
 import { Refusal } from "../answers/refusal.js";
 import { ORDINARY_BYTES } from "../threads/judges.js";
+import { free } from "./free.js";
 
 export const MEBIBYTE = 1024 * 1024;
 
 type Done = (refusal: Refusal | null, body?: Buffer) => void;
+
+function joined(chunks: readonly Buffer[], size: number): Buffer {
+  if (chunks.length === 1) return chunks[0] as Buffer;
+  const body = Buffer.concat(chunks, size);
+  if (size > ORDINARY_BYTES) free(chunks);
+  return body;
+}
 
 /**
  * Reads bodies within one budget for all connections. It counts bytes received, not bytes announced, so
@@ -48,7 +56,7 @@ export class BodyReader {
     });
     request.on("end", () => {
       const kept = release();
-      if (kept !== undefined) done(null, kept.length === 1 ? kept[0] : Buffer.concat(kept, size));
+      if (kept !== undefined) done(null, joined(kept, size));
     });
     request.on("close", release);
     if (announced > this.#limit) refuse(this.#tooLarge());

@@ -7,6 +7,7 @@ import { Refusal } from "../answers/refusal.js";
 import type { Judges } from "../threads/judges.js";
 import { Batch } from "./batch.js";
 import { BodyReader } from "./body.js";
+import { free } from "./free.js";
 import type { Metrics } from "./metrics.js";
 import { recordAnswer } from "./record-answer.js";
 
@@ -95,7 +96,10 @@ export async function createWebhook(options: WebhookOptions): Promise<Server> {
     const isAbandoned = (): boolean => reply.raw.socket?.destroyed !== false;
     const given = judges.answer({ body, matchedScope: scopeInPath(reply.request.url), isAbandoned });
     if (!(given instanceof Promise)) return { reply, answer: given };
-    void given.then((later) => finish([{ reply, answer: later }]));
+    void given.then((later) => {
+      finish([{ reply, answer: later }]);
+      free([body]);
+    });
     return undefined;
   }
 
