@@ -14,7 +14,7 @@ export interface Caches {
   find(query: CacheQuery): Iterable<OtherObject>;
 }
 
-/** As the API server would cache it. */
+/** The object as the API server would store it: with its namespace, and for a Namespace with the label of its name. */
 function asStored(object: JsonObject, kind: KindName, { namespace, name }: ObjectName): JsonObject {
   const metadata = { ...(isObject(object.metadata) && object.metadata), ...(namespace && { namespace }) };
   const labels = valueAt(metadata, ["labels"]);

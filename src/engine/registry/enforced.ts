@@ -42,7 +42,7 @@ export interface EnforcedValidator extends Routing<EnforcedRule> {
   readonly failurePolicy: "Fail" | "Ignore";
   readonly view: View | undefined;
   readonly rules: readonly EnforcedRule[];
-  /** Those of the rules in force. */
+  /** The lookups of the rules in force. */
   readonly lookups: ReadonlyMap<Lookup, BoundLookup>;
   readonly types: TypeTree;
   /** The checks whose fields are in `types`. */
@@ -61,7 +61,7 @@ export interface Settings {
 }
 
 function typesOf({ object, isWorkload }: Validator, checks: readonly Check[]): TypeTree {
-  // The view passes over a list of containers that is no list, which must not hide it from the rules.
+  // The view of a workload leaves out a list of containers that has the wrong type, so that type is tested here.
   const lists = isWorkload ? CONTAINER_LISTS.map((name) => propertyOf(propertyOf(object, "spec"), name)) : [];
   return typeTree(object, checks, lists);
 }

@@ -31,7 +31,7 @@ interface KindRules extends Named {
   readonly ids: readonly string[];
 }
 
-/** Unambiguous, even where a core kind shares its name with a kind of another group. */
+/** A key for the kind that is unambiguous even where a core kind shares its name with a kind of another group. */
 function keyOf({ group, kind }: Named): string {
   return `${kind}.${group}`;
 }
@@ -76,12 +76,12 @@ export class Modes {
     }
   }
 
-  /** A warning rule denies only when it is named. */
+  /** A `warning()` rule denies only when a setting names the rule itself. */
   ofRule(kind: Named, id: string, rule: Rule): Mode {
     return this.#resolve(kind, id, rule.severity);
   }
 
-  /** Unless it is named, a wrong type counts no more than the rules that it keeps from running. */
+  /** Unless a setting names `field-type`, its mode is no stricter than that of the strictest rule. */
   ofFieldType(kind: Named, ruleModes: readonly Mode[]): Mode {
     return this.#resolve(kind, FIELD_TYPE, strongest(ruleModes));
   }

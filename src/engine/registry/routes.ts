@@ -48,7 +48,7 @@ export interface Route<Enforced extends WithRule> {
 
 export interface Routing<Enforced extends WithRule> {
   readonly routes: readonly Route<Enforced>[];
-  /** By rule id: a way to change its fields by which it cannot be judged. */
+  /** By rule id: the requests that can change the rule's fields, and that it cannot judge. */
   readonly gaps: ReadonlyMap<string, readonly string[]>;
 }
 
@@ -68,7 +68,7 @@ const RESOURCES: readonly Steps[] = ["containers", "initContainers"].flatMap((li
 
 /** The subresources that take the whole object, each with what it can change. */
 function changeableBy(kind: KindName): Record<string, readonly Steps[]> {
-  // The status of a custom kind keeps its metadata as it was. That of Kubernetes' own kinds does not.
+  // A write to `status` can also change the metadata of Kubernetes' own kinds, but not that of a custom kind.
   const metadata = knownScope(kind) === undefined ? [] : METADATA;
   return {
     ...(hasStatus(kind) && { status: [...metadata, ["status"]] }),

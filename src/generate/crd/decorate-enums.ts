@@ -63,7 +63,7 @@ export class Enums {
   add(check: Check): string | undefined {
     const { field, values } = check.allowed as NonNullable<Check["allowed"]>;
     const node = nodeOf(this.#root, field);
-    // Where "" is not set, it is no wrong value.
+    // Where "" counts as not set, the rule allows it, so the enum must too.
     const allowed: Values = [
       ...new Set([...values, ...(emptyIsUnset(field.type, positionOf(field)) ? [""] : [])]),
     ];

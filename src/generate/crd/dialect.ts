@@ -56,7 +56,7 @@ function refuseIncomparable(top: SchemaNode, isRaw: boolean): void {
   }
 }
 
-/** One step down, and the tests that it is there. */
+/** The value one step below `parent`, with the test that it is present. */
 function stepInto(parent: Cel, { type, name }: Step, isNullable: boolean, isRaw: boolean): Term {
   const isSelected = type === "property" && !(isRaw && escapeProperty(name) !== name);
   const container = type === "key" ? parent : call("dyn", parent);

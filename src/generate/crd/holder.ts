@@ -45,7 +45,7 @@ export function refusesDefault(check: Check, nodes: readonly SchemaNode[]): bool
   );
 }
 
-/** No rule runs on `null`. */
+/** The API server runs no rule on `null`, so a check that refuses it must sit higher up. */
 function refusesNull(check: Check, nodes: readonly SchemaNode[]): boolean {
   return refuses(check, objectWith(nodes, null));
 }
@@ -69,7 +69,7 @@ function specHolder(check: Check, root: SchemaNode): Holder | undefined {
   return spec && check.fields.every(isInside) && !refuses(check, {}) ? { nodes: [root, spec] } : undefined;
 }
 
-/** The deepest first. A rule about a change sits on the root, since it would not run once its own holder is removed. */
+/** The schemas that can hold a check, the deepest first. A rule about a change sits on the root, since it would not run once its own holder is removed. */
 export function holdersOf(check: Check, root: SchemaNode): Holder[] {
   const deeper = check.needsOld ? [] : [itemHolder(check, root), specHolder(check, root)];
   return [

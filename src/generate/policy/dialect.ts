@@ -46,11 +46,11 @@ function policyDialect(share: Dialect["share"], isTyped: boolean): Dialect {
       steps.reduce((parent, { name }) => select(parent, name, optional), base);
     const optional = along("?");
     const or = (fallback: Cel): Cel => method(optional, "orValue", fallback);
-    // A stored `null` passes `has()`, so presence is a comparison with `null`. Without `dyn`, that would be its type.
+    // A stored `null` passes `has()`, so presence is a comparison with `null`. Without `dyn`, CEL would give the whole expression the type of `null`.
     const orNull = share(nameOf(field).split("/").at(-1) ?? "", or(call("dyn", NULL)));
     if (orNull.form === "variable")
       return { isPresent: not(equal(orNull, NULL)), value: orNull, comparable: orNull, or: () => orNull };
-    // Go writes `null` only for a list that it has to write, and for an empty time.
+    // A Go type gives `null` only for a required list that is empty, and for an empty time.
     if (isTyped && field.type.kind !== "list" && nameOf(field) !== "creationTimestamp")
       return {
         isPresent: method(optional, "hasValue"),

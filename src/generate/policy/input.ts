@@ -12,7 +12,7 @@ const OBJECT = global("object");
 export interface PolicyInput {
   readonly object: Cel;
   readonly old: Cel;
-  /** It was decoded into a Go type, so its lists and maps hold no `null`. */
+  /** The object was decoded into a Go type, so its lists and maps hold no `null`. */
   readonly isTyped: boolean;
   /** The CEL form of `entersScope`. It may be true on a create as well. */
   readonly entersScope: Cel;

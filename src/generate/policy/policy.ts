@@ -33,7 +33,7 @@ interface BoundPolicy {
   readonly oldestKubernetes: string;
 }
 
-/** Requests that one set of rules judges in one way, for every kind of a validator that has the same rules in force. */
+/** What shares one policy: a route of a validator, on all of its kinds that have the same rules in force. */
 interface Family {
   readonly stem: string;
   readonly matched: Matched[];

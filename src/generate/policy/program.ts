@@ -9,9 +9,9 @@ import { type PolicyRoute, policyInput } from "./input.js";
 import { ruleExpression } from "./rule-expression.js";
 import { type Variable, Variables, variablesOf } from "./variables.js";
 
-/** A message over 5,120 bytes is discarded whole, and warnings share 4,096. The rest is for the count. */
+/** The API server discards a message of over 5,120 bytes, and warnings share 4,096. These leave room for "and 7 more". */
 const MESSAGE_BYTES = { deny: 5080, warn: 3500 } as const;
-/** More than can fit; it bounds the cost of finding how many do. */
+/** More lines than can fit in a message. This bounds the cost of finding out how many do fit. */
 const MAX_LISTED = 150;
 
 /** `kubectl apply` copies the policy into an annotation, and those may hold 256 KiB together. */

@@ -32,7 +32,7 @@ interface Lines {
   readonly list: Cel;
   /** The only line, where there cannot be more. */
   readonly single?: Cel;
-  /** All of them in one text, where that is at hand. */
+  /** All the lines joined into one text, where that is already worked out. */
   readonly joined?: Cel;
 }
 
@@ -81,7 +81,7 @@ function atItem(rule: PolicyRule, checks: readonly Check[], context: CelContext)
   return parts.length === 1 ? (parts[0] as Lines) : { when: TRUE, list: concat(parts.map(asList)) };
 }
 
-/** No lines if there are none against some old item of the same key, and otherwise those against the first. */
+/** An item that passes against any of its partners has no lines. Otherwise it has the lines against the first partner. */
 function againstPartners(
   { checks }: CheckGroup,
   loop: Loop,
@@ -96,7 +96,7 @@ function againstPartners(
     loopNode(list(lines), "map", [tries], choose(isFine, list(), index(tries, literal(0)))),
     literal(0),
   );
-  // Most items are as they were, and then so is all that the checks read, unless they read beyond the item.
+  // An item that is stored just as it was can be skipped, if the checks read nothing outside it.
   const readsItemAlone = checks.every(
     ({ behind, ifUnchanged }) =>
       ifUnchanged === "ignored" && behind.every((one) => loopsOf(one).length >= depthOf(loop) + 1),

@@ -20,7 +20,7 @@ export type Connection = (typeof ALL_CONNECTIONS)[number];
 
 const NAME = Path.root.child("metadata").child("name");
 
-/** No value is wrong here: it is the request that is forbidden. A rule that reads no field names the object. */
+/** In a delete or a connection no value is wrong, so every error is "Forbidden". A rule that reads no field names `metadata.name`. */
 function forbidding(check: Check): Check {
   const { cel } = check;
   const pathOf = (path: Path): Path => (path.segments.length === 0 ? NAME : path);

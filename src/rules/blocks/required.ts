@@ -29,7 +29,7 @@ function someIsSet(
   });
 }
 
-/** Each field that is set after another one is reported. All of the fields are behind a violation. */
+/** Each field that is set after another one is reported. An update must leave all of the fields alone for that to be forgiven. */
 function noneIsSurplus(fields: readonly Expression[]): Check[] {
   const tests = fields.map(isSet);
   return fields.slice(1).map((field, at) =>

@@ -1,4 +1,4 @@
-// Checks of what an author passes in. In plain JavaScript, nothing else would make them.
+// Checks of what an author passes in. TypeScript makes most of them too, but authors may write plain JavaScript.
 
 import { isObject } from "../../base/json/values.js";
 import { quote, showValue } from "../../base/text/printing.js";

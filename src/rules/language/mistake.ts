@@ -3,7 +3,7 @@
 
 const MISTAKE: unique symbol = Symbol.for("fieldgate.mistake");
 
-/** Every member of a mistake, and every call of it, is the mistake again. */
+/** A stand-in for a value that could not be built. Reading a member of it, or calling it, gives the stand-in again. */
 function mistake(error: unknown): unknown {
   const raise = (): never => {
     throw error;

@@ -44,7 +44,7 @@ export const USER: ObjectShape = objectShape({
   extra: { kind: "map", item: TEXT_LIST },
 });
 
-/** The shape of a Kubernetes object, with all of `metadata`. What the schema declares of that wins. */
+/** The shape of a Kubernetes object, with all of `metadata`. Where the schema declares a field of `metadata`, its type wins. */
 export function objectShapeOf(schema: z.core.$ZodType): ObjectShape {
   const shape = shapeOf(schema);
   if (shape.kind !== "object") throw new Error("the schema must be a z.object");

@@ -6,7 +6,7 @@ export type Scalar = string | number | boolean;
 export type Shape = ScalarShape | ObjectShape | ListShape | MapShape;
 
 interface AnyShape {
-  /** `{}`, `[]` or `""` is a choice here, as it is where Go has a pointer. */
+  /** `{}`, `[]` or `""` counts as set in this field, as it does where the Go type has a pointer. */
   readonly emptyIsSet?: boolean;
 }
 

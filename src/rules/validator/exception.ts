@@ -71,7 +71,7 @@ export function outside(exceptions: readonly Exception[], root: FieldNode, isNam
   const isCovered = exceptions.map((exception) =>
     covers(exception, metadata, isNamespace ? "name" : "namespace"),
   );
-  // A label may change freely while the object stays outside the exceptions.
+  // Ratcheting compares only this result, so a label may change freely while the object stays outside the exceptions.
   return opaque(and(...isCovered.map(not)));
 }
 

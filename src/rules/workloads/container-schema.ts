@@ -11,7 +11,7 @@ const intOrText = z.union([text, int]);
 const quantity = z.union([text, z.number()]);
 export const quantities = z.record(text, quantity);
 
-/** An object that Go holds by a pointer, so that `{}` is a choice. */
+/** An object that Go holds by a pointer, so that `{}` counts as set. */
 export function choice<Fields extends z.ZodRawShape>(fields: Fields): z.ZodObject<Fields> {
   return emptyIsSet(z.object(fields)) as z.ZodObject<Fields>;
 }

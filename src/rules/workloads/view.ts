@@ -22,7 +22,7 @@ export const CONTAINER_LISTS: readonly string[] = ["containers", "initContainers
 const NO_CONTAINERS: readonly unknown[] = [];
 const TEMPLATE = ["spec", "template"];
 
-/** Each kind comes before those whose objects it makes. */
+/** Each kind comes before the kinds that it creates, which is the order in which an audit needs them. */
 const WORKLOADS: readonly (readonly [group: string, kind: string, wayToPod: readonly string[]])[] = [
   ["batch", "CronJob", ["spec", "jobTemplate", ...TEMPLATE]],
   ["apps", "Deployment", TEMPLATE],
@@ -132,7 +132,7 @@ export function celAt(base: Cel, names: readonly string[], fallback: Cel): Cel {
 }
 
 export function celObject(members: Readonly<Record<string, Cel>>): Cel {
-  // A map holds one type.
+  // All the values of a CEL map must have one type.
   return node(
     "map",
     "",

@@ -9,7 +9,7 @@ import type { Registry } from "../../engine/registry/registry.js";
 import type { ApiClient } from "../../k8s/cluster/api-client.js";
 import type { Summary } from "../report/report.js";
 
-/** An audit of one namespace reads no other, unless a rule does. */
+/** An audit of one namespace lists other objects in that namespace alone, unless a rule looks elsewhere. */
 function narrowed({ target, lookups }: CachePlan, namespace: string | undefined): CacheTarget {
   if (namespace === undefined) return target;
   if (lookups.every(({ isOwnNamespace }) => isOwnNamespace)) return { ...target, name: namespace };
@@ -17,7 +17,7 @@ function narrowed({ target, lookups }: CachePlan, namespace: string | undefined)
   return staysHome ? { ...target, namespace } : target;
 }
 
-/** What cannot be listed is a problem, and the rules that read it are not checked. */
+/** A kind that cannot be listed is reported as a problem, and the rules that read it are not checked. */
 export async function listOtherObjects(
   {
     registry,

@@ -20,7 +20,7 @@ export interface Candidate {
   isNews?(finding: Finding): boolean;
 }
 
-/** What cannot be known outside admission. */
+/** A note for each thing that only an API server or a request could tell, and that was therefore assumed or skipped. */
 function* unknownsIn(judging: Judging, write: Write): Generator<string> {
   const [{ enforced, route }, { kind }] = [judging, write];
   const { scope, validator } = enforced;

@@ -16,7 +16,7 @@ export interface Answer {
   readonly code: number;
   readonly text: string;
   readonly record?: DecisionRecord;
-  /** For a 500. */
+  /** The stack of the error behind a 500, for the log. */
   readonly stack?: string;
 }
 
@@ -43,7 +43,7 @@ export function refusalAnswer(error: unknown): Answer {
 const failed = (error: unknown): Attempt =>
   error instanceof TooSlow ? { handedOver: "slow" } : refusalAnswer(error);
 
-/** It never throws or rejects. */
+/** Parses, judges and answers one review. It never throws or rejects. */
 export function answerTo(
   body: Uint8Array,
   settings: AdmissionSettings,

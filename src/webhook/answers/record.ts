@@ -7,7 +7,7 @@ import { OutOfTime } from "../../rules/js/budget.js";
 
 const MAX_FIELDS = 20;
 
-/** What the log and the metrics keep of a decision. Names and paths only: objects may hold secrets. */
+/** What the log and the metrics keep of a decision. It has names and paths only, since objects may hold secrets. */
 export interface DecisionRecord {
   /** `undefined` when no validator is registered for the request's kind. */
   readonly knownKind: string | undefined;

@@ -8,12 +8,12 @@ import { RecurringFault } from "./faults.js";
 import { type Lease, type Leases, leaseName, writeId } from "./leases.js";
 import { MAX_AGE_SECONDS, type WatchedCache } from "./watched-cache.js";
 
-/** By then the write is stored or has failed, and every cache that is still believed has seen it. */
+/** After this long a claim can be deleted: its write is stored or has failed, and every cache that is current has seen it. */
 const KEEP_SECONDS = IN_FLIGHT_SECONDS + MAX_AGE_SECONDS;
 const SWEEP_MS = 15_000;
 const RETRY_MS = 2000;
 
-/** Marks the claims whose writes were stored, and deletes old ones. Every replica does it for all, so any may die. */
+/** Marks the claims whose writes were stored, and deletes old ones. Every replica does this for all claims, so none depends on one replica. */
 export class ClaimKeeper {
   hasListed = false;
   readonly fault: RecurringFault;
@@ -25,7 +25,7 @@ export class ClaimKeeper {
     this.fault = new RecurringFault(log);
   }
 
-  /** Once a write is known to be over, its value is free as soon as the object lets go of it. */
+  /** Marks the claims of a write that the watch has shown. Their values are then free as soon as the object drops them. */
   onWrite(plan: CachePlan, { keys, uid }: CachedObject, before: CachedObject | undefined): void {
     const earlier = before?.uid === uid ? before : undefined;
     const held = new Set(earlier?.keys);
@@ -63,7 +63,7 @@ export class ClaimKeeper {
   async #tidy(lease: Lease, caches: readonly WatchedCache[]): Promise<void> {
     const { name, holder, write, isStored, ageSeconds } = lease;
     if (ageSeconds > KEEP_SECONDS) return this.#leases.delete(lease);
-    // For a create that happened while no replica was watching.
+    // A create that was stored while no replica was watching has not been marked yet.
     const exists = ({ cache }: WatchedCache): boolean => writeId(cache.get(holder)?.uid ?? "none") === write;
     if (!isStored && caches.some(exists)) await this.#leases.markStored(name, write);
   }

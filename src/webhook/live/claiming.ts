@@ -8,7 +8,7 @@ import type { WatchedCache } from "./watched-cache.js";
 
 /** An API server gives up on a write after 34 s, so one that was allowed this long ago will never be stored. */
 export const IN_FLIGHT_SECONDS = 45;
-/** A rival's write is usually stored, or seen to be gone, within these waits. */
+/** The pauses between tries for a value that another write has claimed. That write is usually stored or over by the last. */
 const WAITS_MS: readonly number[] = [10, 30, 60, 150, 250, 500];
 
 export interface Claiming {
@@ -16,7 +16,7 @@ export interface Claiming {
   readonly caches: ReadonlyMap<string, WatchedCache>;
   readonly fetch: Fetch;
   readonly signal: AbortSignal;
-  /** Names this try at the write. */
+  /** The id of this write, from `writeId`. */
   readonly write: string;
   readonly isDryRun: boolean;
 }
@@ -25,17 +25,17 @@ export interface Claiming {
 interface Outcome {
   readonly taken?: Lease | undefined;
   readonly refusal?: string;
-  /** Trying again may end otherwise. */
-  readonly isOpen?: boolean;
+  /** A later try may get the value. */
+  readonly mayChange?: boolean;
 }
 
-const OVERTAKEN: Outcome = { refusal: "other writes are claiming it too", isOpen: true };
+const OVERTAKEN: Outcome = { refusal: "other writes are claiming it too", mayChange: true };
 
 async function contest(lease: Lease, claim: WantedClaim, claiming: Claiming): Promise<Outcome> {
   const { leases, fetch, signal, write, isDryRun } = claiming;
   const { owner, query } = claim;
   const { holder } = lease;
-  // The API server caches one object of a name, so two writes of that name cannot both hold the value.
+  // The API server stores one object of a name, so two writes of that name cannot both hold the value.
   const isOwn = holder.name === owner.name && holder.namespace === owner.namespace;
   if (!isOwn) {
     const ofHolder = { ...query, namespace: holder.namespace || undefined, name: holder.name };
@@ -45,10 +45,11 @@ async function contest(lease: Lease, claim: WantedClaim, claiming: Claiming): Pr
     if (!lease.isStored && !(lease.ageSeconds > IN_FLIGHT_SECONDS))
       return {
         refusal: `a write of ${rival} has claimed it; if that write failed, it is free within a minute`,
-        isOpen: true,
+        mayChange: true,
       };
   }
-  // An API server tries a patch on its cached object first. This very write is stored already, so this try will fail.
+  // An API server first tries a patch on its cached, possibly outdated, object. If a write with the same id is already
+  // stored, this one is such a try and will fail, so it must not mark the claim as in flight again.
   if (isDryRun || (isOwn && lease.isStored && lease.write === write)) return {};
   const taken = await leases.takeOver(lease, { holder: owner, write }, signal);
   // An earlier write of the same name may still be on its way, and needs the claim to stay.
@@ -73,14 +74,14 @@ async function tryOnce(
 async function take(name: string, claim: WantedClaim, claiming: Claiming): Promise<Outcome> {
   let outcome = await tryOnce(name, claim, claiming, false);
   for (const waitMs of WAITS_MS) {
-    if (!outcome.isOpen) break;
+    if (!outcome.mayChange) break;
     await sleep(waitMs);
     outcome = await tryOnce(name, claim, claiming, true);
   }
   return outcome;
 }
 
-/** In one order for all writes, so that of two which want the same values, one gets them all. */
+/** All writes claim in the same order, so that of two writes which want the same values, one gets them all. */
 function byLeaseName(claims: readonly WantedClaim[], caches: Claiming["caches"]): [string, WantedClaim][] {
   const named = claims.map((claim): [string, WantedClaim] => {
     const { plan } = caches.get(claim.query.target.id) as WatchedCache;
@@ -95,7 +96,7 @@ export async function claimAll(
   claiming: Claiming,
 ): Promise<LostClaim | undefined> {
   const taken: Lease[] = [];
-  // Not waited for. One that stays behind expires like any other.
+  // The deletes are not waited for. A Lease that stays behind expires like any other.
   const giveBack = (): void => void Promise.allSettled(taken.map((lease) => claiming.leases.delete(lease)));
   try {
     for (const [name, claim] of byLeaseName(claims, claiming.caches)) {

@@ -17,7 +17,7 @@ export function failureText({ verb, resource, namespace }: Right, error: unknown
     : `cannot ${right}: ${messageOf(error)}`;
 }
 
-/** The present fault of something that is tried again and again. It is logged once, and so is its end. */
+/** The current error of a task that is retried for ever, such as a watch. It is logged once, and so is the recovery. */
 export class RecurringFault {
   text: string | undefined;
   readonly #log: Logger;

@@ -22,7 +22,7 @@ export interface Lease extends Attempt {
   readonly resourceVersion: string;
   /** A replica has seen the write stored. */
   readonly isStored: boolean;
-  /** Both by the API server's clock. */
+  /** This and `ageSeconds` go by the API server's clock. */
   readonly readAt: number;
   readonly ageSeconds: number;
 }
@@ -31,7 +31,7 @@ export function writeId(uid: string, replacedVersion = ""): string {
   return `${uid}@${replacedVersion}`;
 }
 
-/** A hash, since a value may be of any length, and is nobody else's business. */
+/** The name is a hash, since a value may be of any length, and must not be shown to those who can read Leases. */
 export function leaseName(claim: string): string {
   return `fieldgate-claim-${createHash("sha256").update(claim).digest("hex").slice(0, 40)}`;
 }
@@ -60,7 +60,7 @@ function fieldsOf({ holder, write }: Attempt, metadata: object, spec: object = {
 
 const pointer = (annotation: string): string => `/metadata/annotations/${annotation.replace("/", "~1")}`;
 
-/** The claims in one namespace. A method gives `undefined` where someone else was quicker. */
+/** The claims in one namespace. A method gives `undefined` where another writer changed the Lease first. */
 export class Leases {
   readonly #api: ApiClient;
   readonly #namespace: string;
@@ -98,7 +98,7 @@ export class Leases {
     );
   }
 
-  /** Only if the claim is still that of `write`. */
+  /** Does nothing if another write has taken the claim over. */
   async markStored(name: string, write: string): Promise<void> {
     const body = [
       { op: "test", path: pointer(WRITE), value: write },

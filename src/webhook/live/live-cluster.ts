@@ -10,13 +10,13 @@ import { Confirmations, type Fetch } from "./confirmations.js";
 import { Leases, writeId } from "./leases.js";
 import { type CacheOptions, WatchedCache } from "./watched-cache.js";
 
-/** For all the calls of one review. It leaves room within the 5 s that the registration allows by default. */
+/** The time for all the calls of one review. It leaves room within the 5 s that the registration allows by default. */
 const CALL_SECONDS = 3;
 
 export interface LiveOptions {
   readonly api: ApiClient;
   readonly lookups: readonly BoundLookup[];
-  /** Where claims are kept. */
+  /** The namespace in which claims are kept. */
   readonly namespace: string;
   readonly log: Logger;
 }
@@ -43,11 +43,11 @@ class Deadline {
   }
 }
 
-/** All that a server canAnswer of the cluster. */
+/** A server's watched caches and its claims. */
 export class LiveCluster {
   /** By the id of their target. */
   readonly caches: ReadonlyMap<string, WatchedCache>;
-  /** The reads that reviews have made beside the caches. */
+  /** How many calls reviews have made to the API server, to confirm or to contest a claim. */
   readonly reads = { answered: 0, failed: 0 };
   readonly #leases: Leases;
   readonly #keeper: ClaimKeeper | undefined;
@@ -69,7 +69,7 @@ export class LiveCluster {
     this.#keeper = keeper;
   }
 
-  /** Gives a function that stops it. */
+  /** Starts the watches, and gives a function that stops them. */
   start(): () => void {
     const running = new AbortController();
     setMaxListeners(0, running.signal);

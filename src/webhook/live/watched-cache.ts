@@ -11,7 +11,7 @@ import { WATCH_SECONDS, type WatchEvent, watch } from "../../k8s/cluster/watch.j
 import { identityOf } from "../../k8s/identity.js";
 import { failureText, RecurringFault } from "./faults.js";
 
-/** A healthy watch shows a sign of life more often. A cache that is older is not believed at all. */
+/** A healthy watch is heard from more often than this. Every answer of an older cache is confirmed, even to allow a write. */
 export const MAX_AGE_SECONDS: number = WATCH_SECONDS + 10;
 const ABSENT_POLL_MS = 1000;
 const MAX_RETRY_MS = 4000;
@@ -25,11 +25,11 @@ export interface CacheOptions {
   onList(): void;
 }
 
-/** The objects of one plan, kept up to date by a list and a watch. */
+/** The objects of one target, kept up to date by a list and a watch. */
 export class WatchedCache {
   readonly plan: CachePlan;
   cache: Cache;
-  /** It stays so through later faults: were it to turn back, every replica would leave the Service at once. */
+  /** Readiness rests on this, so it stays true through later faults. Otherwise every replica would leave the Service at once. */
   isFilled = false;
   readonly fault: RecurringFault;
   readonly #options: CacheOptions;
@@ -47,7 +47,7 @@ export class WatchedCache {
     this.#options = options;
   }
 
-  /** Since the API server last showed that nothing was missed. */
+  /** The time since the API server last showed that nothing was missed. */
   get ageSeconds(): number {
     return (performance.now() - this.#heardAt) / 1000;
   }
@@ -66,7 +66,7 @@ export class WatchedCache {
       const collection = this.#collection ?? (await servedCollection(api, target, signal));
       if (collection) await fill(api, cache, { ...collection, namespace, name }, signal);
     } catch (cause) {
-      // The CRD has gone, unless it has only moved to another version.
+      // A 404 means that the CRD is gone, unless the kind is served in another version.
       const isGone = hasCode(cause, 404) && (await servedCollection(api, target, signal)) === undefined;
       if (!isGone) throw new Error(this.#failureText("list", cause), { cause });
     }
@@ -87,7 +87,7 @@ export class WatchedCache {
   async #recover(verb: string, error: unknown): Promise<void> {
     const needsList = hasCode(error, 404, 410);
     if (!needsList) this.fault.report(this.#failureText(verb, error));
-    // One dropped watch is resumed. After a longer outage, the cluster may have been restored from a backup.
+    // A watch that dropped once is resumed. After a longer outage we list again, since the cluster may have been restored from a backup.
     if (needsList || (this.#failures > 0 && !hasCode(error, 403))) this.#resourceVersion = undefined;
     await sleep(Math.min(100 * 2 ** this.#failures++, MAX_RETRY_MS) * (0.5 + Math.random() / 2));
   }
@@ -123,7 +123,7 @@ export class WatchedCache {
       onEvent: (event) => this.#apply(event),
     });
     this.#failures = 0;
-    // A watch that was cut short, as by an API server that is stopping, proves nothing.
+    // A watch that was cut short, as by an API server that is stopping, does not show that the cache is current.
     if (performance.now() - startedAt > (WATCH_SECONDS - 1) * 1000) this.#heardAt = performance.now();
     else await sleep(100);
   }

@@ -15,17 +15,17 @@ function joined(chunks: readonly Buffer[], size: number): Buffer {
 }
 
 /**
- * Reads bodies within one budget for all connections. It counts bytes received, not bytes announced, so
+ * Reads bodies within one memory limit for all connections. It counts bytes received, not bytes announced, so
  * a stalled upload holds only what it sent, and of many large bodies at least one always completes.
  */
 export class BodyReader {
   readonly #limit: number;
-  readonly #budget: number;
+  readonly #totalLimit: number;
   #held = 0;
 
   constructor(limit: number) {
     this.#limit = limit;
-    this.#budget = 2 * Math.max(limit, 16 * MEBIBYTE);
+    this.#totalLimit = 2 * Math.max(limit, 16 * MEBIBYTE);
   }
 
   read(request: IncomingMessage, done: Done): void {
@@ -64,10 +64,10 @@ export class BodyReader {
 
   #refusalOf(size: number, announced: number): Refusal | undefined {
     if (size > this.#limit) return this.#tooLarge();
-    if (this.#held <= this.#budget || size === announced) return undefined;
-    // These are the last to be shed.
+    if (this.#held <= this.#totalLimit || size === announced) return undefined;
+    // Reviews of ordinary size get twice the room, so they are the last to be refused.
     const isOrdinary = (announced || size) <= ORDINARY_BYTES;
-    if (isOrdinary && this.#held <= 2 * this.#budget) return undefined;
+    if (isOrdinary && this.#held <= 2 * this.#totalLimit) return undefined;
     return new Refusal(429, "too many large reviews are being received; retry in a second");
   }
 

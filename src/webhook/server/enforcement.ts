@@ -23,7 +23,7 @@ interface Running {
   stop(): void;
 }
 
-/** The rules in force, with their threads and caches. It needs a call of `use` before any other. */
+/** The rules in force, with their threads and caches. `use` must be called before any other method. */
 export class Enforcement {
   readonly #options: EnforcementOptions;
   readonly #logStray: (fields: object) => void;
@@ -32,7 +32,7 @@ export class Enforcement {
   constructor(options: EnforcementOptions) {
     this.#options = options;
     this.#logStray = sparingly((fields) => options.log.error(fields, "an error outside any review"));
-    // Users' modules run in this thread too, when they load.
+    // Users' modules run in this thread when they load, and a promise that they reject must not end the server.
     process.on("unhandledRejection", (thrown) => this.#logStray({ error: stackOf(thrown) }));
   }
 
@@ -57,7 +57,7 @@ export class Enforcement {
     function stop(): void {
       for (const stopOne of stops) stopOne?.();
     }
-    // By then, no caller waits for a review under the old rules.
+    // The old rules stop after the request timeout, when no caller still waits for a review under them.
     if (this.#running) setTimeout(this.#running.stop, requestTimeoutMs);
     this.#running = { judges, cluster, stop };
   }

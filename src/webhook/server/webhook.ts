@@ -39,7 +39,7 @@ function noCompiler(): never {
   throw new Error("routes are validated with zod");
 }
 
-/** For the errors that Fastify raises itself. */
+/** Turns an error of Fastify's own into one of our refusals. */
 function refusalOf(error: Error & { readonly statusCode?: number }): Error {
   if (error instanceof Refusal || error.statusCode === undefined || error.statusCode >= 500) return error;
   return error.statusCode === 415
@@ -68,7 +68,7 @@ export async function createWebhook(options: WebhookOptions): Promise<Server> {
     requestTimeout: requestTimeoutMs,
   });
 
-  // Fastify's own parser has no shared budget, and refuses `__proto__` keys that the API server sends.
+  // Fastify's own parser has no memory limit for all connections together, and refuses `__proto__` keys that the API server sends.
   const bodies = new BodyReader(options.bodyLimit);
   app.removeAllContentTypeParsers();
   app.addContentTypeParser("application/json", (_request, payload, done) => bodies.read(payload, done));
@@ -112,7 +112,7 @@ export async function createWebhook(options: WebhookOptions): Promise<Server> {
     batch.add({ body, reply }, body.length);
   }
 
-  // Any such path will do: a registration newer than this server must not meet a 404.
+  // Every path that starts with /validate- is answered: a registration newer than this server must not meet a 404.
   app.post("/validate", answer);
   app.post("/validate-*", answer);
   app.setNotFoundHandler((request, reply) => refuse(reply, misdirected(request)));

@@ -1,4 +1,4 @@
-// The side of a judging thread that runs in it.
+// The code that runs inside a judging thread. thread.ts is the server's side.
 import { type MessagePort, receiveMessageOnPort } from "node:worker_threads";
 import { stackOf } from "../../base/text/printing.js";
 import type { Registry } from "../../engine/registry/registry.js";
@@ -8,13 +8,13 @@ import { type Answer, answerTo } from "../answers/answer.js";
 import { clusterJudge, type ReviewCluster } from "../live/cluster-judge.js";
 import { ConfirmationError } from "../live/confirmations.js";
 import {
+  CELLS,
   type ClusterCall,
   type ClusterResult,
   encodeArguments,
   type FromThread,
   functionRules,
   type Job,
-  SLOTS,
   type ThreadData,
   type ToThread,
 } from "./protocol.js";
@@ -27,13 +27,13 @@ function resultOf<T>({ value, error }: ClusterResult): T {
 /** A user's function takes no steps, so this budget shows the server which one is running. The server ends a thread that is stuck. */
 class WatchedBudget extends Budget {
   readonly #job: Job;
-  readonly #slots: Int32Array;
+  readonly #cells: Int32Array;
   readonly #functions: readonly symbol[];
 
-  constructor(job: Job, { budgetMs, slots }: ThreadData, functions: readonly symbol[]) {
+  constructor(job: Job, { budgetMs, cells }: ThreadData, functions: readonly symbol[]) {
     super(budgetMs);
     this.#job = job;
-    this.#slots = slots;
+    this.#cells = cells;
     this.#functions = functions;
   }
 
@@ -46,24 +46,24 @@ class WatchedBudget extends Budget {
       const reason = failed.get(failed.has(position) ? position : 0);
       throw reason === undefined ? new OutOfTime(this.ms) : new Error(reason);
     }
-    Atomics.store(this.#slots, SLOTS.job, id);
-    Atomics.store(this.#slots, SLOTS.rule, position);
+    Atomics.store(this.#cells, CELLS.job, id);
+    Atomics.store(this.#cells, CELLS.rule, position);
   }
 
   override end(): void {
-    Atomics.store(this.#slots, SLOTS.rule, 0);
+    Atomics.store(this.#cells, CELLS.rule, 0);
     super.end();
   }
 }
 
 export function serveJobs(port: MessagePort, registry: Registry, data: ThreadData): void {
-  const { slots, syncPort, denyCode, hasCluster } = data;
+  const { cells, syncPort, denyCode, hasCluster } = data;
   const { lookups } = registry;
   const functions = functionRules(registry);
   const waiting = new Map<number, (result: ClusterResult) => void>();
   const send = (message: FromThread): void => port.postMessage(message);
 
-  /** The caches are in the server's main thread. Evaluation is synchronous, so it blocks for what it reads of them. */
+  /** The caches are in the server's main thread. Evaluation is synchronous, so this thread blocks while it reads them. */
   function clusterOf(id: number): ReviewCluster {
     const callOf = (method: ClusterCall["method"], args: unknown[]): ClusterCall => ({
       id,
@@ -71,9 +71,9 @@ export function serveJobs(port: MessagePort, registry: Registry, data: ThreadDat
       args: encodeArguments(args, lookups),
     });
     function now<T>(method: ClusterCall["method"], ...args: unknown[]): T {
-      Atomics.store(slots, SLOTS.answered, 0);
+      Atomics.store(cells, CELLS.answered, 0);
       syncPort.postMessage(callOf(method, args));
-      while (Atomics.load(slots, SLOTS.answered) === 0) Atomics.wait(slots, SLOTS.answered, 0);
+      while (Atomics.load(cells, CELLS.answered) === 0) Atomics.wait(cells, CELLS.answered, 0);
       return resultOf(receiveMessageOnPort(syncPort)?.message);
     }
     async function later<T>(method: ClusterCall["method"], ...args: unknown[]): Promise<T> {
@@ -92,7 +92,7 @@ export function serveJobs(port: MessagePort, registry: Registry, data: ThreadDat
 
   function take(job: Job): void {
     const { id, body, matchedScope } = job;
-    Atomics.store(slots, SLOTS.taken, id);
+    Atomics.store(cells, CELLS.taken, id);
     const cluster = hasCluster ? clusterJudge(() => clusterOf(id)) : undefined;
     const answer = answerTo(
       body,
@@ -103,7 +103,7 @@ export function serveJobs(port: MessagePort, registry: Registry, data: ThreadDat
     void Promise.resolve(answer).then((settled) => send({ id, answer: settled as Answer }));
   }
 
-  // What a function leaves behind, such as a promise or a timer, must not cost the thread.
+  // What a function leaves behind, such as a promise or a timer, must not end the thread.
   process.on("uncaughtException", (thrown) => send({ stray: stackOf(thrown) }));
   port.on("message", (message: ToThread) =>
     "job" in message ? take(message.job) : waiting.get(message.result.id)?.(message.result),

@@ -6,14 +6,14 @@ import type { ThreadOptions } from "./thread.js";
 
 /** A review up to this size is parsed in about a millisecond. */
 export const ORDINARY_BYTES: number = 256 * 1024;
-/** What one review may take of the thread that also serves every other. */
+/** The budget of a review on the main thread, which also serves all other reviews and the probes. */
 const MAIN_THREAD_MS = 25;
-/** How long a kind whose functions ran out of time stays away from those of other kinds. */
+/** After a kind's function has run out of time, the kind goes to the heavy thread for this long, away from other kinds' functions. */
 const BANISHED_MS = 60_000;
 
 /**
  * Chooses where a review is judged, so that none can hold up an ordinary one:
- * users' functions run in one thread, large and slow reviews in another, and all the rest at once, right here.
+ * users' functions run in one thread, large and slow reviews in another, and all the rest at once, on the main thread.
  */
 export class Judges {
   readonly #settings: AdmissionSettings;

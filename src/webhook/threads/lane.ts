@@ -4,7 +4,7 @@ import type { Job } from "./protocol.js";
 import { type Ending, Thread, type ThreadOptions } from "./thread.js";
 
 const MAX_WAITING_BYTES = 64 * 1024 * 1024;
-/** After this many endings of a thread, a review is decided without its functions. */
+/** Once a review has ended this many threads, all of its functions count as failed. */
 const MAX_ENDINGS = 2;
 
 export interface ReceivedReview extends Pick<Job, "body" | "matchedScope"> {
@@ -42,7 +42,7 @@ export class Lane {
   judge(review: ReceivedReview): Promise<Answer> {
     return new Promise((resolve) => {
       this.#queue.push({ ...review, failed: new Map(), endings: 0, resolve });
-      // The smallest first, so that no flood of the largest objects keeps a merely large one waiting.
+      // This order keeps a flood of the largest objects from holding up one that is merely large.
       if (this.#order === "smallest first") this.#queue.sort((a, b) => a.body.length - b.body.length);
       this.#advance();
       while (
@@ -93,7 +93,7 @@ export class Lane {
     for (const { resolve } of this.#queue.splice(0)) resolve(refusalAnswer(error));
   }
 
-  /** The reviews that the thread held start again. The function that was running fails at once this time, as if it threw. */
+  /** After a thread has ended, the reviews that it held start again. The function that was running fails at once this time, as if it threw. */
   #recover({ reason, culprit, wasReady }: Ending): void {
     this.#thread = undefined;
     const again: Pending[] = [];

@@ -5,8 +5,8 @@ import type { DenyCode } from "../../k8s/field/status.js";
 import type { Answer } from "../answers/answer.js";
 import type { ReviewCluster } from "../live/cluster-judge.js";
 
-/** The slots of the memory that they share, which the server can read while the thread is stuck. */
-export const SLOTS = {
+/** The cells of the memory that they share, which the server can read while the thread is stuck. */
+export const CELLS = {
   /** The last job that the thread has taken up. */
   taken: 0,
   /** The job whose function is running, and that function's position in `functionRules`, counted from 1. */
@@ -23,9 +23,9 @@ export interface ThreadSettings {
 }
 
 export interface ThreadData extends ThreadSettings {
-  /** What the thread's entry lookups to load the same rules. */
+  /** What the thread's entry needs to load the same rules. */
   readonly rules: unknown;
-  readonly slots: Int32Array;
+  readonly cells: Int32Array;
   /** For the answers that the thread waits for without returning to its event loop. */
   readonly syncPort: MessagePort;
 }

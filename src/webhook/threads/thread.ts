@@ -4,12 +4,12 @@ import type { BoundLookup } from "../../engine/lookups/bound-lookup.js";
 import type { Answer } from "../answers/answer.js";
 import type { ReviewCluster } from "../live/cluster-judge.js";
 import {
+  CELLS,
   type ClusterCall,
   type ClusterResult,
   decodeArguments,
   type FromThread,
   type Job,
-  SLOTS,
   type ThreadData,
   type ThreadSettings,
   type ToThread,
@@ -23,9 +23,9 @@ export interface ThreadOptions extends ThreadSettings {
   readonly rules: unknown;
   readonly lookups: readonly BoundLookup[];
   openReview(): ReviewCluster;
-  /** An error that a function has left behind, outside any review. */
+  /** Called with an error that a function causes after its review, as from a timer. */
   onStray(stack: string): void;
-  /** What functions print. */
+  /** Called with what functions print. */
   onOutput(text: string): void;
 }
 
@@ -39,7 +39,7 @@ export interface Ending {
 }
 
 export interface ThreadEvents {
-  /** It can take a job. */
+  /** The thread can take a job. */
   onFree(): void;
   onAnswer(id: number, answer: Answer): void;
   onEnd(ending: Ending): void;
@@ -51,9 +51,9 @@ export class Thread {
   readonly #options: ThreadOptions;
   readonly #events: ThreadEvents;
   readonly #worker: Worker;
-  readonly #slots = new Int32Array(new SharedArrayBuffer(4 * Object.keys(SLOTS).length));
+  readonly #cells = new Int32Array(new SharedArrayBuffer(4 * Object.keys(CELLS).length));
   readonly #clusters = new Map<number, ReviewCluster>();
-  /** The job that it was given last, until that is answered or waits. */
+  /** The last job that it was given, until that job is answered or waits for the API server. */
   #current: number | undefined;
   #isEnded = false;
   #watchdog: NodeJS.Timeout | undefined;
@@ -62,7 +62,7 @@ export class Thread {
   constructor(options: ThreadOptions, events: ThreadEvents) {
     const { entry, rules, denyCode, budgetMs, hasCluster, onOutput } = options;
     const { port1, port2: syncPort } = new MessageChannel();
-    const workerData: ThreadData = { rules, denyCode, budgetMs, hasCluster, slots: this.#slots, syncPort };
+    const workerData: ThreadData = { rules, denyCode, budgetMs, hasCluster, cells: this.#cells, syncPort };
     this.#options = options;
     this.#events = events;
     this.#worker = new Worker(entry, { workerData, transferList: [syncPort], stdout: true });
@@ -73,8 +73,8 @@ export class Thread {
       .on("exit", (code) => this.stop(`it ended its thread, with the code ${code}`));
     port1.on("message", async (call: ClusterCall) => {
       port1.postMessage(await this.#perform(call));
-      Atomics.store(this.#slots, SLOTS.answered, 1);
-      Atomics.notify(this.#slots, SLOTS.answered);
+      Atomics.store(this.#cells, CELLS.answered, 1);
+      Atomics.notify(this.#cells, CELLS.answered);
     });
   }
 
@@ -92,7 +92,7 @@ export class Thread {
     if (this.#isEnded) return;
     this.#isEnded = true;
     clearInterval(this.#watchdog);
-    const [id, position] = [Atomics.load(this.#slots, SLOTS.job), Atomics.load(this.#slots, SLOTS.rule)];
+    const [id, position] = [Atomics.load(this.#cells, CELLS.job), Atomics.load(this.#cells, CELLS.rule)];
     void this.#worker.terminate();
     for (const cluster of this.#clusters.values()) cluster.end();
     this.#events.onEnd({
@@ -114,10 +114,10 @@ export class Thread {
       this.#watchdog = undefined;
       return;
     }
-    const hasNotTakenJob = current !== undefined && Atomics.load(this.#slots, SLOTS.taken) !== current;
+    const hasNotTakenJob = current !== undefined && Atomics.load(this.#cells, CELLS.taken) !== current;
     const id =
-      Atomics.load(this.#slots, SLOTS.rule) > 0
-        ? Atomics.load(this.#slots, SLOTS.job)
+      Atomics.load(this.#cells, CELLS.rule) > 0
+        ? Atomics.load(this.#cells, CELLS.job)
         : hasNotTakenJob
           ? current
           : undefined;
