@@ -3,6 +3,7 @@ import { check } from "./check.js";
 import { costliest } from "./costliest.js";
 import { table } from "./figures.js";
 import { growth, soak } from "./growth.js";
+import { handler } from "./handler.js";
 import { lookups } from "./lookups.js";
 import { floor, peers, pods } from "./peers.js";
 import { policyLimits } from "./policy-limits.js";
@@ -12,6 +13,7 @@ import { writes } from "./writes.js";
 
 const FULL_RUN = {
   pods,
+  handler,
   peers,
   costliest,
   lookups,

@@ -32,14 +32,18 @@ function typeTasks(judgings: readonly Judging[]): Task[] {
   for (const judging of judgings) {
     const { typeMode: mode, typedChecks: checks, isWellTyped } = judging.enforced;
     // A stored object's wrong types must not keep it from being deleted.
-    if (mode !== "off" && judging.route.holds !== "stored" && !isWellTyped(judging.frame.values[OBJECT_SLOT]))
+    if (
+      mode !== "off" &&
+      judging.route.payload !== "stored" &&
+      !isWellTyped(judging.frame.values[OBJECT_SLOT])
+    )
       tasks.push({ judging, id: FIELD_TYPE, mode, checks });
   }
   // A wrong type that several validators read is reported once, and then in the stricter mode.
   return tasks.sort((a, b) => Number(b.mode === "deny") - Number(a.mode === "deny"));
 }
 
-/** Whether an update leaves alone all that the checks read, or changes only what they take for the same. */
+/** Whether an update leaves alone all that the checks read, or changes it only in ways that they cannot see. */
 function isLeftAlone(checks: readonly Check[], frame: Frame): boolean {
   return (
     frame.forgives &&
@@ -106,6 +110,7 @@ class Evaluation {
       if (thrown === ENOUGH) this.isComplete = false;
       else failure = { thrown };
     } finally {
+      // This may throw and end the whole evaluation, as it does when a first try on the main thread is too slow.
       this.#budget.end();
     }
     if (failure) this.#fail(task, failure.thrown);
@@ -119,15 +124,16 @@ class Evaluation {
       const outcome = isForgiven ? "forgiven" : unforgiven;
       const [error, denies] = [judging.inObject(found), outcome === "denied"];
       if (rule === undefined && this.#isRepeated(error.path, denies)) return;
-      const refusesPods = isForgiven && rule?.deniesPods?.(judging.frame);
+      const podsAreDenied = isForgiven && rule?.deniesPods?.(judging.frame);
       this.#report({
         rule: id,
         error,
         outcome,
         denies,
-        refusesPods,
+        podsAreDenied,
         queries: judging.lookups?.decisiveQueries(),
       });
+      // Stop at the limit, unless these were forgiven and a later one could still deny.
       if (++counts[outcome] === this.#budget.maxFindings && !(isForgiven && mayYetDeny(task))) throw ENOUGH;
     };
   }
@@ -164,7 +170,7 @@ class Evaluation {
 }
 
 /**
- * Judges a write. It is synchronous and pure. Findings come by rule and then by item, and none is held.
+ * Judges a write. It is synchronous, and changes nothing. Findings come by rule and then by item, and are not kept.
  * Gives false if the budget made it leave some out.
  */
 export function evaluate(write: Write, budget: Budget, onFinding: (finding: Finding) => void): boolean {

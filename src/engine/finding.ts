@@ -17,7 +17,7 @@ export interface Finding {
   /** What the rule threw, when the outcome is `error`. */
   readonly thrown?: unknown;
   /** The violation is forgiven in a workload, but will not be in the Pods that are made of it. */
-  readonly refusesPods?: boolean | undefined;
+  readonly podsAreDenied?: boolean | undefined;
   /** The queries whose answers it rests on. */
   readonly queries?: readonly CacheQuery[] | undefined;
 }
@@ -29,9 +29,9 @@ export function failureOf(rule: string, path: Path, thrown: unknown, denies: boo
 }
 
 /** What a finding says, without its field and rule id. */
-export function findingMessage({ error, outcome, refusesPods }: Finding): string {
+export function findingMessage({ error, outcome, podsAreDenied }: Finding): string {
   if (outcome === "forgiven")
-    return `unchanged, so allowed${refusesPods ? ", but its new Pods will be refused" : ""}: ${errorBody(error)}`;
+    return `unchanged, so allowed${podsAreDenied ? ", but its new Pods will be refused" : ""}: ${errorBody(error)}`;
   // "Forbidden" would misdescribe a write that goes through.
   const isBare = outcome === "warned" && error.value === undefined && error.detail !== "";
   return isBare ? errorDetail(error) : errorBody(error);

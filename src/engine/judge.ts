@@ -113,8 +113,8 @@ export function judge(validators: Validator | readonly (Validator | Exception)[]
     }),
   });
   evaluate(write, Budget.unlimited(), (finding) => findings.push(finding));
-  const crash = findings.find(({ outcome }) => outcome === "error");
-  if (crash !== undefined) throw crash.thrown;
+  const failure = findings.find(({ outcome }) => outcome === "error");
+  if (failure !== undefined) throw failure.thrown;
 
   const errors = findings.filter(({ denies }) => denies).map(violationOf);
   const warnings = findings.filter(({ denies }) => !denies).map(violationOf);

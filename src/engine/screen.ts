@@ -4,7 +4,7 @@ import { memoized } from "../base/memoized.js";
 import type { Check } from "../rules/checks/check.js";
 import type { Frame } from "../rules/js/frame.js";
 import { walkerOf } from "../rules/js/walk.js";
-import { compile, type Evaluate } from "../rules/passes/to-js.js";
+import { type Compiled, compile } from "../rules/passes/to-js.js";
 import type { Expression, Loop } from "../rules/tree/nodes.js";
 import type { EnforcedRule } from "./registry/enforced.js";
 
@@ -27,9 +27,9 @@ const isSimple = ({ passes, needsOld, lookups }: Check): boolean =>
   passes !== undefined && !needsOld && lookups.length === 0;
 
 /** One function that runs all the tests, at the current items of their first `depth` loops. */
-function fused(tests: readonly Test[], depth: number): Evaluate {
+function fused(tests: readonly Test[], depth: number): Compiled {
   const here = tests.filter(({ loops }) => loops.length === depth);
-  const walks = [...new Set(tests.flatMap(({ loops }) => loops[depth] ?? []))].map((loop): Evaluate => {
+  const walks = [...new Set(tests.flatMap(({ loops }) => loops[depth] ?? []))].map((loop): Compiled => {
     const inLoop = tests.filter(({ loops }) => loops[depth] === loop);
     const [walker, atItem] = [walkerOf(loop), fused(inLoop, depth + 1)];
     return (frame) => walker.some(frame, atItem);

@@ -4,7 +4,7 @@ import type { FieldError } from "../k8s/field/error.js";
 import { type Check, type CheckGroup, groupsOf } from "../rules/checks/check.js";
 import type { Frame } from "../rules/js/frame.js";
 import { visitItems, walkerOf } from "../rules/js/walk.js";
-import { compile, type Evaluate } from "../rules/passes/to-js.js";
+import { type Compiled, compile } from "../rules/passes/to-js.js";
 import { Partners } from "../rules/ratchet/partners.js";
 import { type StoredTest, storedTest, unchangedTest } from "../rules/ratchet/ratchet.js";
 import { USER_SLOT } from "../rules/tree/fields.js";
@@ -15,7 +15,7 @@ export type OnViolation = (error: FieldError, isForgiven: boolean) => void;
 type Search = (frame: Frame, onViolation: OnViolation) => void;
 
 /** One function for all the checks of an item, since nearly every item passes them all. */
-function allPassTest(checks: readonly Check[]): Evaluate {
+function allPassTest(checks: readonly Check[]): Compiled {
   return compile((coder) =>
     checks.map(({ passes }) => (passes ? `${coder.of(passes)} === true` : "false")).join(" && "),
   );

@@ -58,7 +58,8 @@ function isInNamespaces(scope: Scope, write: Write): boolean {
 /** Whether the API server sent the write for another scope than this one. */
 function isMatchedForOther(scope: Scope, { kind, matchedScope }: Write): boolean {
   if (matchedScope === undefined || matchedScope === scope.id) return false;
-  // A registration that is older or newer than this server has not looked at this scope's namespace labels.
+  // The path names another scope of this kind, or, during an upgrade, one that this server does not know. In the second case
+  // we judge, except under a namespaceSelector: nobody has tested that, and allowing is safer than a false denial.
   return scope.namespaceLabels.length > 0 || kind.validators.some((one) => one.scope.id === matchedScope);
 }
 

@@ -136,3 +136,12 @@ test("the stack of a rule that throws names the line of its TypeScript", async (
   await server.message();
   expect((await server.logged(({ msg }) => msg === "a rule threw")).error).toContain(`rules.ts:${line}:`);
 });
+
+test("a validator that an older copy of the package made is refused, with advice", async () => {
+  const text = 'export default { [Symbol.for("fieldgate.validator")]: true, root: {}, rules: new Map() };';
+  const module = join(folderWith({ "validators.mjs": text }), "validators.mjs");
+  expect(await fieldgate(["rules", `--validators=${module}`])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("install the same release for both"),
+  });
+});

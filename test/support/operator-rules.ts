@@ -8,6 +8,14 @@ const musts = (conditions) =>
     Object.entries(conditions).map(([id, condition]) => [id, f.must(condition, "is wrong")]),
   );
 
+const compared = (name, a, b) =>
+  Object.fromEntries(
+    ["eq", "notEq", "below", "atMost", "atLeast", "above"].map((relation) => [
+      `${name}-${relation.toLowerCase()}`,
+      a[relation](b),
+    ]),
+  );
+
 export const OPERATOR_RULES = {
   Logic: ({ metadata, spec }, { user }) => ({
     ...musts({
@@ -82,6 +90,11 @@ export const OPERATOR_RULES = {
       digest: present(image.digest),
     });
   },
+  Ordering: ({ spec }) =>
+    musts({
+      ...compared("quantity", f.quantity(spec.cpu), "1"),
+      ...compared("duration", f.duration(spec.timeout), "1h30m"),
+    }),
   Collection: ({ spec }) => {
     const setting = eachEntry(spec.settings);
     return musts({
@@ -155,6 +168,7 @@ export const OPERATOR_RULES = {
     const version = f.semver(spec.version);
     return musts({
       "at-least": version.atLeast("v1.2.3"),
+      ...compared("version", version, "1.2.3"),
       "no-downgrade": version.atLeast(f.semver(old(spec.version))),
       major: version.major().eq(1),
       minor: version.minor().below(10),

@@ -14,10 +14,10 @@ import { evaluate } from "../evaluate.js";
 import { findingMessage } from "../finding.js";
 import type { Kind, Registry } from "../registry/registry.js";
 import type { Write } from "../write.js";
+import { hasRoute, holdsNameAlone, isPlainWrite, requestedKind, writeOf } from "./request.js";
 import type { AdmissionRequest, AdmissionResponse } from "./review.js";
 import { moreText, Tally } from "./tally.js";
 import { fitWarning, warningsOf } from "./warnings.js";
-import { hasRoute, holdsNameAlone, isPlainWrite, requestedKind, writeOf } from "./write.js";
 
 export interface Decision {
   readonly request: AdmissionRequest;
@@ -55,7 +55,7 @@ function causesOf(tally: Tally): Cause[] {
 }
 
 function statusOf({ group, kind }: Kind, name: string, tally: Tally, denyCode: DenyCode): Status {
-  const code = tally.crashes.some(({ denies }) => denies) ? 500 : denyCode;
+  const code = tally.failures.some(({ denies }) => denies) ? 500 : denyCode;
   return failureStatus(code, { group, kind, name }, causesOf(tally));
 }
 

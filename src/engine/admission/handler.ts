@@ -46,7 +46,7 @@ export function admissionHandler(
     const matchedScope = scopeInPath(path.replace(/^.*(?=\/validate-)/, ""));
     const budget = new Budget(DEFAULT_BUDGET_MS);
     const { response, tally } = decide(request, { registry, denyCode }, budget, matchedScope) as Decision;
-    for (const { rule, thrown } of tally.crashes) onRuleError?.(rule, thrown);
+    for (const { rule, thrown } of tally.failures) onRuleError?.(rule, thrown);
     return { apiVersion, kind, response };
   };
 }

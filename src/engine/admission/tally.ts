@@ -1,7 +1,7 @@
 import { counted } from "../../base/text/words.js";
 import type { Finding, Outcome } from "../finding.js";
 
-/** An answer lists no more causes than this, and the warning budget runs out sooner. */
+/** An answer lists no more causes than this, and the room for warnings runs out sooner. */
 export const MAX_CAUSES = 100;
 
 /** The first findings that deny, or that do not, and how many there were. */
@@ -25,7 +25,7 @@ export function moreText(hidden: number, noun: string, { isComplete }: Tally): s
 export class Tally {
   readonly denials: FirstFindings = { first: [], total: 0 };
   readonly warnings: FirstFindings = { first: [], total: 0 };
-  readonly crashes: Finding[] = [];
+  readonly failures: Finding[] = [];
   readonly counts: RuleCount[] = [];
   /** If it is not, the totals are lower bounds. */
   isComplete = true;
@@ -35,7 +35,7 @@ export class Tally {
     kept.total++;
     if (finding.outcome === "error") {
       // First, so that no flood of violations hides a broken rule.
-      this.crashes.push(finding);
+      this.failures.push(finding);
       kept.first.unshift(finding);
       kept.first.splice(MAX_CAUSES);
     } else if (kept.first.length < MAX_CAUSES) {

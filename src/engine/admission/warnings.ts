@@ -4,9 +4,9 @@ import type { Finding } from "../finding.js";
 import { findingMessage } from "../finding.js";
 import { moreText, type Tally } from "./tally.js";
 
-// The API server's limits: past the budget it cuts every warning short and drops the rest.
+// The API server's limits: past the total it cuts every warning short and drops the rest.
 const MAX_WARNING_LENGTH = 256;
-const WARNING_BUDGET = 4096;
+const MAX_TOTAL_BYTES = 4096;
 
 const ROOM_FOR_COUNT = 64;
 
@@ -22,7 +22,7 @@ function warningOf(finding: Finding): string {
 export function warningsOf(tally: Tally): string[] {
   const { first, total } = tally.warnings;
   const warnings: string[] = [];
-  let room = WARNING_BUDGET - ROOM_FOR_COUNT;
+  let room = MAX_TOTAL_BYTES - ROOM_FOR_COUNT;
   for (const finding of first) {
     const warning = warningOf(finding);
     room -= Buffer.byteLength(warning);

@@ -143,5 +143,5 @@ export function enforce(validator: Validator, kind: KindName, settings: Settings
 
 /** Whether it has any rule in force for creates and updates. */
 export function judgesWrites({ routes }: EnforcedValidator): boolean {
-  return routes.some(({ holds }) => holds === "object");
+  return routes.some(({ payload }) => payload === "object");
 }

@@ -3,7 +3,8 @@ import { quote } from "../../base/text/printing.js";
 import { qualifiedKind } from "../../k8s/field/status.js";
 import type { GroupVersionKind } from "../../k8s/identity.js";
 import { isCore, type KindName, type KindScope, knownScope } from "../../k8s/scope/kubernetes-kinds.js";
-import { includesNamespace } from "../../k8s/scope/scope.js";
+import { includesNamespace, scopeOf } from "../../k8s/scope/scope.js";
+import { idOf } from "../../rules/passes/identity.js";
 import { type Exception, isException } from "../../rules/validator/exception.js";
 import { isValidator, kindsOf, type Validator } from "../../rules/validator/validator.js";
 import type { BoundLookup } from "../lookups/bound-lookup.js";
@@ -76,15 +77,22 @@ function combine(members: readonly Member[], modes: Modes, exceptions: readonly 
   };
 }
 
+/** Equal for two copies of one named or built-in validator. Any other validator equals only itself. */
+function contentOf(validator: Validator): unknown {
+  const { name, isBuiltIn, rules } = validator;
+  if (isBuiltIn) return `${qualifiedKind(validator)} ${[...rules.keys()]}`;
+  if (name === undefined) return validator;
+  return JSON.stringify([
+    name,
+    kindsOf(validator).map((kind) => [qualifiedKind(kind), scopeOf(kind, validator).id]),
+    [...rules].map(([id, { checks }]) => [id, checks.map(({ expressions }) => expressions.map(idOf))]),
+  ]);
+}
+
 /** A pack or a built-in validator may arrive twice, also from two copies of the package. */
 function distinct(validators: readonly Validator[]): Validator[] {
-  const identityOf = (one: Validator): unknown =>
-    one.isBuiltIn || one.name !== undefined
-      ? `${one.name ?? qualifiedKind(one)} ${[...one.rules.keys()]} ${one.isBuiltIn}`
-      : one;
-  const kept = validators.filter(
-    (one, at) => validators.findIndex((other) => identityOf(other) === identityOf(one)) === at,
-  );
+  const contents = validators.map(contentOf);
+  const kept = validators.filter((_, at) => contents.indexOf(contents[at]) === at);
   const twice = kept.find(
     (one) => one.name !== undefined && kept.some((other) => other !== one && other.name === one.name),
   );

@@ -38,7 +38,7 @@ export interface Route<Enforced extends WithRule> {
   readonly subresource: string;
   readonly operations: readonly Operation[];
   /** What the request holds: the object, the stored object that is to go, a Scale, or a name alone. */
-  readonly holds: "object" | "stored" | "scale" | "name";
+  readonly payload: "object" | "stored" | "scale" | "name";
   readonly rules: readonly Enforced[];
   /** For a subresource such as `status`, which is written often: it is judged only when one of these fields changes. */
   readonly guarded?: readonly Steps[];
@@ -125,10 +125,10 @@ function objectRoutes<Enforced extends WithRule>(
       const guarded = [...new Map(fields.map((steps) => [JSON.stringify(steps), steps])).values()];
       return guarded.length === 0
         ? []
-        : [{ subresource, operations: ["UPDATE"], holds: "object", rules, guarded }];
+        : [{ subresource, operations: ["UPDATE"], payload: "object", rules, guarded }];
     },
   );
-  return [{ subresource: "", operations: ["CREATE", "UPDATE"], holds: "object", rules }, ...subresources];
+  return [{ subresource: "", operations: ["CREATE", "UPDATE"], payload: "object", rules }, ...subresources];
 }
 
 function scaledField({ validator, kind }: Target): Steps | undefined {
@@ -155,20 +155,20 @@ function occasionRoutes<Enforced extends WithRule>(
     {
       subresource: "",
       operations: ["DELETE"],
-      holds: "stored",
+      payload: "stored",
       rules: rules.filter(({ rule }) => rule.occasion?.operation === "DELETE"),
     },
     {
       subresource: "eviction",
       operations: ["CREATE"],
-      holds: "name",
+      payload: "name",
       rules: isCore(kind, "Pod") ? seeing("eviction") : [],
     },
     ...connectionsOf(kind).map(
       (subresource): Route<Enforced> => ({
         subresource,
         operations: ["CONNECT"],
-        holds: "name",
+        payload: "name",
         rules: seeing(subresource),
       }),
     ),
@@ -199,7 +199,7 @@ export function routingOf<Enforced extends WithRule>(
   const routes: Route<Enforced>[] = [
     ...(onWrites.length > 0 ? objectRoutes(onWrites, target) : []),
     ...(scaled
-      ? [{ subresource: "scale", operations: ["UPDATE"], holds: "scale", rules: onScale, scaled } as const]
+      ? [{ subresource: "scale", operations: ["UPDATE"], payload: "scale", rules: onScale, scaled } as const]
       : []),
     ...occasionRoutes(rules, target.kind),
   ];

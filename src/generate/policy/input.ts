@@ -21,7 +21,7 @@ export interface PolicyInput {
 }
 
 /** The route by which a policy's requests come. */
-export interface PolicyRoute extends Pick<EnforcedRoute, "holds" | "scaled"> {
+export interface PolicyRoute extends Pick<EnforcedRoute, "payload" | "scaled"> {
   readonly isWorkload: boolean;
   readonly objectLabels: readonly LabelRequirement[];
 }
@@ -50,15 +50,15 @@ function scaledObject(scale: Cel, [top = "", ...rest]: readonly string[]): Cel {
 }
 
 export function policyInput(
-  { holds, scaled, isWorkload, objectLabels }: PolicyRoute,
+  { payload, scaled, isWorkload, objectLabels }: PolicyRoute,
   share: Dialect["share"],
 ): PolicyInput {
   function seen(object: Cel): Cel {
-    if (holds === "name") return share("named", celObject(nameAlone()));
+    if (payload === "name") return share("named", celObject(nameAlone()));
     if (scaled) return share("scaled", scaledObject(object, scaled));
     return isWorkload ? celPodView(object, share) : object;
   }
-  const object = holds === "stored" ? OLD_OBJECT : OBJECT;
+  const object = payload === "stored" ? OLD_OBJECT : OBJECT;
   return {
     object: seen(object),
     old: seen(OLD_OBJECT),

@@ -39,8 +39,8 @@ interface Family {
   readonly matched: Matched[];
 }
 
-function suffixOf({ holds, subresource }: EnforcedRoute): string {
-  return holds === "object" ? "" : `-${holds === "stored" ? "delete" : subresource}`;
+function suffixOf({ payload, subresource }: EnforcedRoute): string {
+  return payload === "object" ? "" : `-${payload === "stored" ? "delete" : subresource}`;
 }
 
 function stemOf(kind: Kind, { validator }: EnforcedValidator): string {
@@ -87,7 +87,9 @@ function policiesOf({ stem, matched }: Family, action: Action, options: PolicyOp
   const rules = route.rules.filter(({ rule, mode }) => mode === action && hasCelForm(rule));
   if (rules.length === 0) return [];
   const { rules: resourceRules, matchConditions, ...selectors } = matchingOf(matched, options.exemptions);
-  const reason = statusReason(route.holds === "object" || route.holds === "scale" ? options.denyCode : 403);
+  const reason = statusReason(
+    route.payload === "object" || route.payload === "scale" ? options.denyCode : 403,
+  );
   const programs = programsOf(kind.kind, rules, action, {
     ...route,
     isWorkload: enforced.view !== undefined,

@@ -13,7 +13,7 @@ export interface Cause {
   readonly message: string;
 }
 
-export interface Subject {
+export interface StatusObject {
   readonly group: string;
   readonly kind: string;
   readonly name: string;
@@ -24,19 +24,19 @@ export interface Status {
   readonly code: keyof typeof REASONS;
   readonly reason: string;
   readonly message: string;
-  readonly details: Subject & { readonly causes: readonly Cause[] };
+  readonly details: StatusObject & { readonly causes: readonly Cause[] };
 }
 
 export function statusReason(code: Status["code"]): string {
   return REASONS[code];
 }
 
-export function qualifiedKind({ group, kind }: Pick<Subject, "group" | "kind">): string {
+export function qualifiedKind({ group, kind }: Pick<StatusObject, "group" | "kind">): string {
   return group === "" ? kind : `${kind}.${group}`;
 }
 
 /** The Status that the API server's own `errors.NewInvalid` would build. */
-export function failureStatus(code: Status["code"], subject: Subject, causes: readonly Cause[]): Status {
+export function failureStatus(code: Status["code"], object: StatusObject, causes: readonly Cause[]): Status {
   const lines = [...new Set(causes.map(({ field, message }) => (field ? `${field}: ${message}` : message)))];
   const problem = code === 500 ? "could not be validated" : "is invalid";
   const summary = lines.length === 1 ? lines[0] : `[${lines.join(", ")}]`;
@@ -44,7 +44,7 @@ export function failureStatus(code: Status["code"], subject: Subject, causes: re
     status: "Failure",
     code,
     reason: statusReason(code),
-    message: `${qualifiedKind(subject)} ${quote(subject.name, MAX_NAME_LENGTH)} ${problem}: ${summary}`,
-    details: { name: subject.name, group: subject.group, kind: subject.kind, causes },
+    message: `${qualifiedKind(object)} ${quote(object.name, MAX_NAME_LENGTH)} ${problem}: ${summary}`,
+    details: { name: object.name, group: object.group, kind: object.kind, causes },
   };
 }

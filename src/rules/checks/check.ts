@@ -41,7 +41,7 @@ export interface Check extends Omit<CheckFacts, "hasCelForm"> {
   /** It is a function that an author wrote, whose errors do not follow from its fields in any known way. */
   readonly isFunction: boolean;
   readonly behind: readonly Behind[];
-  /** What becomes of a violation when an update leaves the values behind it alone. */
+  /** When an update leaves the values behind a violation alone, it is allowed with a warning, allowed in silence, or still a violation. */
   readonly ifUnchanged: "forgiven" | "ignored" | "reported";
   /** It can fail only when something changes, so the ratchet need not test for that. */
   readonly needsChange?: boolean | undefined;

@@ -4,7 +4,7 @@ const MAX_FINDINGS = 1000;
 /** An ordinary object takes fewer steps than this, and so never looks at the clock. */
 const FREE_STEPS = 1024;
 const STEPS_BETWEEN_LOOKS = 32;
-/** The parts of the time that the work around the rules may take on top of theirs. */
+/** Extra time for screening and for comparing, as fractions of the budget. */
 const SHARES = { screen: 0.1, compare: 0.25 } as const;
 
 export class OutOfTime extends Error {
@@ -41,7 +41,10 @@ export class Budget {
     return new Budget(Number.POSITIVE_INFINITY, Number.POSITIVE_INFINITY);
   }
 
-  /** `userCode` names the rule, if it calls a function that a user wrote. Such a function takes no steps. */
+  /**
+   * `userCode` names the rule, if it calls a function that a user wrote. Such a function takes no steps, so only
+   * the budget of a thread can limit it: see webhook/threads/inside.ts.
+   */
   begin(purpose: Purpose, _userCode?: symbol): void {
     this.purpose = purpose;
     this.isSpent = false;

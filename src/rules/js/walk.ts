@@ -2,7 +2,7 @@
 import { memoized } from "../../base/memoized.js";
 import type { Path } from "../../k8s/field/path.js";
 import type { Place } from "../passes/place.js";
-import { type Evaluate, toJs } from "../passes/to-js.js";
+import { type Compiled, toJs } from "../passes/to-js.js";
 import { classify } from "../schema/classify.js";
 import { collectionType, isOverMap } from "../tree/inspect.js";
 import type { Loop } from "../tree/nodes.js";
@@ -11,7 +11,7 @@ import type { Frame } from "./frame.js";
 /** A loop, ready to run. */
 export class Walker {
   /** Gives the list or map, or `undefined`. */
-  readonly collectionAt: Evaluate;
+  readonly collectionAt: Compiled;
   readonly #slot: number;
   readonly #classify: (item: unknown) => unknown;
 
@@ -32,7 +32,7 @@ export class Walker {
   }
 
   /** Enters each item in turn, until `test` gives true. */
-  some(frame: Frame, test: Evaluate): boolean {
+  some(frame: Frame, test: Compiled): boolean {
     const collection = this.collectionAt(frame) as unknown[] | object | undefined;
     if (collection === undefined) return false;
     // A walk may run inside another walk of the same loop, whose item must be put back.

@@ -9,7 +9,7 @@ import { remember } from "../js/remember.js";
 import { type Walker, walkerOf } from "../js/walk.js";
 import { factsOf } from "../passes/analyse.js";
 import { celCondition, toCel } from "../passes/to-cel.js";
-import { type Evaluate, toJs } from "../passes/to-js.js";
+import { type Compiled, toJs } from "../passes/to-js.js";
 import { wordsOf } from "../passes/to-words.js";
 import { MISTYPED, zeroValue } from "../schema/classify.js";
 import { BOOLEAN, INTEGER, type ListShape, NUMBER, type ScalarShape, type Shape } from "../schema/shape.js";
@@ -24,7 +24,7 @@ export const SHORT = 8;
 
 interface FoldDefinition extends Pick<LoopOperator, "name" | "methodOf" | "typeOf"> {
   /** For a collection that is present. */
-  js(walker: Walker, body: Evaluate, node: LoopNode): Evaluate;
+  js(walker: Walker, body: Compiled, node: LoopNode): Compiled;
   cel(iteration: Iteration, node: LoopNode): Cel;
 }
 
@@ -88,7 +88,7 @@ const EVERY = fold({
   cel: ({ guard, call, inner }, { body }) => or(not(guard), call("all", celCondition(body, inner))),
 });
 
-function total(walker: Walker, term: Evaluate): Evaluate {
+function total(walker: Walker, term: Compiled): Compiled {
   return (frame) => {
     let sum = 0;
     walker.some(frame, () => {

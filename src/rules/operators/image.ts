@@ -32,7 +32,7 @@ function part(
 ): CallOperator {
   return strict({
     name,
-    isFunction: true,
+    isStandalone: true,
     takes: [TEXT],
     gives: TEXT,
     js,

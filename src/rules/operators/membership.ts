@@ -9,7 +9,7 @@ import { walkerOf } from "../js/walk.js";
 import { expressionOf, isExpression, listOf, operandOf } from "../language/arguments.js";
 import { factsOf, isConstant } from "../passes/analyse.js";
 import { toCel } from "../passes/to-cel.js";
-import { constantValue, type Evaluate, toJs } from "../passes/to-js.js";
+import { type Compiled, constantValue, toJs } from "../passes/to-js.js";
 import { wordsOf } from "../passes/to-words.js";
 import { classify, MISTYPED } from "../schema/classify.js";
 import { BOOLEAN, type Shape, TEXT, TEXT_LIST } from "../schema/shape.js";
@@ -32,7 +32,7 @@ function search(operator: LoopOperator, list: Expression, wanted: Expression): E
 const wantedIn = ({ body }: LoopNode): Expression => bothOf(body as CallNode)[1];
 
 /** The first search of a list walks it, and often ends early. Only a second one pays for a set of its items. */
-const searcherOf = memoized((node: LoopNode): Evaluate => {
+const searcherOf = memoized((node: LoopNode): Compiled => {
   const [walker, isWanted, wantedAt] = [walkerOf(node.loop), toJs(node.body), toJs(wantedIn(node))];
   const listFacts = factsOf(node.collection);
   const tallyAt = remember(listFacts, () => ({ searches: 0 }));

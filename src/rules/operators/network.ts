@@ -27,7 +27,7 @@ export const IS_CIDR: CallOperator = strict({
 
 export const IP_ADDRESS: CallOperator = strict({
   name: "ipAddress",
-  isFunction: true,
+  isStandalone: true,
   takes: [TEXT],
   gives: ADDRESS,
   js: parseAddress,
@@ -37,7 +37,7 @@ export const IP_ADDRESS: CallOperator = strict({
 
 export const IP_RANGE: CallOperator = strict({
   name: "ipRange",
-  isFunction: true,
+  isStandalone: true,
   takes: [TEXT],
   gives: RANGE,
   js: (text: string) => parseCidr(text),

@@ -48,7 +48,7 @@ function celParsing(written: Expression): StrictCel {
 export const QUANTITY: CallOperator = {
   ...strict({
     name: "quantity",
-    isFunction: true,
+    isStandalone: true,
     takes: [{ kind: "scalar", types: ["string", "number"] }],
     gives: { kind: "quantity" },
     js: (value: string | number) => parseQuantity(`${value}`),

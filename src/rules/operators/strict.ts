@@ -27,7 +27,7 @@ export interface StrictCel {
 interface StrictDefinition extends Partial<StrictCel>, Pick<CallOperator, "methodOf" | "parser" | "words"> {
   readonly name: string;
   /** It is written `name(a)`. Otherwise it is a method of every value that fits its first operand. */
-  readonly isFunction?: boolean;
+  readonly isStandalone?: boolean;
   readonly takes: readonly [Type] | readonly [Type, Type];
   readonly gives: Type;
   /** Gets no absent value, and gives `undefined` exactly where `isDefined` is false. */
@@ -60,7 +60,7 @@ export function strictCel(node: CallNode, context: CelContext, { cel, isDefined 
 }
 
 export function strict(definition: StrictDefinition): CallOperator {
-  const { name, isFunction, takes, gives, js, cel, isDefined, parser, words } = definition;
+  const { name, isStandalone, takes, gives, js, cel, isDefined, parser, words } = definition;
 
   /** A constant, such as `quantity("1Gi")`, is worked out at load. */
   function fold(operands: readonly Expression[]): unknown {
@@ -73,7 +73,7 @@ export function strict(definition: StrictDefinition): CallOperator {
   return {
     kind: "call",
     name,
-    methodOf: isFunction ? undefined : (definition.methodOf ?? ((type) => isAssignable(type, takes[0]))),
+    methodOf: isStandalone ? undefined : (definition.methodOf ?? ((type) => isAssignable(type, takes[0]))),
     takesArgument: takes.length > 1,
     parser,
     words,

@@ -14,7 +14,7 @@ const withoutV = (text: Cel): Cel =>
 
 export const SEMVER: CallOperator = strict({
   name: "semver",
-  isFunction: true,
+  isStandalone: true,
   takes: [TEXT],
   gives: { kind: "version" },
   js: parseSemver,
@@ -24,7 +24,7 @@ export const SEMVER: CallOperator = strict({
 
 export const DURATION: CallOperator = strict({
   name: "duration",
-  isFunction: true,
+  isStandalone: true,
   takes: [TEXT],
   gives: { kind: "duration" },
   js: parseDuration,

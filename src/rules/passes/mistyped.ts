@@ -48,7 +48,7 @@ function testsOf(node: Expression, reach: Reach): Test[] {
 
 /**
  * Tells whether a check reads a value of the wrong type. The check then says nothing, since `field-type` reports the value.
- * An item of an old list does not count: a stored mistake must not switch a rule off.
+ * A wrong type in an item of an old list does not count, or else one stored item would switch the rule off for all the others.
  */
 export function mistypedTest(expressions: readonly Expression[], loops: readonly Loop[] = []): Test {
   let tests: Test[] | undefined;

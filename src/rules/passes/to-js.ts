@@ -17,7 +17,7 @@ import type { Expression, FieldNode, LookupNode } from "../tree/nodes.js";
 import { meaningOf } from "../tree/operator.js";
 
 /** Gives `undefined` for a value that is absent, mistyped or does not parse. */
-export type Evaluate = (frame: Frame) => unknown;
+export type Compiled = (frame: Frame) => unknown;
 
 /** What one generated function declares before its one expression. */
 class Declarations {
@@ -64,7 +64,7 @@ export class Coder {
   }
 
   /** Code that calls an ordinary function with the frame. */
-  call(evaluate: Evaluate): string {
+  call(evaluate: Compiled): string {
     return `${this.refer(evaluate)}(${this.frame})`;
   }
 
@@ -76,11 +76,11 @@ export class Coder {
 
   /** Each step to a field is read once, at the top of the function, however many rules take it. */
   #field(field: FieldNode): string {
-    const stored = namesOf(field).reduce(
+    const raw = namesOf(field).reduce(
       (parent, name) => this.#constant(`${objectTestCode(parent)} ? ${memberCode(parent, name)} : undefined`),
       this.#constant(`${this.frame}?.values[${field.root.slot}]`),
     );
-    return this.#constant(`${typeTestCode(stored, field.type)} ? ${stored} : undefined`);
+    return this.#constant(`${typeTestCode(raw, field.type)} ? ${raw} : undefined`);
   }
 
   #constant(code: string): string {
@@ -89,7 +89,7 @@ export class Coder {
   }
 }
 
-function compileNow(write: (coder: Coder) => string): Evaluate {
+function compileNow(write: (coder: Coder) => string): Compiled {
   const declarations = new Declarations();
   const body = write(new Coder("frame", declarations));
   const { given, variables, constants } = declarations;
@@ -98,15 +98,15 @@ function compileNow(write: (coder: Coder) => string): Evaluate {
 }
 
 /** A function from the code that `write` gives. It is compiled when it is first called, which for most is never. */
-export function compile(write: (coder: Coder) => string): Evaluate {
-  let run: Evaluate | undefined;
+export function compile(write: (coder: Coder) => string): Compiled {
+  let run: Compiled | undefined;
   return (frame) => {
     run ??= compileNow(write);
     return run(frame);
   };
 }
 
-export const toJs: (node: Expression) => Evaluate = memoized((node) => compile((coder) => coder.of(node)));
+export const toJs: (node: Expression) => Compiled = memoized((node) => compile((coder) => coder.of(node)));
 
 export function constantValue(node: Expression): unknown {
   return node.kind === "constant" ? node.value : toJs(node)(new Frame(undefined));

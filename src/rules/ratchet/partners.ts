@@ -4,7 +4,7 @@ import { Fingerprints } from "../../base/json/fingerprints.js";
 import { isObject, isSameJson } from "../../base/json/values.js";
 import type { Frame } from "../js/frame.js";
 import { type Walker, walkerOf } from "../js/walk.js";
-import { type Evaluate, toJs } from "../passes/to-js.js";
+import { type Compiled, toJs } from "../passes/to-js.js";
 import { collectionType, isOverMap, itemOf, keyOf } from "../tree/inspect.js";
 import type { Expression, Loop } from "../tree/nodes.js";
 import { type Behind, declared, keyFieldsOf, valueBehind } from "./behind.js";
@@ -14,9 +14,9 @@ import { type Summarize, summaryOf } from "./same-values.js";
 const MAX_PARTNERS = 16;
 
 /** One value for several, to be a key of a `Map`. It is `undefined` if all of them are. */
-export function jointValue(values: readonly Expression[]): Evaluate {
+export function jointValue(values: readonly Expression[]): Compiled {
   const parts = values.map(toJs);
-  if (parts.length === 1) return parts[0] as Evaluate;
+  if (parts.length === 1) return parts[0] as Compiled;
   return (frame) => {
     const found = parts.map((part) => part(frame));
     return found.every((one) => one === undefined) ? undefined : JSON.stringify(found);
@@ -51,7 +51,7 @@ export function pairingSummary(loop: Loop, byValue: boolean, fingerprints: Finge
 class OldItems {
   readonly #items: readonly unknown[];
   readonly #loop: Loop;
-  readonly #keyAt: Evaluate;
+  readonly #keyAt: Compiled;
   readonly #old: Frame;
   #byKey: Map<unknown, number[]> | undefined;
   /** The first key that was asked for, if no item has it. */
@@ -60,7 +60,7 @@ class OldItems {
   readonly #surplus = new Map<number, number>();
   readonly #fingerprints = new Fingerprints();
 
-  constructor(loop: Loop, keyAt: Evaluate, old: Frame, items: readonly unknown[]) {
+  constructor(loop: Loop, keyAt: Compiled, old: Frame, items: readonly unknown[]) {
     this.#items = items;
     this.#loop = loop;
     this.#keyAt = keyAt;
@@ -106,7 +106,7 @@ class OldItems {
 export class Partners {
   readonly #loop: Loop;
   readonly #walker: Walker;
-  readonly #keyAt: Evaluate;
+  readonly #keyAt: Compiled;
 
   constructor(loop: Loop) {
     this.#loop = loop;

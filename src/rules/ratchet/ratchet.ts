@@ -1,4 +1,4 @@
-// An update that changes nothing behind a violation is never refused for it. cel-ratchet.ts is the CEL form.
+// An update that changes nothing behind a violation is never denied for it. cel-ratchet.ts is the CEL form.
 import { Fingerprints } from "../../base/json/fingerprints.js";
 import { isContainer, isObject, isSameJson, own } from "../../base/json/values.js";
 import type { FieldError } from "../../k8s/field/error.js";
@@ -18,7 +18,8 @@ export type StoredTest = (error: FieldError) => boolean;
 /** Runs the check on the old object, and keeps a summary of each violation that it finds there. */
 function usualTest(check: Check, frame: Frame): StoredTest {
   const { loops, behind, isFunction, lookups } = check;
-  // What an item refers to can be deleted at any time, which must not freeze the item's other fields.
+  // Items with no key usually pair by all their fields. With a lookup they do not: the object that an item refers to can be
+  // deleted at any time, and an edit of any other field of that item would then count as a new violation.
   const pairsByValue = lookups.every(({ isOwnNamespace }) => isOwnNamespace) || isFunction;
   const fingerprints = new Fingerprints();
   const summarize = joined([
@@ -46,7 +47,7 @@ function usualTest(check: Check, frame: Frame): StoredTest {
   return (error) => stored.size > 0 && stored.has(summaryAt(frame, error));
 }
 
-/** For an update. The test is made only after a violation, so an allowed write never pays for it. */
+/** For an update. The test is made only after a violation, so a write that has none never pays for it. */
 export function storedTest(check: Check, frame: Frame): StoredTest {
   const { ownRatchet, loops } = check;
   if (cannotDeny(check, frame)) return () => true;
@@ -74,8 +75,8 @@ export function unchangedTest({ behind, loops }: Check, depth: number): (frame: 
   return (frame) => summarize(frame) === summarize(frame.old as Frame);
 }
 
-/** The field's new and old value. If either object lacks the way to it, they are the two values at which the way ends. */
-function storedValues({ steps }: FieldNode, { values, old }: Frame): unknown[] {
+/** The field's new and old value. If one of its parents is no object on either side, this gives those two parents. */
+function newAndOldValue({ steps }: FieldNode, { values, old }: Frame): unknown[] {
   return steps.reduce(
     (pair: unknown[], { name }) => (pair.every(isObject) ? pair.map((one) => own(one, name)) : pair),
     [values[OBJECT_SLOT], old?.values[OBJECT_SLOT]],
@@ -83,7 +84,7 @@ function storedValues({ steps }: FieldNode, { values, old }: Frame): unknown[] {
 }
 
 function isSameField(field: FieldNode, frame: Frame): boolean {
-  const [now, before] = storedValues(field, frame);
+  const [now, before] = newAndOldValue(field, frame);
   if (!isContainer(now)) return now === before;
   // Many checks read one large list, so the list itself is the key of a memo.
   const known = frame.memos.get(now) as { before: unknown; isSame: boolean } | undefined;
@@ -93,7 +94,7 @@ function isSameField(field: FieldNode, frame: Frame): boolean {
   return isSame;
 }
 
-/** A quick test that implies the others: the update stores the check's fields exactly as they were. */
+/** Quicker than `storedTest` and `unchangedTest`, and true only where they are: the update keeps the check's fields exactly as they were. */
 export function isUntouched({ fields, ifUnchanged }: Check, frame: Frame): boolean {
   return frame.forgives && ifUnchanged !== "reported" && fields.every((field) => isSameField(field, frame));
 }

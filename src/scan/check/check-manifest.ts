@@ -1,8 +1,8 @@
 import { isObject, type JsonObject } from "../../base/json/values.js";
 import { quote } from "../../base/text/printing.js";
 import { counted } from "../../base/text/words.js";
+import { hasRoute, isPlainWrite, requestedKind, writeOf } from "../../engine/admission/request.js";
 import { parseReview } from "../../engine/admission/review.js";
-import { hasRoute, isPlainWrite, requestedKind, writeOf } from "../../engine/admission/write.js";
 import type { FixedCaches } from "../../engine/lookups/caches.js";
 import type { Kind, Registry } from "../../engine/registry/registry.js";
 import { apiVersionOf, type GroupVersionKind, identityOf } from "../../k8s/identity.js";

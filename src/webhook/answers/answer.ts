@@ -3,8 +3,8 @@
 import { InputError } from "../../base/text/input-error.js";
 import { stackOf } from "../../base/text/printing.js";
 import { type AdmissionSettings, type Decision, decide } from "../../engine/admission/decide.js";
+import { requestedKind } from "../../engine/admission/request.js";
 import { parseReview } from "../../engine/admission/review.js";
-import { requestedKind } from "../../engine/admission/write.js";
 import type { Kind } from "../../engine/registry/registry.js";
 import { Budget } from "../../rules/js/budget.js";
 import { parseBody } from "./parse-body.js";

@@ -14,7 +14,7 @@ export interface DecisionRecord {
   readonly counts: readonly RuleCount[];
   readonly isOutOfTime: boolean;
   /** A rule that ran out of time has no `error`. */
-  readonly crashes: readonly { readonly rule: string; readonly error: string | undefined }[];
+  readonly failures: readonly { readonly rule: string; readonly error: string | undefined }[];
   readonly line: {
     readonly uid: string | undefined;
     readonly kind: string | undefined;
@@ -38,15 +38,15 @@ export function recordOf(
   durationMs: number,
 ): DecisionRecord {
   const { counts, denials, warnings } = tally;
-  const crashes = tally.crashes.map(({ rule, thrown }) => ({
+  const failures = tally.failures.map(({ rule, thrown }) => ({
     rule,
     error: thrown instanceof OutOfTime ? undefined : stackOf(thrown),
   }));
   return {
     knownKind: kind?.kind,
     counts,
-    isOutOfTime: crashes.some(({ error }) => error === undefined),
-    crashes,
+    isOutOfTime: failures.some(({ error }) => error === undefined),
+    failures,
     line: {
       uid: brief(request.uid),
       kind: brief(request.kind.kind),

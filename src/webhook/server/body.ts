@@ -64,6 +64,7 @@ export class BodyReader {
 
   #refusalOf(size: number, announced: number): Refusal | undefined {
     if (size > this.#limit) return this.#tooLarge();
+    // A body that is complete is never refused for lack of room.
     if (this.#held <= this.#totalLimit || size === announced) return undefined;
     // Reviews of ordinary size get twice the room, so they are the last to be refused.
     const isOrdinary = (announced || size) <= ORDINARY_BYTES;

@@ -11,9 +11,9 @@ export function recordAnswer({ code, record, stack }: Answer, log: Logger, metri
     log.warn({ code, reason: STATUS_CODES[code] }, "request refused");
     return;
   }
-  const { line, crashes } = record;
+  const { line, failures } = record;
   metrics.countDecision(record);
-  for (const { rule, error } of crashes)
+  for (const { rule, error } of failures)
     log.error(
       { uid: line.uid, kind: line.kind, rule, error },
       error === undefined ? "a review ran out of time" : "a rule threw",

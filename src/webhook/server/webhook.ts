@@ -74,7 +74,7 @@ export async function createWebhook(options: WebhookOptions): Promise<Server> {
   app.addContentTypeParser("application/json", (_request, payload, done) => bodies.read(payload, done));
 
   function send({ reply, answer: { code, text } }: Answered): void {
-    // Fastify would hang up on a caller who is still sending.
+    // After a body error Fastify closes the connection, and a caller who is still sending would lose our answer.
     if (code !== 200)
       reply.code(code).header("connection", reply.raw.shouldKeepAlive ? "keep-alive" : "close");
     if (code === 429) reply.header("retry-after", "1");
@@ -92,7 +92,7 @@ export async function createWebhook(options: WebhookOptions): Promise<Server> {
     finish([{ reply, answer: refusalAnswer(refusalOf(error)) }]);
 
   /** A review that has to wait, for a thread or for the API server, leaves its batch and is answered by itself. */
-  function judge({ body, reply }: Call): Answered | undefined {
+  function answerNow({ body, reply }: Call): Answered | undefined {
     const isAbandoned = (): boolean => reply.raw.socket?.destroyed !== false;
     const given = judges.answer({ body, matchedScope: scopeInPath(reply.request.url), isAbandoned });
     if (!(given instanceof Promise)) return { reply, answer: given };
@@ -103,7 +103,7 @@ export async function createWebhook(options: WebhookOptions): Promise<Server> {
     return undefined;
   }
 
-  const batch = new Batch<Call>((calls) => finish(calls.map(judge).filter((one) => one !== undefined)));
+  const batch = new Batch<Call>((calls) => finish(calls.map(answerNow).filter((one) => one !== undefined)));
 
   function answer(
     { body = NO_BODY }: FastifyRequest<{ Body: Buffer | undefined }>,

@@ -12,7 +12,7 @@ const MAIN_THREAD_MS = 25;
 const BANISHED_MS = 60_000;
 
 /**
- * Chooses where a review is judged, so that none can hold up an ordinary one:
+ * Chooses where a review is judged, so that none holds up the ordinary ones for long:
  * users' functions run in one thread, large and slow reviews in another, and all the rest at once, on the main thread.
  */
 export class Judges {

@@ -367,3 +367,13 @@ test.each(
   expect(() => one(rule, more)).toThrow(message);
   expect(() => one(rule, more)).toThrow('(in the rule "own")');
 });
+
+test("a lookup inside the list that each() walks is made", () => {
+  const validator = one(({ spec }, { objects }) => {
+    const hosts = spec.routes.map((route) => route.host);
+    return must(each(hosts.filter((host) => objects.named(STORE, host).exists())).eq("free"), "is a Store");
+  });
+  expect(lines(validator, { routes: [{ host: "s" }, { host: "t" }] }, [store("s", {})])).toEqual([
+    'spec.routes: Invalid value: "s": is a Store',
+  ]);
+});

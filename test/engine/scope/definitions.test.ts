@@ -227,7 +227,7 @@ test.each([
     evaluate({ kind, version: "v1", object, old: object }, Budget.unlimited(), (finding) =>
       findings.push(finding),
     );
-    expect(findings.map(({ outcome, refusesPods = false }) => [outcome, refusesPods])).toEqual([
+    expect(findings.map(({ outcome, podsAreDenied = false }) => [outcome, podsAreDenied])).toEqual([
       ["forgiven", tells],
     ]);
   },
@@ -244,4 +244,37 @@ test("an object that enters a selector cannot hide behind a stored wrong type", 
     spec: { hostPID: "yes" },
   }));
   expect(f.judge(validator, { object, old }).errors.map(({ rule }) => rule)).toEqual(["field-type"]);
+});
+
+test.each([
+  ["keeps the label", { a: "b" }, { a: "b" }, false],
+  ["gains the label", { a: "b" }, {}, false],
+  ["drops the label", {}, { a: "b" }, false],
+  ["never has the label", {}, {}, true],
+])("an update that %s of an objectSelector", (_, labels, oldLabels, allowed) => {
+  const validator = define(
+    { ...core("Pod"), objectSelector: { matchLabels: { a: "b" } } },
+    ({ spec }) => ({ small: must(spec.priority.atMost(1), "m") }),
+    { priority: z.int() },
+  );
+  const pod = (priority, own) => ({ metadata: { labels: own }, spec: { priority } });
+  const write = { object: pod(2, labels), old: pod(1, oldLabels) };
+  expect(f.judge(validator, write).allowed).toBe(allowed);
+});
+
+const team = (more, label = "team") =>
+  define({ name: "team", kinds: [core("Pod")], ...more }, ({ metadata }) => ({
+    own: must(present(entry(metadata.labels, label)), "m"),
+  }));
+
+test("a validator that is loaded twice counts once", () => {
+  expect(new Registry([team(), team()]).kinds[0].validators).toHaveLength(1);
+});
+
+test.each([
+  ["kinds", () => team({ kinds: [core("Secret")] })],
+  ["scope", () => team({ namespaces: ["a"] })],
+  ["rules", () => team({}, "owner")],
+])("a validator with another's name and rule ids, but other %s, is not dropped in silence", (_, other) => {
+  expect(() => new Registry([team(), other()])).toThrow("two validators have the name team");
 });

@@ -165,3 +165,27 @@ test.each([
     stderr: expect.stringContaining(message),
   });
 });
+
+test("two fields that print alike each get their own enum, and get it taken back", async () => {
+  const flags = (rules) => [
+    "--no-built-in",
+    `--validators=${validatorsModule(`export default f.defineValidator({
+      group: "test.example", versions: ["v1"], kind: "Thing", resource: "things",
+      schema: z.object({ spec: z.object({ "a.b": z.int(), a: z.object({ b: z.int() }) }) }), rules: ({ spec }) => (${rules}) });`)}`,
+  ];
+  const properties = {
+    "a.b": { type: "integer", enum: [1, 5] },
+    a: object({ b: { type: "integer", enum: [2, 6] } }),
+  };
+  const plain = crdOf("Thing", object({ spec: object(properties) }));
+  const { crd } = await decorate(
+    plain,
+    ...flags('{ one: f.oneOf(spec["a.b"], [1]), other: f.oneOf(spec.a.b, [2]) }'),
+  );
+  expect(specOf(crd).properties).toMatchObject({
+    "a.b": { enum: [1] },
+    a: { properties: { b: { enum: [2] } } },
+  });
+  const restored = await decorate(crd, ...flags("{ advice: f.warning(f.required(spec.a)) }"));
+  expect(specOf(restored.crd).properties).toEqual(properties);
+});

@@ -202,3 +202,20 @@ test("two callbacks that read a list of the same name each compare their own", (
   }));
   expect(f.judge(validator, { object, old }).errors.map(({ rule }) => rule)).toEqual(["first", "second"]);
 });
+
+test("a value is not forgiven because the stored object had it in the place of its parent", () => {
+  const validator = define({ size: z.int() }, ({ spec }) => ({ small: must(spec.size.atMost(1), "m") }));
+  expect(outcome(validator, { size: 2 }, 2)).toEqual(["spec.size Invalid"]);
+});
+
+test("a function's own unchanged() is asked even when its fields are untouched", () => {
+  const validator = define({ size: z.int() }, ({ spec }) => ({
+    never: f.rule({
+      description: "d",
+      reads: { size: spec.size },
+      check: (_, { at }) => f.fieldError.forbidden(at.size, "no"),
+      unchanged: () => () => false,
+    }),
+  }));
+  expect(outcome(validator, { size: 2 }, { size: 2 })).toEqual(["spec.size Forbidden"]);
+});
