@@ -190,3 +190,13 @@ test("a stored wrong type under one long key does not hide a new one under anoth
   const sizes = (second) => ({ sizes: { [`${LONG}1`]: "stored", [`${LONG}2`]: second } });
   expect(f.judge(validators, { object: thing(sizes("99")), old: thing(sizes(1)) }).allowed).toBe(false);
 });
+
+test("two lists that differ only in a constant have a loop each", () => {
+  const validator = define({ text: z.string() }, ({ spec }) => ({
+    commas: must(each(spec.text.split(",")).notEq("bad"), "m"),
+    colons: must(each(spec.text.split(":")).notEq("bad"), "m"),
+  }));
+  expect(f.judge(validator, { object: thing({ text: "a:bad" }) }).errors.map(({ rule }) => rule)).toEqual([
+    "colons",
+  ]);
+});

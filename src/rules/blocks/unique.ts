@@ -32,7 +32,6 @@ import { hasOnly } from "../tree/type.js";
 import { mention } from "./wording.js";
 
 interface Census {
-  readonly values: ReadonlySet<unknown>;
   /** How many items have each value that is repeated. */
   readonly counts: ReadonlyMap<unknown, number>;
   /** For each item that repeats an earlier one, by its index: which use of the value it is. */
@@ -58,14 +57,11 @@ const counterOf = memoized((node: CallNode) => {
       counts.set(value, count);
       uses.set(frame.keys[loop.slot], count);
     });
-    return { values, counts, uses };
+    return { counts, uses };
   });
   return {
     useAt: (frame: Frame): number => censusAt(frame).uses.get(frame.keys[loop.slot]) ?? 1,
-    oldCountAt(frame: Frame): number {
-      const [{ values, counts }, value] = [censusAt(frame.old as Frame), valueAt(frame)];
-      return counts.get(value) ?? Number(values.has(value));
-    },
+    oldCountAt: (frame: Frame): number => censusAt(frame.old as Frame).counts.get(valueAt(frame)) ?? 0,
   };
 });
 

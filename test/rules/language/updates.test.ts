@@ -219,3 +219,17 @@ test("a function's own unchanged() is asked even when its fields are untouched",
   }));
   expect(outcome(validator, { size: 2 }, { size: 2 })).toEqual(["spec.size Forbidden"]);
 });
+
+test("a wrong type inside an object is reported when a rule reads all of the object, and not when it tests its presence", () => {
+  const withRule = (rule) =>
+    define({ tls: z.object({ port: z.int() }) }, ({ spec }) => ({ own: rule(spec.tls) }));
+  const [now, before] = [{ tls: { port: "443" } }, { tls: { port: 443 } }];
+  expect(
+    outcome(
+      withRule((tls) => f.immutable(tls, { declaredOnly: true })),
+      now,
+      before,
+    ),
+  ).toEqual(["spec.tls.port TypeInvalid"]);
+  expect(outcome(withRule(f.required), now, before)).toEqual([]);
+});

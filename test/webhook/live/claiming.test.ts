@@ -50,7 +50,7 @@ async function claim({ lease, rivalHasHost = false, isDryRun = false }) {
 const [rival, mine] = [{ holder: named("rival") }, { holder: named("mine") }];
 const IN_FLIGHT = expect.stringContaining("a write of Thing rival has claimed it");
 
-test.concurrent.each([
+test.each([
   ["a free value is claimed", {}, ["create"]],
   [
     "a rival that has the value keeps it",
