@@ -4,8 +4,10 @@ const MAX_FINDINGS = 1000;
 /** An ordinary object takes fewer steps than this, and so never looks at the clock. */
 const FREE_STEPS = 1024;
 const STEPS_BETWEEN_LOOKS = 32;
-/** Extra time for screening and for comparing, as fractions of the budget. */
-const SHARES = { screen: 0.1, compare: 0.25 } as const;
+/** A rule that fails the screen runs again by itself, so on a large object the screen soon costs more than it saves. */
+const SCREEN_MS = 10;
+/** The extra time for comparing the fields of rules that failed, as a fraction of the budget. */
+const COMPARE_SHARE = 0.25;
 
 export class OutOfTime extends Error {
   constructor(ms: number) {
@@ -14,7 +16,7 @@ export class OutOfTime extends Error {
 }
 
 /** What time is spent on: a rule that can deny, one that only warns, the screen, or comparing the fields of a rule that failed. */
-export type Purpose = "deny" | "warn" | keyof typeof SHARES;
+export type Purpose = "deny" | "warn" | "screen" | "compare";
 
 /**
  * How much one review may take: so much time, and so many findings of each rule.
@@ -77,6 +79,7 @@ export class Budget {
   #leftMs(): number {
     const [{ ms, purpose }, used] = [this, this.#usedMs];
     if (purpose === "deny") return ms - used.deny;
-    return purpose === "warn" ? ms - used.deny - used.warn : ms * SHARES[purpose] - used[purpose];
+    if (purpose === "warn") return ms - used.deny - used.warn;
+    return purpose === "screen" ? Math.min(ms, SCREEN_MS) - used.screen : ms * COMPARE_SHARE - used.compare;
   }
 }

@@ -13,7 +13,7 @@ import { type Compiled, constantValue, toJs } from "../passes/to-js.js";
 import { wordsOf } from "../passes/to-words.js";
 import { classify, MISTYPED } from "../schema/classify.js";
 import { BOOLEAN, type Shape, TEXT, TEXT_LIST } from "../schema/shape.js";
-import { apply, applyToItems, demand } from "../tree/build.js";
+import { apply, applyToAll, applyToItems, demand } from "../tree/build.js";
 import { itemOf } from "../tree/inspect.js";
 import { bothOf, type CallNode, type Expression, firstOf, type LoopNode } from "../tree/nodes.js";
 import type { CallOperator, LoopOperator, Row } from "../tree/operator.js";
@@ -132,7 +132,7 @@ export function includes(list: Expression, wanted: Expression): Expression {
 
 export function isAmong(value: Expression, constants: readonly Expression[], usedBy: string): Expression {
   for (const choice of constants) commonType(value, choice, usedBy);
-  return apply(IN, value, ...constants);
+  return applyToAll(IN, [value, ...constants]);
 }
 
 /** The value that a map has for a key which is not known at load. */

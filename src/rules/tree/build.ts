@@ -27,6 +27,11 @@ function analysed<Node extends Expression>(node: Node): Node {
 }
 
 export function apply(operator: CallOperator, ...operands: readonly Expression[]): CallNode {
+  return applyToAll(operator, operands);
+}
+
+/** For more operands than JavaScript takes as arguments, which a long list of constants may be. */
+export function applyToAll(operator: CallOperator, operands: readonly Expression[]): CallNode {
   const parts = { kind: "call", operator, operands } as const;
   return analysed({ ...parts, type: operator.typeOf(parts, titleOf(operator, operands[0])) });
 }

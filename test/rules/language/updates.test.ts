@@ -233,3 +233,12 @@ test("a wrong type inside an object is reported when a rule reads all of the obj
   ).toEqual(["spec.tls.port TypeInvalid"]);
   expect(outcome(withRule(f.required), now, before)).toEqual([]);
 });
+
+test("in() takes more constants than a call takes arguments", () => {
+  const names = Array.from({ length: 150_000 }, (_, at) => `name-${at}`);
+  const validator = define({ name: z.string() }, ({ spec }) => ({ own: must(spec.name.in(names), "m") }));
+  expect(["name-149999", "other"].map((name) => outcome(validator, { name }))).toEqual([
+    [],
+    ["spec.name NotSupported"],
+  ]);
+});
