@@ -1,5 +1,6 @@
 // The values behind a violation: what an update must leave alone for the violation to count as an old one.
 import { distinctBy } from "../../base/distinct.js";
+import { memoized } from "../../base/memoized.js";
 import { ifSet, isSet, present } from "../operators/presence.js";
 import { factsOf } from "../passes/analyse.js";
 import { idOf } from "../passes/identity.js";
@@ -67,10 +68,10 @@ export function isLossy(behind: Behind): boolean {
 }
 
 /** The fields by which the items of a keyed list pair. */
-export function keyFieldsOf(loop: Loop): Expression[] {
+export const keyFieldsOf: (loop: Loop) => readonly Expression[] = memoized((loop) => {
   const type = collectionType(loop);
   return type.kind === "list" ? type.keys.map((name) => ifSet(propertyOf(itemOf(loop), name))) : [];
-}
+});
 
 /** A field, with all that the schema declares below it. Whatever is not set counts as absent. */
 export function declared(field: FieldNode): Behind[] {

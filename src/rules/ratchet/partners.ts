@@ -2,6 +2,7 @@
 // cel-partners.ts is the CEL form.
 import { Fingerprints } from "../../base/json/fingerprints.js";
 import { isObject, isSameJson } from "../../base/json/values.js";
+import { memoized } from "../../base/memoized.js";
 import type { Frame } from "../js/frame.js";
 import { type Walker, walkerOf } from "../js/walk.js";
 import { type Compiled, toJs } from "../passes/to-js.js";
@@ -24,16 +25,16 @@ export function jointValue(values: readonly Expression[]): Compiled {
 }
 
 /** A map's key, or the key fields of a keyed list. An ordinary list has none. */
-export function pairingKeysOf(loop: Loop): Expression[] {
+export function pairingKeysOf(loop: Loop): readonly Expression[] {
   return isOverMap(loop) ? [keyOf(loop)] : keyFieldsOf(loop);
 }
 
 /** The values by which an item with no key pairs. In a keyed list such an item is a rare mistake, so its own lists are left out. */
-export function pairingValuesOf(loop: Loop): Behind[] {
+export const pairingValuesOf: (loop: Loop) => readonly Behind[] = memoized((loop) => {
   const [type, keys] = [collectionType(loop), keyFieldsOf(loop)];
   if (type.kind === "list" && type.keysAreRequired) return keys.map(valueBehind);
   return declared(itemOf(loop)).filter((one) => keys.length === 0 || !("loop" in one));
-}
+});
 
 /** Gives an item and its partners the same text. Without `byValue`, all the items that have no key are partners. */
 export function pairingSummary(loop: Loop, byValue: boolean, fingerprints: Fingerprints): Summarize {
