@@ -54,8 +54,8 @@ function isLeftAlone(checks: readonly Check[], frame: Frame): boolean {
   );
 }
 
-/** After many forgiven violations the next one may still deny, unless the update leaves the rule's fields alone. */
-function mayYetDeny({ judging, mode, checks }: Task): boolean {
+/** False for a rule that only warns, and for one whose fields the update leaves alone. */
+function mayDeny({ judging, mode, checks }: Task): boolean {
   return mode === "deny" && !checks.every((check) => cannotDeny(check, judging.frame));
 }
 
@@ -103,7 +103,7 @@ class Evaluation {
     const [{ judging, mode, rule }, onViolation] = [task, this.#reporter(task)];
     let failure: { readonly thrown: unknown } | undefined;
     try {
-      this.#budget.begin(mode, rule?.userCode);
+      this.#budget.begin(mode, { userCode: rule?.userCode, mayDeny: () => mayDeny(task) });
       if (rule === undefined) findTypeViolations(judging.enforced.types, judging.frame, onViolation);
       else findViolations(rule, judging.frame, onViolation);
     } catch (thrown) {
@@ -134,7 +134,7 @@ class Evaluation {
         queries: judging.lookups?.decisiveQueries(),
       });
       // Stop at the limit, unless these were forgiven and a later one could still deny.
-      if (++counts[outcome] === this.#budget.maxFindings && !(isForgiven && mayYetDeny(task))) throw ENOUGH;
+      if (++counts[outcome] === this.#budget.maxFindings && !(isForgiven && mayDeny(task))) throw ENOUGH;
     };
   }
 

@@ -54,3 +54,23 @@ test("each rule stops at the budget's number of findings, but not while a new vi
     count({ tags: [...tags, "c"] }, { tags }),
   ]).toEqual([4, 3, 11]);
 });
+
+test("an endless rule whose fields an update leaves alone takes no time from the rules that can deny it", () => {
+  const validator = define(
+    { numbers: z.array(z.int()), tags: z.array(z.string()) },
+    ({ spec: { numbers, tags } }) => ({
+      cubic: must(
+        numbers.every((a) => numbers.every((b) => numbers.every((c) => a.plus(b).plus(c).atLeast(0)))),
+        "m",
+      ),
+      tags: f.when(f.changed(tags), must(f.each(tags).eq("a"), "m")),
+    }),
+  );
+  const numbers = [...Array(5000).keys()];
+  const [object, old] = [{ numbers, tags: Array(200).fill("a") }, { numbers }].map((spec) => thing(spec));
+  const found = [];
+  evaluate({ kind: new Registry([validator]).kinds[0], version: "v1", object, old }, new Budget(500), (one) =>
+    found.push(one),
+  );
+  expect(found).toMatchObject([failure("cubic", false)]);
+});

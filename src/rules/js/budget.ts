@@ -6,6 +6,8 @@ const FREE_STEPS = 1024;
 const STEPS_BETWEEN_LOOKS = 32;
 /** A rule that fails the screen runs again by itself, so on a large object the screen soon costs more than it saves. */
 const SCREEN_MS = 10;
+/** A rule that has run for this long is asked whether it can deny at all. */
+const SLOW_MS = 10;
 /** The extra time for comparing the fields of rules that failed, as a fraction of the budget. */
 const COMPARE_SHARE = 0.25;
 
@@ -17,6 +19,14 @@ export class OutOfTime extends Error {
 
 /** What time is spent on: a rule that can deny, one that only warns, the screen, or comparing the fields of a rule that failed. */
 export type Purpose = "deny" | "warn" | "screen" | "compare";
+
+/** What a budget needs to know of the rule that it is spent on. */
+export interface RunningRule {
+  /** Set if the rule calls a user's function. That takes no steps, so only a thread's budget can limit it: see webhook/threads/inside.ts. */
+  readonly userCode: symbol | undefined;
+  /** False if the update leaves the rule's fields alone, so that it can only warn. Finding that out takes time too. */
+  mayDeny(): boolean;
+}
 
 /**
  * How much one review may take: so much time, and so many findings of each rule.
@@ -32,6 +42,8 @@ export class Budget {
   #steps = FREE_STEPS;
   #hasLooked = false;
   #since: number | undefined;
+  /** The running rule, until it has been asked whether it may deny. */
+  #unasked: RunningRule | undefined;
 
   constructor(ms: number, maxFindings: number = MAX_FINDINGS) {
     this.ms = ms;
@@ -43,12 +55,9 @@ export class Budget {
     return new Budget(Number.POSITIVE_INFINITY, Number.POSITIVE_INFINITY);
   }
 
-  /**
-   * `userCode` names the rule, if it calls a function that a user wrote. Such a function takes no steps, so only
-   * the budget of a thread can limit it: see webhook/threads/inside.ts.
-   */
-  begin(purpose: Purpose, _userCode?: symbol): void {
+  begin(purpose: Purpose, rule?: RunningRule): void {
     this.purpose = purpose;
+    this.#unasked = purpose === "deny" ? rule : undefined;
     this.isSpent = false;
     // A rule that takes only a few steps gives its verdict even when the time is up.
     this.#steps = Math.max(this.#steps, STEPS_BETWEEN_LOOKS);
@@ -56,7 +65,9 @@ export class Budget {
   }
 
   end(): void {
-    if (this.#since !== undefined) this.#usedMs[this.purpose] += performance.now() - this.#since;
+    if (this.#since === undefined) return;
+    const elapsed = this.#elapsedMs(this.#since);
+    this.#usedMs[this.purpose] += elapsed;
     this.#since = undefined;
   }
 
@@ -67,12 +78,21 @@ export class Budget {
 
   /** Throws if the time is up. The clock starts at the first look. */
   lookAtClock(): void {
-    const now = performance.now();
     this.#hasLooked = true;
-    this.#since ??= now;
+    this.#since ??= performance.now();
     this.#steps = STEPS_BETWEEN_LOOKS;
-    this.isSpent = now - this.#since >= this.#leftMs();
+    this.isSpent = this.#elapsedMs(this.#since) >= this.#leftMs();
     if (this.isSpent) throw new OutOfTime(this.ms);
+  }
+
+  /** The time of a slow rule that turns out to be unable to deny counts as that of a warning. */
+  #elapsedMs(since: number): number {
+    const elapsed = performance.now() - since;
+    if (elapsed > SLOW_MS && this.#unasked) {
+      if (!this.#unasked.mayDeny()) this.purpose = "warn";
+      this.#unasked = undefined;
+    }
+    return elapsed;
   }
 
   /** Warnings get what the rules that deny have left, but take nothing from them: a slow warning must not cause a denial. */

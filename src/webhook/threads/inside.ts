@@ -3,7 +3,7 @@ import { type MessagePort, receiveMessageOnPort } from "node:worker_threads";
 import { stackOf } from "../../base/text/printing.js";
 import type { Registry } from "../../engine/registry/registry.js";
 import type { Purpose } from "../../rules/js/budget.js";
-import { Budget, OutOfTime } from "../../rules/js/budget.js";
+import { Budget, OutOfTime, type RunningRule } from "../../rules/js/budget.js";
 import { type Answer, answerTo } from "../answers/answer.js";
 import { clusterJudge, type ReviewCluster } from "../live/cluster-judge.js";
 import { ConfirmationError } from "../live/confirmations.js";
@@ -38,8 +38,9 @@ class WatchedBudget extends Budget {
   }
 
   /** A function that has already ended a thread on this job fails at once, for the same reason. */
-  override begin(purpose: Purpose, userCode?: symbol): void {
-    super.begin(purpose);
+  override begin(purpose: Purpose, rule?: RunningRule): void {
+    super.begin(purpose, rule);
+    const userCode = rule?.userCode;
     if (userCode === undefined) return;
     const [{ id, failed }, position] = [this.#job, this.#functions.indexOf(userCode) + 1];
     if (failed.has(position) || failed.has(0)) {
