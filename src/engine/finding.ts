@@ -1,6 +1,5 @@
 import { messageOf } from "../base/text/printing.js";
-import type { FieldError } from "../k8s/field/error.js";
-import { errorBody, errorDetail } from "../k8s/field/error.js";
+import { errorBody, errorDetail, type FieldError } from "../k8s/field/error.js";
 import type { Path } from "../k8s/field/path.js";
 import type { CacheQuery } from "./lookups/bound-lookup.js";
 

@@ -169,6 +169,8 @@ const CANARIES = [
   [safePod({ securityContext: { runAsUser: 0 } }), "run-as-user"],
 ];
 
+const COVERED_BY_RESTRICTED = ["capabilities", "host-path", "privileged"];
+
 describe.each(Object.keys(ENFORCERS))("the %s", (enforcer) => {
   test.for(LEVELS)(
     "and Pod Security admission agree on each control at %s",
@@ -198,7 +200,10 @@ describe.each(Object.keys(ENFORCERS))("the %s", (enforcer) => {
       });
       expect(differences.slice(0, 3), `${differences.length} differences`).toEqual([]);
 
-      const failed = distinct(denials.flatMap(({ rules }) => rules));
+      // The API server runs policies in no fixed order. When the restricted one is first, it refuses every Pod
+      // that breaks one of these baseline controls. The baseline level shows that they fail.
+      const mayBeHidden = enforcer === "policies" && level === "restricted" ? COVERED_BY_RESTRICTED : [];
+      const failed = distinct([...denials.flatMap(({ rules }) => rules), ...mayBeHidden]);
       expect(failed).toEqual(distinct(Object.keys(controlsAt(level))));
       // An allowed write passes every control.
       expect(denials.filter(({ rules }) => rules.length === 0).length).toBeGreaterThan(writes.length / 10);

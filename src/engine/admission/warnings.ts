@@ -1,7 +1,6 @@
 import { shorten } from "../../base/text/printing.js";
 import { withRuleId } from "../../k8s/field/error.js";
-import type { Finding } from "../finding.js";
-import { findingMessage } from "../finding.js";
+import { type Finding, findingMessage } from "../finding.js";
 import { moreText, type Tally } from "./tally.js";
 
 // The API server's limits: past the total it cuts every warning short and drops the rest.

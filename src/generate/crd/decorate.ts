@@ -13,8 +13,7 @@ import {
   type SchemaNode,
   schemasOf,
 } from "../../k8s/structural/definitions.js";
-import type { Check } from "../../rules/checks/check.js";
-import { groupsOf } from "../../rules/checks/check.js";
+import { type Check, groupsOf } from "../../rules/checks/check.js";
 import { wordsOf } from "../../rules/passes/to-words.js";
 import { celEntries, type PlacedEntry } from "./cel-entries.js";
 import { CostBudget } from "./cost-budget.js";

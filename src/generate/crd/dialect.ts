@@ -14,8 +14,7 @@ import {
 } from "../../base/cel/tree.js";
 import { allNodes, type SchemaNode } from "../../k8s/structural/definitions.js";
 import type { Dialect } from "../../rules/cel/context.js";
-import type { Term } from "../../rules/cel/terms.js";
-import { celZero } from "../../rules/cel/terms.js";
+import { celZero, type Term } from "../../rules/cel/terms.js";
 import { isLoop, isOverMap, itemOf, positionOf } from "../../rules/tree/inspect.js";
 import type { FieldNode, Step } from "../../rules/tree/nodes.js";
 import { isConverted, nodeOf, nodesDownTo } from "./field-nodes.js";

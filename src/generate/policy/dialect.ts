@@ -9,10 +9,8 @@ import {
   nodesOf,
   select,
 } from "../../base/cel/tree.js";
-import type { Dialect } from "../../rules/cel/context.js";
-import { CelContext } from "../../rules/cel/context.js";
-import type { Term } from "../../rules/cel/terms.js";
-import { alwaysPresent, celZero, valueOr } from "../../rules/cel/terms.js";
+import { CelContext, type Dialect } from "../../rules/cel/context.js";
+import { alwaysPresent, celZero, type Term, valueOr } from "../../rules/cel/terms.js";
 import { nameOf, placeOf } from "../../rules/passes/place.js";
 import { OBJECT_SLOT, USER_SLOT } from "../../rules/tree/fields.js";
 import { collectionType, isOverMap, itemOf } from "../../rules/tree/inspect.js";

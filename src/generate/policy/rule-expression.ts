@@ -11,8 +11,7 @@ import {
   method,
 } from "../../base/cel/tree.js";
 import type { CelContext } from "../../rules/cel/context.js";
-import type { CelForm, Check, CheckGroup } from "../../rules/checks/check.js";
-import { groupsOf } from "../../rules/checks/check.js";
+import { type CelForm, type Check, type CheckGroup, groupsOf } from "../../rules/checks/check.js";
 import { behindId, loopsOf } from "../../rules/ratchet/behind.js";
 import { celIsStored, celPartners } from "../../rules/ratchet/cel-partners.js";
 import { celUnchanged, celUntouched, celWasStored } from "../../rules/ratchet/cel-ratchet.js";

@@ -32,8 +32,7 @@ import { MISTYPED } from "../schema/classify.js";
 import { normalize } from "../schema/normalize.js";
 import { BOOLEAN, type Shape } from "../schema/shape.js";
 import { apply, old } from "../tree/build.js";
-import type { CallNode, Expression, FieldNode } from "../tree/nodes.js";
-import { firstOf } from "../tree/nodes.js";
+import { type CallNode, type Expression, type FieldNode, firstOf } from "../tree/nodes.js";
 import type { CallOperator } from "../tree/operator.js";
 import { mention } from "./wording.js";
 

@@ -21,16 +21,22 @@ import { IP_RANGE, IS_CIDR, OVERLAPS } from "../operators/network.js";
 import { strict } from "../operators/strict.js";
 import { factsOf } from "../passes/analyse.js";
 import { mistypedTest } from "../passes/mistyped.js";
-import type { Place } from "../passes/place.js";
-import { placeOf } from "../passes/place.js";
+import { type Place, placeOf } from "../passes/place.js";
 import { celCondition, toCel } from "../passes/to-cel.js";
 import { toJs } from "../passes/to-js.js";
 import { BOOLEAN, TEXT, TEXT_LIST } from "../schema/shape.js";
 import { apply, applyToItems, demand, old } from "../tree/build.js";
 import { itemOf } from "../tree/inspect.js";
 import { eachLoop } from "../tree/loops.js";
-import type { CallNode, Expression, FieldNode, Loop, LoopNode } from "../tree/nodes.js";
-import { bothOf, firstOf } from "../tree/nodes.js";
+import {
+  bothOf,
+  type CallNode,
+  type Expression,
+  type FieldNode,
+  firstOf,
+  type Loop,
+  type LoopNode,
+} from "../tree/nodes.js";
 import type { CallOperator, LoopOperator } from "../tree/operator.js";
 import { mention, pathOf } from "./wording.js";
 

@@ -25,8 +25,7 @@ import { apply, demand } from "../tree/build.js";
 import { OBJECT_SLOT } from "../tree/fields.js";
 import { asCall, conjunctsOf } from "../tree/inspect.js";
 import type { Lookup } from "../tree/lookup.js";
-import type { Declaration, Expression } from "../tree/nodes.js";
-import { firstOf } from "../tree/nodes.js";
+import { type Declaration, type Expression, firstOf } from "../tree/nodes.js";
 import type { CallOperator } from "../tree/operator.js";
 import { mention } from "./wording.js";
 

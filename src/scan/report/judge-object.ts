@@ -1,8 +1,7 @@
 import type { JsonPath } from "../../base/json/values.js";
 import { evaluate } from "../../engine/evaluate.js";
 import type { Finding } from "../../engine/finding.js";
-import type { Judging } from "../../engine/judging.js";
-import { judgingsOf } from "../../engine/judging.js";
+import { type Judging, judgingsOf } from "../../engine/judging.js";
 import { withNamespaceLabels } from "../../engine/lookups/outside-admission.js";
 import { uncheckedRules } from "../../engine/lookups/unchecked.js";
 import type { Write } from "../../engine/write.js";

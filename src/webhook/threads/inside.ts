@@ -2,8 +2,7 @@
 import { type MessagePort, receiveMessageOnPort } from "node:worker_threads";
 import { stackOf } from "../../base/text/printing.js";
 import type { Registry } from "../../engine/registry/registry.js";
-import type { Purpose } from "../../rules/js/budget.js";
-import { Budget, OutOfTime, type RunningRule } from "../../rules/js/budget.js";
+import { Budget, OutOfTime, type Purpose, type RunningRule } from "../../rules/js/budget.js";
 import { type Answer, answerTo } from "../answers/answer.js";
 import { clusterJudge, type ReviewCluster } from "../live/cluster-judge.js";
 import { ConfirmationError } from "../live/confirmations.js";
