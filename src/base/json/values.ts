@@ -57,16 +57,3 @@ function pairMembers(a: JsonObject, b: JsonObject, pairs: unknown[]): boolean {
   for (const key of keys) pairs.push(a[key], own(b, key));
   return keys.length === Object.keys(b).length;
 }
-
-/** Whether a value holds over 2,000 values, counting 32 characters of text as one. Counting stops at that limit. */
-export function isLargeJson(root: unknown): boolean {
-  let room = 2000;
-  const waiting = [root];
-  for (const value of waiting) {
-    const members = Array.isArray(value) ? value : isContainer(value) ? Object.values(value) : [];
-    room -= typeof value === "string" ? value.length / 32 : members.length;
-    if (room < 0) return true;
-    waiting.push(...members);
-  }
-  return false;
-}

@@ -1,5 +1,6 @@
 // The requests by which a field can change. They follow from what the rules read, so no author has to name them.
 
+import { distinctBy } from "../../base/distinct.js";
 import { listed } from "../../base/text/words.js";
 import { jsonPathOf } from "../../k8s/field/path.js";
 import {
@@ -122,7 +123,7 @@ function objectRoutes<Enforced extends WithRule>(
       const fields = shared.map((steps) =>
         steps.includes("*") ? steps.slice(0, steps.indexOf("*")) : steps,
       );
-      const guarded = [...new Map(fields.map((steps) => [JSON.stringify(steps), steps])).values()];
+      const guarded = distinctBy(fields, (steps) => JSON.stringify(steps));
       return guarded.length === 0
         ? []
         : [{ subresource, operations: ["UPDATE"], payload: "object", rules, guarded }];

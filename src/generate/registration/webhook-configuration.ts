@@ -1,3 +1,4 @@
+import { distinctBy } from "../../base/distinct.js";
 import type { JsonObject } from "../../base/json/values.js";
 import { webhookPath } from "../../engine/admission/webhook-path.js";
 import type { Kind, Registry } from "../../engine/registry/registry.js";
@@ -31,7 +32,10 @@ function clientConfig(path: string, { url, service, namespace, ca }: WebhookTarg
  */
 function webhooksOf(kind: Kind, target: WebhookTarget, exemptions: Exemptions): Webhook[] {
   const running = kind.validators.filter(({ routes }) => routes.length > 0);
-  const scopes = [...new Map(running.map(({ scope }) => [scope.id, scope])).values()];
+  const scopes = distinctBy(
+    running.map(({ scope }) => scope),
+    ({ id }) => id,
+  );
   // The server's own namespace is exempt, since otherwise the server could not be repaired while it is down.
   const namespaces = [target.namespace, ...exemptions.namespaces];
   return scopes.map(({ id, namespaceLabels }, at) => {

@@ -1,4 +1,5 @@
 import { memoized } from "../../base/memoized.js";
+import { namesOf } from "../tree/fields.js";
 import { isLoop } from "../tree/inspect.js";
 import type { Index } from "../tree/lookup.js";
 import { childrenOf, type Expression, type Root } from "../tree/nodes.js";
@@ -18,7 +19,7 @@ function headOf(node: Expression): string {
     case "constant":
       return JSON.stringify(node.value);
     case "field":
-      return rootId(node.root) + JSON.stringify(node.steps.map(({ name }) => name));
+      return rootId(node.root) + JSON.stringify(namesOf(node));
     case "key":
       return `key of ${rootId(node.loop)}`;
     case "call":

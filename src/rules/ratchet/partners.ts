@@ -5,7 +5,7 @@ import { isObject, isSameJson } from "../../base/json/values.js";
 import { memoized } from "../../base/memoized.js";
 import type { Frame } from "../js/frame.js";
 import { type Walker, walkerOf } from "../js/walk.js";
-import { type Compiled, toJs } from "../passes/to-js.js";
+import { type Compiled, keyMaker, toJs } from "../passes/to-js.js";
 import { collectionType, isOverMap, itemOf, keyOf } from "../tree/inspect.js";
 import type { Expression, Loop } from "../tree/nodes.js";
 import { type Behind, declared, keyFieldsOf, valueBehind } from "./behind.js";
@@ -16,12 +16,9 @@ const MAX_PARTNERS = 16;
 
 /** One value for several, to be a key of a `Map`. It is `undefined` if all of them are. */
 export function jointValue(values: readonly Expression[]): Compiled {
-  const parts = values.map(toJs);
-  if (parts.length === 1) return parts[0] as Compiled;
-  return (frame) => {
-    const found = parts.map((part) => part(frame));
-    return found.every((one) => one === undefined) ? undefined : JSON.stringify(found);
-  };
+  const [first, second] = values;
+  if (first === undefined) return () => undefined;
+  return second === undefined ? toJs(first) : keyMaker(values);
 }
 
 /** A map's key, or the key fields of a keyed list. An ordinary list has none. */
