@@ -6,6 +6,7 @@ import { identityOf } from "../k8s/identity.js";
 import { ALL_CONNECTIONS } from "../k8s/scope/kubernetes-kinds.js";
 import type { User } from "../rules/checks/rule.js";
 import { Budget } from "../rules/js/budget.js";
+import { refuseUnknownOptions } from "../rules/language/arguments.js";
 import type { Exception } from "../rules/validator/exception.js";
 import type { Validator } from "../rules/validator/validator.js";
 import { evaluate } from "./evaluate.js";
@@ -92,11 +93,17 @@ function cachesOf(registry: Registry, objects: readonly object[]): FixedCaches {
 
 /** For tests: judges a write as the webhook would, by one validator or by several with their exceptions. What a rule throws is thrown on. */
 export function judge(validators: Validator | readonly (Validator | Exception)[], given: TestWrite): Verdict {
-  const { object, old, user, objects } = given;
+  refuseUnknownOptions(given, "judge()", ["object", "old", "user", "objects", "request"]);
+  const { object, old, user, objects, request } = given;
   const registry = new Registry([validators].flat());
   const kind = kindToJudge(registry, object);
   const version =
     kind.versions.find((one) => one === identityOf(object).version) ?? (kind.versions[0] as string);
+
+  const [identity, caches] = [identityOf(object), objects && cachesOf(registry, objects)];
+  const namespace = identity.namespace || "default";
+  // A request that writes nothing is about an object that is stored.
+  if (request) caches?.add(object as JsonObject, { ...identity, ...kind, version, namespace });
 
   const findings: Finding[] = [];
   const write = withNamespaceLabels({
@@ -106,10 +113,7 @@ export function judge(validators: Validator | readonly (Validator | Exception)[]
     old: old as JsonObject | undefined,
     user,
     ...routeOf(given),
-    ...(objects && {
-      caches: cachesOf(registry, objects),
-      namespace: identityOf(object).namespace || "default",
-    }),
+    ...(caches && { caches, namespace }),
   });
   evaluate(write, Budget.unlimited(), (finding) => findings.push(finding));
   const failure = findings.find(({ outcome }) => outcome === "error");

@@ -37,6 +37,8 @@ export default [
   f.defineValidator({ ...custom("Zone"), schema: none, rules: ({ metadata }) => ({ "zone-name": must(metadata.name.startsWith("z"), "must start with z") }) }),
   f.defineValidator({ name: "protection", kinds: [core("Namespace"), core("ConfigMap")], exemptNamespaces, schema: none,
     rules: ({ metadata }) => ({ protected: f.onDelete(must(not(present(entry(metadata.labels, "protected"))), "cannot be deleted")) }) }),
+  f.defineValidator({ name: "proxies", kinds: [core("Service"), core("Pod"), core("Node")], schema: none, rules: ({ metadata }, { user }) => ({
+    "no-proxy": f.onConnect("proxy", when(metadata.name.eq("vault"), isRestorer(user))) }) }),
   f.defineValidator({ ...core("Pod"), namespaces: ["production"], schema: none, rules: ({ metadata }, { user }) => ({
     "no-exec": f.onConnect(["exec", "attach"], isRestorer(user)),
     "keep-db": f.onDelete(when(metadata.name.startsWith("db"), isRestorer(user)), { eviction: true }),
@@ -266,6 +268,20 @@ describe.each(Object.keys(ENFORCERS))("under the %s", (enforcer) => {
     for (const message of [await exec("production", "restorer"), await exec("default")])
       expect(message).toContain("does not have a host assigned");
   });
+
+  test.each(["namespaces/default/services", "namespaces/default/pods", "nodes"])(
+    "a proxy to %s is judged by the object's name, however it is written",
+    async (collection) => {
+      const statuses = (names) =>
+        Promise.all(
+          names.map(async (name) => (await cluster.api(`/api/v1/${collection}/${name}/proxy/`)).status),
+        );
+      const guarded = ["vault", "vault:80", "vault:", "https:vault:web", "https:vault:", ":vault:80"];
+      expect(await statuses(guarded)).toEqual(guarded.map(() => 403));
+      // No such object exists, so a connection that is admitted ends here.
+      expect(await statuses(["web", "web:vault", "https:web:vault"])).toEqual([404, 404, 404]);
+    },
+  );
 
   // Last, since it stops the server.
   test("a status write that changes nothing guarded needs no webhook", async () => {

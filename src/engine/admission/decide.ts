@@ -14,7 +14,7 @@ import { evaluate } from "../evaluate.js";
 import { findingMessage } from "../finding.js";
 import type { Kind, Registry } from "../registry/registry.js";
 import type { Write } from "../write.js";
-import { hasRoute, holdsNameAlone, isPlainWrite, requestedKind, writeOf } from "./request.js";
+import { hasRoute, holdsNameAlone, isPlainWrite, requestedKind, requestedName, writeOf } from "./request.js";
 import type { AdmissionRequest, AdmissionResponse } from "./review.js";
 import { moreText, Tally } from "./tally.js";
 import { fitWarning, warningsOf } from "./warnings.js";
@@ -39,8 +39,9 @@ export interface AdmissionSettings {
 }
 
 /** `request.name` is empty for a generated name and for a deletecollection. */
-function nameOf({ object, oldObject, name }: AdmissionRequest): string {
-  return shorten(textAt(object ?? oldObject, ["metadata", "name"]) || (name ?? ""), MAX_NAME_LENGTH);
+function nameOf(request: AdmissionRequest): string {
+  const own = textAt(request.object ?? request.oldObject, ["metadata", "name"]);
+  return shorten(own || (requestedName(request) ?? ""), MAX_NAME_LENGTH);
 }
 
 function causesOf(tally: Tally): Cause[] {

@@ -3,6 +3,7 @@
 import { InputError } from "../../base/text/input-error.js";
 import type { DenyCode } from "../../k8s/field/status.js";
 import { Budget, DEFAULT_BUDGET_MS } from "../../rules/js/budget.js";
+import { refuseUnknownOptions } from "../../rules/language/arguments.js";
 import { type Exception, isException } from "../../rules/validator/exception.js";
 import { isValidator, type Validator } from "../../rules/validator/validator.js";
 import { Registry } from "../registry/registry.js";
@@ -28,8 +29,10 @@ export interface ReviewAnswer extends Omit<Review, "request"> {
  */
 export function admissionHandler(
   validators: Validator | readonly (Validator | Exception)[],
-  { mode = [], denyCode = 422, onRuleError }: HandlerOptions = {},
+  options: HandlerOptions = {},
 ): (review: unknown, path?: string) => ReviewAnswer {
+  refuseUnknownOptions(options, "admissionHandler()", ["mode", "denyCode", "onRuleError"]);
+  const { mode = [], denyCode = 422, onRuleError } = options;
   const loaded = [validators].flat();
   if (loaded.length === 0 || !loaded.every((one) => isValidator(one) || isException(one)))
     throw new InputError("admissionHandler takes a validator, or a list of validators and exceptions");

@@ -42,17 +42,23 @@ function objectOf(request: AdmissionRequest, name: "object" | "oldObject"): Json
   throw new InputError(`not an AdmissionReview: request.${name}: expected an object on ${request.operation}`);
 }
 
+/** A proxy's request names its target as the client wrote it: `vault`, `vault:80` or `https:vault:web`. */
+export function requestedName({ name, subResource }: AdmissionRequest): string | undefined {
+  const parts = subResource === "proxy" ? name?.split(":") : [name];
+  return parts?.[parts.length === 3 ? 1 : 0] ?? undefined;
+}
+
 export function writeOf(
   request: AdmissionRequest,
   { kind, version }: Requested,
   matchedScope?: string,
 ): Write {
-  const { operation, name, namespace } = request;
+  const { operation, namespace } = request;
   return {
     kind,
     version,
     object: holdsNameAlone(request)
-      ? { metadata: { name, namespace } }
+      ? { metadata: { name: requestedName(request), namespace } }
       : objectOf(request, operation === "DELETE" ? "oldObject" : "object"),
     old: operation === "UPDATE" ? objectOf(request, "oldObject") : undefined,
     user: request.userInfo ?? { username: "", groups: [] },

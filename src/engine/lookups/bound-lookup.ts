@@ -34,6 +34,8 @@ export interface CacheQuery {
   readonly namespace: string | undefined;
   readonly name: string | undefined;
   readonly key: string | undefined;
+  /** It asks for the Namespace or the stored object that the request is about, so a cache that has no answer is behind. */
+  readonly mustExist?: boolean;
 }
 
 function keyFields({ index = [] }: Lookup): CachedField[] {

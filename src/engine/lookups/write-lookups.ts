@@ -35,11 +35,13 @@ export class WriteLookups implements Lookups {
   readonly written: WrittenObject;
   readonly #caches: Caches;
   readonly #bound: ReadonlyMap<Lookup, BoundLookup>;
+  readonly #write: Write;
 
   constructor(caches: Caches, bound: ReadonlyMap<Lookup, BoundLookup>, write: Write) {
     const { kind, object, name } = write;
     this.#caches = caches;
     this.#bound = bound;
+    this.#write = write;
     this.written = {
       kind: { group: kind.group, kind: kind.kind },
       namespace: kind.scope === "Cluster" ? "" : namespaceOf(write),
@@ -61,19 +63,38 @@ export class WriteLookups implements Lookups {
     const target = lookup.targets.find((one) => one.namespace === undefined || one.namespace === wanted);
     const namespace = lookup.kind.scope === "Cluster" ? undefined : wanted;
     const name = lookup.isOwnNamespace ? written.namespace : query.name;
+    const mustExist =
+      lookup.isOwnNamespace || (this.#findsItself(lookup) && this.#isItself(lookup, namespace ?? "", name));
     return target && canExist(namespace, name)
-      ? { lookup, target, namespace, name, key: query.key }
+      ? { lookup, target, namespace, name, key: query.key, mustExist }
       : undefined;
   }
 
-  /** The object that is written is never among the others. */
+  /** An object is not among its own others, except that a connection finds it, and so does a delete that asks for it by name. */
+  #findsItself({ isOwnName }: Lookup): boolean {
+    const { operation, subresource } = this.#write;
+    return (
+      operation === "CONNECT" ||
+      (isOwnName === true && (operation === "DELETE" || subresource === "eviction"))
+    );
+  }
+
+  #isItself({ kind }: BoundLookup, namespace: string, name: string | undefined): boolean {
+    const { written } = this;
+    return (
+      name === written.name &&
+      namespace === written.namespace &&
+      kind.kind === written.kind.kind &&
+      kind.group === written.kind.group
+    );
+  }
+
   *find(query: Query): Generator<OtherObject> {
-    const [{ written }, cacheQuery] = [this, this.cacheQueryOf(query)];
+    const cacheQuery = this.cacheQueryOf(query);
     if (cacheQuery === undefined) return;
-    const { group, kind } = cacheQuery.lookup.kind;
-    const isOwnKind = group === written.kind.group && kind === written.kind.kind;
+    const { lookup } = cacheQuery;
     for (const other of this.#caches.find(cacheQuery))
-      if (!(isOwnKind && other.name === written.name && other.namespace === written.namespace)) yield other;
+      if (!this.#isItself(lookup, other.namespace, other.name) || this.#findsItself(lookup)) yield other;
   }
 
   markDecisive(query: Query): void {

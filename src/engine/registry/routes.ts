@@ -49,7 +49,7 @@ export interface Route<Enforced extends WithRule> {
 
 export interface Routing<Enforced extends WithRule> {
   readonly routes: readonly Route<Enforced>[];
-  /** By rule id: the requests that can change the rule's fields, and that it cannot judge. */
+  /** By rule id: the requests that can do what the rule forbids, and that it cannot judge. */
   readonly gaps: ReadonlyMap<string, readonly string[]>;
 }
 
@@ -197,6 +197,9 @@ export function routingOf<Enforced extends WithRule>(
     const judged = checks.filter((_, at) => reasons[at] === undefined);
     return judged.length === 0 ? [] : { ...enforced, rule: { ...rule, checks: judged } };
   });
+  const isCustom = knownScope(target.kind) === undefined;
+  for (const { id } of rules.filter(({ rule }) => isCustom && rule.occasion?.operation === "DELETE"))
+    gaps.set(id, ["the deletion of its CRD, which removes every object with no review"]);
   const routes: Route<Enforced>[] = [
     ...(onWrites.length > 0 ? objectRoutes(onWrites, target) : []),
     ...(scaled

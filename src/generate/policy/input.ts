@@ -1,6 +1,6 @@
 // What a policy's rules read of a request. It is the CEL form of the frame that engine/judging.ts makes.
-import { and, equal, NULL, not } from "../../base/cel/logic.js";
-import { binary, type Cel, call, global, list, literal } from "../../base/cel/tree.js";
+import { and, choose, equal, NULL, not } from "../../base/cel/logic.js";
+import { binary, type Cel, call, global, index, list, literal, method, select } from "../../base/cel/tree.js";
 import type { EnforcedRoute } from "../../engine/registry/enforced.js";
 import type { LabelRequirement } from "../../k8s/scope/label-selector.js";
 import type { Dialect } from "../../rules/cel/context.js";
@@ -34,17 +34,23 @@ function metBefore({ key, operator, values = [] }: LabelRequirement): Cel {
   return operator === "In" || operator === "Exists" ? isMet : not(isMet);
 }
 
-function nameAlone(): Record<string, Cel> {
-  // `namespace` is a reserved word, so it is read as a key, which needs `dyn`.
-  const ofRequest = (name: string): Cel =>
-    celAt(call("dyn", global("request")), [name], call("dyn", literal(null)));
-  return { metadata: celObject({ name: ofRequest("name"), namespace: ofRequest("namespace") }) };
+// `namespace` is a reserved word, so it is read as a key, which needs `dyn`.
+const ofRequest = (name: string): Cel => celAt(call("dyn", global("request")), [name], call("dyn", NULL));
+
+/** The CEL form of `requestedName`. No Pod, Service or Node has a colon in its own name. */
+function connectedName(): Cel {
+  const parts = method(select(global("request"), "name"), "split", literal(":"));
+  return index(parts, choose(equal(call("size", parts), literal(3)), literal(1), literal(0)));
+}
+
+function nameAlone(name: Cel): Record<string, Cel> {
+  return { metadata: celObject({ name, namespace: ofRequest("namespace") }) };
 }
 
 function scaledObject(scale: Cel, [top = "", ...rest]: readonly string[]): Cel {
   const count = celAt(scale, ["spec", "replicas"], literal(0));
   return celObject({
-    ...nameAlone(),
+    ...nameAlone(ofRequest("name")),
     [top]: rest.reduceRight((inner, name) => celObject({ [name]: inner }), count),
   });
 }
@@ -54,7 +60,7 @@ export function policyInput(
   share: Dialect["share"],
 ): PolicyInput {
   function seen(object: Cel): Cel {
-    if (payload === "name") return share("named", celObject(nameAlone()));
+    if (payload === "name") return share("named", celObject(nameAlone(connectedName())));
     if (scaled) return share("scaled", scaledObject(object, scaled));
     return isWorkload ? celPodView(object, share) : object;
   }

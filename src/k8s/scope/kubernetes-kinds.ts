@@ -1,4 +1,5 @@
 // What Kubernetes' own kinds are called, and what can be done to them.
+import { listed } from "../../base/text/words.js";
 
 export type KindScope = "Namespaced" | "Cluster";
 
@@ -43,6 +44,19 @@ const WITH_STATUS =
   "Namespace Node PersistentVolume PersistentVolumeClaim Pod ReplicationController ResourceQuota Service DaemonSet Deployment ReplicaSet StatefulSet CronJob Job HorizontalPodAutoscaler PodDisruptionBudget CustomResourceDefinition APIService CertificateSigningRequest FlowSchema PriorityLevelConfiguration Ingress ServiceCIDR ResourceClaim VolumeAttachment";
 
 const WITH_SCALE = "Deployment ReplicaSet ReplicationController StatefulSet";
+
+/** The kinds above that a cluster may still serve in a beta version. The others' alpha and beta versions are all removed. */
+const WITH_BETA =
+  "DeviceClass IPAddress ResourceClaim ResourceClaimTemplate ResourceSlice ServiceCIDR VolumeAttributesClass";
+
+/** The kinds that are only ever the body of a request for another kind's subresource, and what to write in their place. */
+const OF_SUBRESOURCES: Readonly<Record<string, string>> = {
+  "autoscaling/Scale": "a Scale is judged through the validator of the kind that it scales",
+  "policy/Eviction":
+    "an Eviction is judged through a validator of Pod, by onDelete(rule, { eviction: true })",
+  "authentication.k8s.io/TokenRequest":
+    "a TokenRequest is a subresource of a ServiceAccount, and is not judged",
+};
 
 export const ALL_CONNECTIONS = ["exec", "attach", "portforward", "proxy"] as const;
 
@@ -100,12 +114,25 @@ export function whyNeverSent(name: KindName): string | undefined {
   const { group, kind } = name;
   if (group === "admissionregistration.k8s.io")
     return "the API server sends no write of this group to admission";
-  if (group === "autoscaling" && kind === "Scale")
-    return "a Scale is judged through the validator of the kind that it scales";
-  return whyMisnamed(name);
+  const [, connected] = /^(Pod|Service|Node)(?:Exec|Attach|PortForward|Proxy)Options$/.exec(kind) ?? [];
+  if (group === "" && connected)
+    return `a connection is judged through a validator of ${connected}, by onConnect()`;
+  return OF_SUBRESOURCES[`${group}/${kind}`] ?? whyMisnamed(name);
 }
 
-/** What is wrong with the group, the resource or the scope of one of Kubernetes' own kinds. */
+function whyRemoved(name: KindName): string | undefined {
+  const { group, kind, versions } = name;
+  if (kind === "PodSecurityPolicy" && !group.includes(".")) return "Kubernetes has removed PodSecurityPolicy";
+  const isRemoved =
+    knownScope(name) !== undefined &&
+    !words(WITH_BETA).includes(kind) &&
+    versions.every((version) => /alpha|beta/.test(version));
+  return isRemoved
+    ? `Kubernetes no longer serves ${kind} in ${listed(versions, "or")}: use "${group === "autoscaling" ? "v2" : "v1"}"`
+    : undefined;
+}
+
+/** What is wrong with the group, the versions, the resource or the scope of one of Kubernetes' own kinds. */
 export function whyMisnamed(name: KindName): string | undefined {
   const { group, kind, resource, scope } = name;
   const known = knownScope(name);
@@ -113,7 +140,7 @@ export function whyMisnamed(name: KindName): string | undefined {
     return `its resource is "${pluralOf(kind)}", not "${resource}"`;
   if (known !== undefined && (scope ?? known) !== known) return `its scope is "${known}", not "${scope}"`;
   // The group of a CRD has a dot, so a group without one can only be Kubernetes' own.
-  if (known !== undefined || group.includes(".")) return undefined;
-  const home = Object.keys(KINDS).find((one) => knownScope({ group: one, kind }));
-  return home === undefined ? undefined : `its group is "${home}", not "${group}"`;
+  const mayBeMisplaced = known === undefined && !group.includes(".");
+  const home = Object.keys(KINDS).find((one) => mayBeMisplaced && knownScope({ group: one, kind }));
+  return home === undefined ? whyRemoved(name) : `its group is "${home}", not "${group}"`;
 }

@@ -33,4 +33,6 @@ export interface Lookup {
   readonly fields: readonly CachedField[];
   /** It finds the Namespace of the object that is written. A policy is given that one too. */
   readonly isOwnNamespace?: boolean;
+  /** The name that it asks for is that of the object that is written. */
+  readonly isOwnName?: boolean | undefined;
 }

@@ -24,7 +24,7 @@ export interface OtherKind<Schema extends z.ZodObject = z.ZodObject<Record<never
   readonly schema?: Schema;
 }
 
-/** Some other objects. The object that is written is never among them. */
+/** Some other objects. The object that is created or updated is never among them. */
 export interface Matches<Fields> {
   /** Whether there is one, or one that passes the test. */
   exists(test?: (other: Fields) => Selected<boolean>): Condition;

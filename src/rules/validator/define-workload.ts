@@ -35,6 +35,11 @@ function shapeOfPod(): ObjectShape {
 
 /** Gives rules about a Pod to every kind that holds one. Errors get each kind's own paths. */
 export function defineWorkloadValidator({ rules, ...options }: WorkloadDefinition): Validator {
+  const foreign = ["kinds", "scale"].find((option) => option in options);
+  if (foreign !== undefined)
+    throw new Error(
+      `the validator ${options.name}: it has no option "${foreign}", since it judges the Pod of every kind that holds one`,
+    );
   const validator = declareValidator({ ...options, kinds: WORKLOAD_KINDS }, shapeOfPod, rules);
   const [id] = [...validator.rules].find(([, { checks }]) => checks.some(({ claim }) => claim)) ?? [];
   if (id !== undefined)

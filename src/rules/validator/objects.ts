@@ -24,8 +24,8 @@ import { wordsOf } from "../passes/to-words.js";
 import { objectShapeOf } from "../schema/built-in-shapes.js";
 import { ANY_SCALAR, type Shape, TEXT } from "../schema/shape.js";
 import { constant, demand, titleOf } from "../tree/build.js";
-import { propertyOf, rootFields } from "../tree/fields.js";
-import { itemOf } from "../tree/inspect.js";
+import { isAt, propertyOf, rootFields } from "../tree/fields.js";
+import { asField, itemOf } from "../tree/inspect.js";
 import type { Lookup } from "../tree/lookup.js";
 import type { Expression, FieldNode, LookupNode } from "../tree/nodes.js";
 import type { LoopOperator } from "../tree/operator.js";
@@ -44,7 +44,7 @@ interface Target {
 }
 
 /** What picks objects out, apart from their namespace: a name, or the values of a key in an index. */
-interface Criterion extends Pick<Lookup, "index" | "fixedName"> {
+interface Criterion extends Pick<Lookup, "index" | "fixedName" | "isOwnName"> {
   readonly by: readonly Expression[];
 }
 
@@ -126,8 +126,8 @@ function ownNamespace(
 /** `object` and `ownKinds` are those of the validator. */
 export function objectsFor(object: FieldNode, ownKinds: readonly KindName[]): object {
   function select(target: Target, criterion: Criterion, options: Options): unknown {
-    const [{ kind, shape, usedBy }, { index, fixedName, by }] = [target, criterion];
-    const known = index ? ["namespace", "allNamespaces"] : ["namespace"];
+    const [{ kind, shape, usedBy }, { by, ...selecting }] = [target, criterion];
+    const known = selecting.index ? ["namespace", "allNamespaces"] : ["namespace"];
     refuseUnknownOptions(options, usedBy, known);
     const namespace = namespaceIn(options, target);
     const reach = namespace ? "given" : options.allNamespaces || kind.scope === "Cluster" ? "all" : "own";
@@ -135,8 +135,7 @@ export function objectsFor(object: FieldNode, ownKinds: readonly KindName[]): ob
     const lookup: Lookup = {
       kind,
       reach,
-      index,
-      fixedName,
+      ...selecting,
       fixedNamespace: fixedText(namespace),
       fields: [],
     };
@@ -150,7 +149,9 @@ export function objectsFor(object: FieldNode, ownKinds: readonly KindName[]): ob
       deferErrors(() => {
         const target = targetOf(kind, "objects.named()");
         const name = demand(operandOf(given, target.usedBy), TEXT, target.usedBy);
-        return select(target, { by: [name], fixedName: fixedText(name) }, options);
+        const field = asField(name);
+        const isOwnName = field?.root === object.root && isAt(field, ["metadata", "name"]);
+        return select(target, { by: [name], fixedName: fixedText(name), isOwnName }, options);
       }),
     withKey: (kind: unknown, makeKeys: unknown, given: unknown, options: Options = {}): unknown =>
       deferErrors(() => {

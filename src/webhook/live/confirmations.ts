@@ -60,8 +60,7 @@ export class Confirmations {
       const ofObject = { ...query, namespace: cached.namespace || undefined, name: cached.name };
       yield* this.#answerTo(ofObject)?.find(ofObject) ?? [cached];
     }
-    // The Namespace of an object that is being written exists, so a cache that lacks it is behind.
-    if (isEmpty && query.lookup.isOwnNamespace) this.#stale.add(query);
+    if (isEmpty && query.mustExist) this.#stale.add(query);
   }
 
   isConfirmed(query: CacheQuery): boolean {

@@ -377,3 +377,35 @@ test("a lookup inside the list that each() walks is made", () => {
     'spec.routes: Invalid value: "s": is a Store',
   ]);
 });
+
+describe("a request that writes nothing", () => {
+  const POD = { group: "", versions: ["v1"], kind: "Pod", resource: "pods" };
+  const object = { apiVersion: "v1", kind: "Pod", metadata: { name: "mine", labels: { locked: "yes" } } };
+  const isLocked = (pod) => entry(pod.metadata.labels, "locked").eq("yes");
+  const validator = f.defineValidator({
+    ...POD,
+    schema: z.object({}),
+    rules({ metadata }, { objects }) {
+      const named = must(not(objects.named(POD, metadata.name).exists(isLocked)), "m");
+      const any = must(not(objects.all(POD).exists(isLocked)), "m");
+      return {
+        "connect-named": f.onConnect(["exec", "attach"], named),
+        "connect-any": f.onConnect(["exec", "attach"], any),
+        "delete-named": f.onDelete(named, { eviction: true }),
+        "delete-any": f.onDelete(any, { eviction: true }),
+        write: named,
+      };
+    },
+  });
+
+  test.each([
+    ["exec", ["connect-named", "connect-any"]],
+    ["attach", ["connect-named", "connect-any"]],
+    ["eviction", ["delete-named"]],
+    ["delete", ["delete-named"]],
+    [undefined, []],
+  ])("%s finds its own object in %j", (request, rules) => {
+    for (const objects of [[object], []])
+      expect(f.judge(validator, { object, objects, request }).errors.map(({ rule }) => rule)).toEqual(rules);
+  });
+});

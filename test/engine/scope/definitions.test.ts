@@ -26,6 +26,42 @@ test.each([
   [() => define(core("Pod", "pod")), 'its resource is "pods"'],
   [() => define(core("Deployment")), 'its group is "apps"'],
   [
+    () => define({ ...core("CronJob"), group: "batch", versions: ["v1beta1"] }),
+    'no longer serves CronJob in v1beta1: use "v1"',
+  ],
+  [
+    () =>
+      define({ ...core("HorizontalPodAutoscaler"), group: "autoscaling", versions: ["v2beta1", "v2beta2"] }),
+    'in v2beta1 or v2beta2: use "v2"',
+  ],
+  [
+    () => define({ ...core("PodSecurityPolicy", "podsecuritypolicies"), group: "policy" }),
+    "has removed PodSecurityPolicy",
+  ],
+  [
+    () =>
+      onPods(({ metadata }, { objects }) =>
+        must(
+          objects.named({ ...core("Job"), group: "batch", versions: ["v2alpha1"] }, metadata.name).exists(),
+          "m",
+        ),
+      ),
+    "no longer serves Job in v2alpha1",
+  ],
+  [() => define({ ...core("Eviction"), group: "policy" }), "{ eviction: true }"],
+  [() => define(core("PodExecOptions")), "a validator of Pod, by onConnect()"],
+  [() => define({ ...core("TokenRequest"), group: "authentication.k8s.io" }), "is not judged"],
+  [
+    () => f.defineWorkloadValidator({ name: "a", kinds: [core("Pod")], rules: labelled }),
+    'no option "kinds"',
+  ],
+  [
+    () => f.defineWorkloadValidator({ name: "a", scale: "spec.priority", rules: labelled }),
+    'no option "scale"',
+  ],
+  [() => f.admissionHandler(define(core("Pod")), { modes: "warn" }), 'no option "modes"'],
+  [() => f.judge(define(core("Pod")), { object: {}, oldObject: {} }), 'no option "oldObject"'],
+  [
     () => define({ ...core("ValidatingAdmissionPolicy"), group: "admissionregistration.k8s.io" }),
     "sends no write of this group",
   ],
@@ -277,4 +313,27 @@ test.each([
   ["rules", () => team({}, "owner")],
 ])("a validator with another's name and rule ids, but other %s, is not dropped in silence", (_, other) => {
   expect(() => new Registry([team(), other()])).toThrow("two validators have the name team");
+});
+
+test.each([
+  ["beside a version that is served", { ...core("CronJob"), group: "batch", versions: ["v1beta1", "v1"] }],
+  [
+    "that Kubernetes still has",
+    { ...core("ResourceClaim"), group: "resource.k8s.io", versions: ["v1beta2"] },
+  ],
+  [
+    "of a custom kind with a built-in kind's name",
+    { ...core("CronJob"), group: "a.example", versions: ["v1beta1"] },
+  ],
+])("a beta version %s loads", (_, kind) => expect(define(kind).versions).toEqual(kind.versions));
+
+test("a rule on deletes of a custom kind names the deletion of its CRD as not covered", () => {
+  const gapsOf = (kind) =>
+    new Registry([
+      define(kind, (fields) => ({ own: f.onDelete(isNamed(fields)) })),
+    ]).kinds[0].validators[0].gaps.get("own");
+  expect([gapsOf({ ...core("Thing"), group: "a.example" }), gapsOf(core("Pod"))]).toEqual([
+    [expect.stringContaining("the deletion of its CRD")],
+    undefined,
+  ]);
 });

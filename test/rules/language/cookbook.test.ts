@@ -115,6 +115,16 @@ test("the modules about other objects give the errors shown, and none where ther
       request: "delete",
       objects: [inShop("apps/v1", "Deployment", "web", { template })],
     },
+    {
+      object: { metadata: { name: "databases.example.com" } },
+      request: "delete",
+      objects: [
+        {
+          ...inShop("example.com/v1", "Database"),
+          metadata: { name: "orders", namespace: "shop", labels: { protected: "yes" } },
+        },
+      ],
+    },
   ];
   const errors = (more) =>
     modules.flatMap((one, at) =>
