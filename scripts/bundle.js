@@ -6,7 +6,7 @@ const COMMON_JS = ["commander", "fastify", "pino"];
 const ENTRIES = [
   "index",
   "cli/main",
-  "cli/thread",
+  "cli/judging-process",
   "packs/pod-security/baseline",
   "packs/pod-security/restricted",
   "packs/cloudstack",

@@ -56,12 +56,22 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "The rule {{ $labels.kind }}/{{ $labels.rule }} throws or runs out of time. Fix it, or turn it off with --mode."
-      - alert: FieldgateKindUnregistered
-        expr: max by (kind) (fieldgate_kind_unregistered) > 0
-        for: 5m
+      - alert: FieldgateRulesUnenforced
+        expr: max by (kind, reason) (fieldgate_unenforced_rules) > 0
         labels: { severity: critical }
         annotations:
-          summary: "The registration lacks {{ $labels.kind }}, so its rules are not enforced. Apply the whole install again."
+          summary: "Rules of {{ $labels.kind }} are not enforced ({{ $labels.reason }}). The server's log names them, and says why."
+      - alert: FieldgateEnforcementUnknown
+        expr: fieldgate_enforcement_unknown > 0
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} cannot tell whether its rules are enforced. Its log says why."
+      - alert: FieldgateKindWithoutValidator
+        expr: sum(increase(fieldgate_decisions_total{kind="other"}[10m])) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: The registration sends a kind that the server has no validator for, so its writes pass unjudged.
       - alert: FieldgateCacheStale
         expr: fieldgate_cache_age_seconds > 60
         for: 5m

@@ -14,21 +14,24 @@ export interface ClusterAccess {
   readonly namespace: string;
 }
 
-/**
- * Connects the server to its cluster, and never searches for a kubeconfig.
- * An error names `neededBy` as what needs the access.
- */
-export async function accessCluster(
-  { kubeconfig, namespace }: AccessFlags,
-  neededBy: string,
-): Promise<ClusterAccess> {
-  if (kubeconfig === undefined && !process.env.KUBERNETES_SERVICE_HOST)
-    throw new InputError(`${neededBy} needs a pod's credentials, or --kubeconfig`);
-  const { loadKubeConfig } = await import("../k8s/cluster/kubeconfig.js");
+/** Connects the server to its cluster. It never searches for a kubeconfig, and gives `undefined` outside a pod if there is none. */
+export async function accessCluster({
+  kubeconfig,
+  namespace,
+}: AccessFlags): Promise<ClusterAccess | undefined> {
+  if (kubeconfig === undefined && !process.env.KUBERNETES_SERVICE_HOST) return undefined;
   const { ApiClient } = await import("../k8s/cluster/api-client.js");
-  const config = loadKubeConfig({ files: kubeconfig === undefined ? [] : [kubeconfig] });
+  const config =
+    kubeconfig === undefined
+      ? (await import("../k8s/cluster/pod-connection.js")).podConnection()
+      : (await import("../k8s/cluster/kubeconfig.js")).loadKubeConfig({ files: [kubeconfig] });
   return {
     api: new ApiClient(config, API_TIMEOUT_MS),
     namespace: namespace ?? config.namespace ?? "fieldgate-system",
   };
+}
+
+export function demandAccess(access: ClusterAccess | undefined, neededBy: string): ClusterAccess {
+  if (access === undefined) throw new InputError(`${neededBy} needs a pod's credentials, or --kubeconfig`);
+  return access;
 }

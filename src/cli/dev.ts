@@ -18,11 +18,11 @@ async function dev(flags: ServerFlags): Promise<void> {
   const followed = new FollowedModules(flags.validators);
   const choices = { builtIn: flags.builtIn, mode: flags.mode };
   const { port, reload, ended } = await runServer(flags, {
-    rules: { ...choices, modules: (await followed.compile()) ?? [] },
+    rules: async () => ({ ...choices, modules: (await followed.compile()) ?? [] }),
     host: HOST,
     clientCa: undefined,
     shutdownDelayMs: 0,
-    mayLackCluster: true,
+    registration: undefined,
     certificates: async ({ log }) => directorySource(CERT_DIR, log),
   });
   const example = fileURLToPath(new URL(EXAMPLE, PACKAGE_ROOT));

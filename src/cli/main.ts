@@ -1,27 +1,14 @@
 #!/usr/bin/env node
-import { CommanderError } from "commander";
-import { InputError } from "../base/text/input-error.js";
-import { createProgram } from "./program.js";
-import { finishOutput, tell, tellOfRejection } from "./terminal.js";
+import { constants } from "node:os";
 
-const EXIT_BAD_INPUT = 2;
-
-for (const [name, value] of Object.entries(process.env)) {
-  // Kubernetes gives every pod beside a Service named fieldgate FIELDGATE_PORT=tcp://...
-  const isServiceLink = name === "FIELDGATE_PORT" && value?.startsWith("tcp://");
-  if (name.startsWith("FIELDGATE_") && (value === "" || isServiceLink)) delete process.env[name];
+// The kernel drops a signal to a container's first process unless that process handles it.
+// So this comes before the imports, which take seconds on a slow node. A server adds its own handler once it listens.
+if (process.pid === 1) {
+  for (const signal of ["SIGTERM", "SIGINT"] as const)
+    process.on(
+      signal,
+      () => process.listenerCount(signal) === 1 && process.exit(128 + constants.signals[signal]),
+    );
 }
 
-process.on("unhandledRejection", tellOfRejection);
-
-try {
-  await createProgram().parseAsync();
-} catch (error) {
-  if (error instanceof InputError) tell(`error: ${error.message}`);
-  else if (!(error instanceof CommanderError)) console.error(error);
-  // An error never exits with 1, because that means a violation.
-  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : EXIT_BAD_INPUT;
-}
-
-// A user's module may hold timers or sockets that would keep the process alive.
-process.exit((await finishOutput()) ? process.exitCode : EXIT_BAD_INPUT);
+await import("./run-command.js");

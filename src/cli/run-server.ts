@@ -8,7 +8,7 @@ import { DEFAULT_BUDGET_MS } from "../rules/js/budget.js";
 import type { CertificateSource } from "../webhook/certs/key-pair.js";
 import type { LiveCluster } from "../webhook/live/live-cluster.js";
 import type { LoadedRules } from "../webhook/server/enforcement.js";
-import { type AccessFlags, accessCluster } from "./cluster-access.js";
+import { type AccessFlags, accessCluster, type ClusterAccess, demandAccess } from "./cluster-access.js";
 import { type RegistryFlags, type RuleSet, registryOf } from "./load-registry.js";
 import {
   builtInOption,
@@ -21,7 +21,7 @@ import {
   withVariable,
 } from "./options.js";
 import { tell, tellOfRejection } from "./terminal.js";
-import { PACKAGE_ROOT } from "./version.js";
+import { PACKAGE_ROOT, VERSION } from "./version.js";
 
 const LOG_LEVELS = ["info", "warn", "error", "silent"] as const;
 
@@ -32,25 +32,26 @@ export interface ServerFlags extends RegistryFlags, AccessFlags {
   readonly bodyLimit: number;
   readonly requestTimeout: number;
   readonly reviewBudget: number;
+  readonly functionMemory: number;
   readonly logLevel: (typeof LOG_LEVELS)[number];
 }
 
-export interface Observers {
+export interface Surroundings {
   readonly log: Logger;
-  onRegistration(webhooks: readonly unknown[]): void;
+  readonly access: ClusterAccess | undefined;
 }
 
 export interface ServerSetup {
-  readonly rules: RuleSet;
+  rules(): Promise<RuleSet>;
   readonly host: string | undefined;
   readonly clientCa: string | undefined;
   readonly shutdownDelayMs: number;
   /**
-   * If true and there is no `--kubeconfig`, the server starts anyway.
-   * It skips the rules that read other objects, and says so.
+   * The name of the server's registration. A server with none is only for trying rules out:
+   * without `--kubeconfig` it skips those that read other objects, and says so.
    */
-  readonly mayLackCluster: boolean;
-  certificates(observers: Observers): Promise<CertificateSource>;
+  readonly registration: string | undefined;
+  certificates(surroundings: Surroundings): Promise<CertificateSource>;
 }
 
 export interface Served {
@@ -76,10 +77,10 @@ export function addServerOptions(command: Command): Command {
     new Option("--review-budget <duration>", "how long the rules may take over one review")
       .argParser(duration("0.01s", "30s"))
       .default(DEFAULT_BUDGET_MS, "1s"),
-    new Option(
-      "--kubeconfig <file>",
-      "for --cert-secret, and for rules that read other objects (default: the pod's credentials)",
-    ),
+    new Option("--function-memory <MiB>", "the memory at which a process that runs functions is ended")
+      .argParser(integer(128, 16_384))
+      .default(384),
+    new Option("--kubeconfig <file>", "how to reach the cluster (default: the pod's credentials)"),
     new Option(
       "--namespace <name>",
       "the server's own, which holds its Secret and its claims (default: the pod's)",
@@ -94,49 +95,52 @@ export function addServerOptions(command: Command): Command {
     .addOption(builtInOption());
 }
 
-/** Connects to the cluster only if some rule reads other objects. */
 async function clusterFor(
-  registry: Registry,
-  flags: ServerFlags,
-  setup: ServerSetup,
-  log: Logger,
+  { lookups }: Registry,
+  { registration }: ServerSetup,
+  { access, log }: Surroundings,
 ): Promise<LiveCluster | undefined> {
-  const { lookups } = registry;
   if (lookups.length === 0) return undefined;
   const resources = listed([...new Set(lookups.map(({ kind }) => resourceName(kind)))], "and");
-  if (setup.mayLackCluster && flags.kubeconfig === undefined) {
+  if (registration === undefined && access === undefined) {
     tell(`note: the rules that read ${resources} are not checked; give --kubeconfig to read a cluster`);
     return undefined;
   }
-  const access = await accessCluster(flags, `reading ${resources}`);
   const { LiveCluster } = await import("../webhook/live/live-cluster.js");
-  return new LiveCluster({ ...access, lookups, log });
+  return new LiveCluster({ ...demandAccess(access, `reading ${resources}`), lookups, log });
 }
 
 /** Starts the server, and stops it at SIGTERM or SIGINT. */
 export async function runServer(flags: ServerFlags, setup: ServerSetup): Promise<Served> {
-  const [{ createLog }, { startServer }, { RegistrationMonitor }] = await Promise.all([
-    import("../webhook/server/log.js"),
-    import("../webhook/server/server.js"),
-    import("../webhook/server/registration-monitor.js"),
-  ]);
-  const { log, output } = createLog(flags.logLevel);
-  async function load(rules: RuleSet): Promise<LoadedRules> {
-    const registry = await registryOf(rules);
-    return { rules, registry, cluster: await clusterFor(registry, flags, setup, log) };
+  const { log, output } = (await import("../webhook/server/log.js")).createLog(flags.logLevel);
+  // The line is written before the step, which may hold the event loop for seconds on a slow node.
+  function announce(step: string, fields: object = {}): Promise<void> {
+    log.info(fields, step);
+    return output.drain();
   }
 
-  const loaded = await load(setup.rules);
-  const registration = new RegistrationMonitor(loaded.registry, log);
+  await announce("starting", { version: VERSION });
+  const { registration } = setup;
+  const access = (registration ?? flags.kubeconfig) === undefined ? undefined : await accessCluster(flags);
+  async function load(rules: RuleSet): Promise<LoadedRules> {
+    const registry = await registryOf(rules);
+    return { rules, registry, cluster: await clusterFor(registry, setup, { access, log }) };
+  }
+
+  await announce("loading the rules");
+  const loaded = await load(await setup.rules());
+  await announce("loading the HTTPS server", { kinds: loaded.registry.kinds.map(({ kind }) => kind) });
+  const { startServer } = await import("../webhook/server/server.js");
   const server = await startServer(loaded, {
     ...flags,
     ...setup,
     log,
     output,
-    registration,
-    entry: new URL("dist/cli/thread.js", PACKAGE_ROOT),
+    monitoring: registration === undefined ? undefined : { api: access?.api, registration },
+    entry: new URL("dist/cli/judging-process.js", PACKAGE_ROOT),
     budgetMs: flags.reviewBudget,
-    certificates: await setup.certificates({ log, onRegistration: (webhooks) => registration.see(webhooks) }),
+    maxMebibytes: flags.functionMemory,
+    certificates: await setup.certificates({ access, log }),
     bodyLimit: flags.bodyLimit * 1024 * 1024,
     requestTimeoutMs: flags.requestTimeout,
   });
@@ -151,6 +155,6 @@ export async function runServer(flags: ServerFlags, setup: ServerSetup): Promise
   return {
     port: server.port,
     reload: async (rules) => server.replaceRules(await load(rules)),
-    ended: signalled.then(server.stop).then(() => output.close()),
+    ended: signalled.then(server.stop).then(() => output.drain()),
   };
 }

@@ -2,10 +2,10 @@ import { type Command, Option } from "commander";
 import { InputError } from "../base/text/input-error.js";
 import type { CertificateSource } from "../webhook/certs/key-pair.js";
 import { readCaFile } from "./ca-file.js";
-import { accessCluster } from "./cluster-access.js";
+import { demandAccess } from "./cluster-access.js";
 import { ruleSetOf } from "./load-registry.js";
 import { duration, namespaceName, objectName, withVariable } from "./options.js";
-import { addServerOptions, type Observers, runServer, type ServerFlags } from "./run-server.js";
+import { addServerOptions, runServer, type ServerFlags, type Surroundings } from "./run-server.js";
 
 /** Renewal starts with a third of the lifetime left, and that third must be at least twice the settle time. */
 const MIN_LIFETIME_IN_SETTLES = 6;
@@ -25,12 +25,12 @@ interface ServeFlags extends ServerFlags {
 async function selfManaged(
   secret: string,
   flags: ServeFlags,
-  observers: Observers,
+  { access, log }: Surroundings,
 ): Promise<CertificateSource> {
   if (flags.certLifetime < MIN_LIFETIME_IN_SETTLES * flags.certSettle) {
     throw new InputError(`--cert-lifetime must be at least ${MIN_LIFETIME_IN_SETTLES} times --cert-settle`);
   }
-  const { api, namespace } = await accessCluster(flags, "--cert-secret");
+  const { api, namespace } = demandAccess(access, "--cert-secret");
   const { CertificateObjects } = await import("../k8s/cluster/certificate-objects.js");
   const { secretSource } = await import("../webhook/certs/secret-source.js");
   return secretSource({
@@ -38,19 +38,19 @@ async function selfManaged(
     serviceName: `${flags.service}.${namespace}.svc`,
     lifetimeMs: flags.certLifetime,
     settleMs: flags.certSettle,
-    ...observers,
+    log,
   });
 }
 
-async function certificatesFor(flags: ServeFlags, observers: Observers): Promise<CertificateSource> {
-  if (flags.certSecret !== undefined) return selfManaged(flags.certSecret, flags, observers);
+async function certificatesFor(flags: ServeFlags, surroundings: Surroundings): Promise<CertificateSource> {
+  if (flags.certSecret !== undefined) return selfManaged(flags.certSecret, flags, surroundings);
   if (flags.certDir === undefined) {
     throw new InputError(
       "give --cert-dir or --cert-secret; `fieldgate dev` makes a certificate for loopback",
     );
   }
   const { directorySource } = await import("../webhook/certs/directory.js");
-  return directorySource(flags.certDir, observers.log);
+  return directorySource(flags.certDir, surroundings.log);
 }
 
 export function addServe(program: Command): void {
@@ -67,7 +67,7 @@ export function addServe(program: Command): void {
     new Option("--service <name>", "the Service that the certificate is for")
       .argParser(namespaceName)
       .default("fieldgate"),
-    new Option("--webhook-config <name>", "the configuration whose caBundle is kept")
+    new Option("--webhook-config <name>", "the server's registration")
       .argParser(objectName)
       .default("fieldgate"),
     new Option("--cert-lifetime <duration>", "of an issued CA and certificate")
@@ -85,12 +85,12 @@ export function addServe(program: Command): void {
 
   addServerOptions(command).action(async (flags: ServeFlags) => {
     const { ended } = await runServer(flags, {
-      rules: await ruleSetOf(flags),
+      rules: () => ruleSetOf(flags),
       host: flags.host,
       clientCa: await readCaFile("--client-ca", flags.clientCa),
       shutdownDelayMs: flags.shutdownDelay,
-      mayLackCluster: false,
-      certificates: (observers) => certificatesFor(flags, observers),
+      registration: flags.webhookConfig,
+      certificates: (surroundings) => certificatesFor(flags, surroundings),
     });
     await ended;
   });

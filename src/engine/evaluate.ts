@@ -103,14 +103,14 @@ class Evaluation {
     const [{ judging, mode, rule }, onViolation] = [task, this.#reporter(task)];
     let failure: { readonly thrown: unknown } | undefined;
     try {
-      this.#budget.begin(mode, { userCode: rule?.userCode, mayDeny: () => mayDeny(task) });
+      this.#budget.begin(mode, { mayDeny: () => mayDeny(task) });
       if (rule === undefined) findTypeViolations(judging.enforced.types, judging.frame, onViolation);
-      else findViolations(rule, judging.frame, onViolation);
+      else this.#budget.run(() => findViolations(rule, judging.frame, onViolation), rule.userCode);
     } catch (thrown) {
       if (thrown === ENOUGH) this.isComplete = false;
       else failure = { thrown };
     } finally {
-      // This may throw and end the whole evaluation, as it does when a first try on the main thread is too slow.
+      // This may throw and end the whole evaluation, as it does when a short try of a server is too slow.
       this.#budget.end();
     }
     if (failure) this.#fail(task, failure.thrown);

@@ -56,7 +56,10 @@ function isInNamespaces(scope: Scope, write: Write): boolean {
 }
 
 /** Whether the API server sent the write for another scope than this one. */
-function isMatchedForOther(scope: Scope, { kind, matchedScope }: Write): boolean {
+export function isMatchedForOther(
+  scope: Scope,
+  { kind, matchedScope }: Pick<Write, "kind" | "matchedScope">,
+): boolean {
   if (matchedScope === undefined || matchedScope === scope.id) return false;
   // The path names another scope of this kind, or, during an upgrade, one that this server does not know. In the second case
   // we judge, except under a namespaceSelector: nobody has tested that, and allowing is safer than a false denial.

@@ -101,7 +101,7 @@ test.each([["ts"], ["mjs"]])(
   },
 );
 
-test("dev keeps the last good rules through every fault, in its threads too", async () => {
+test("dev keeps the last good rules through every fault, in its other processes too", async () => {
   const cwd = projectWith();
   const server = await startDev(cwd, "rules.ts");
   for (const [text, fault] of [

@@ -136,7 +136,7 @@ describe("while every cache lags", () => {
   });
 });
 
-test("a large review, which a thread judges, reads, confirms and claims as any other", async () => {
+test("a large review, which another process judges, reads, confirms and claims as any other", async () => {
   const large = (name, spec) => aThing(name, { ...spec, padding: "x".repeat(300_000) });
   proxy.hold();
   await store(aSecret("for-large"));
@@ -247,7 +247,7 @@ describe("a cache catches up", () => {
         40,
       );
       expect(await verdict(aThing("a", { secrets: ["stale"] }))).toEqual(["secret-exists"]);
-      await server.logged(({ msg }) => /cannot watch secrets .* no answer in 25 s/.test(msg));
+      await server.logged(({ msg }) => /cannot watch secrets .* no answer in (8|15) s/.test(msg));
       await store(aSecret("stale"));
       proxy.release();
     });

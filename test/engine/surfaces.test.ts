@@ -46,7 +46,7 @@ async function ofCheck(sent) {
   return { errors: withSeverity("error"), warnings: withSeverity("warning") };
 }
 
-// The largest goes to the heavy thread, and the kind with a function to the thread for functions.
+// The largest goes to the process for heavy reviews, and the kind with a function to one for functions.
 const CASES = ["Thing", "Coded"].flatMap((kind) => [0, 3000, 30_000].map((count) => [kind, count]));
 
 test.each(CASES)("an update of a %s with %i more ranges, which it leaves alone", async (kind, count) => {

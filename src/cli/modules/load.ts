@@ -7,12 +7,14 @@ import { isValidator, type Validator } from "../../rules/validator/validator.js"
 import { importInTime } from "./patience.js";
 import { BUNDLE_EXPORT, isFile, isPack, isTypeScript, OWN_REQUIRE, urlOf } from "./specifiers.js";
 
-/** Plain data, so that a thread can load the same code even after the files have changed. */
+/** Plain data, so that a judging process can load the same code even after the files have changed. */
 export interface RuleModule {
   /** The name of the module, as the user wrote it. */
   readonly specifier: string;
   readonly url: string;
   readonly isCompiled?: boolean;
+  /** Loading it then needs no time limit. */
+  readonly isKnownToLoad?: boolean;
 }
 
 type Exports = Record<string, unknown>;
@@ -52,12 +54,19 @@ function rulesIn(exports: Exports): (Validator | Exception)[] {
   return [...validators, ...exceptions];
 }
 
-export function loadModule({ specifier, url, isCompiled }: RuleModule): Promise<(Validator | Exception)[]> {
+export function loadModule({
+  specifier,
+  url,
+  isCompiled,
+  isKnownToLoad,
+}: RuleModule): Promise<(Validator | Exception)[]> {
   Object.assign(globalThis, { [OWN_REQUIRE]: createRequire(import.meta.url) });
   // Source maps make a stack trace name the lines of the original files.
   if (isCompiled) process.setSourceMapsEnabled(true);
   return namingModuleInErrors(specifier, async () => {
-    const exports: Exports = await (isPack(specifier) ? import(url) : importInTime(url, specifier));
+    const exports: Exports = await (isKnownToLoad || isPack(specifier)
+      ? import(url)
+      : importInTime(url, specifier));
     const bundled = exports[BUNDLE_EXPORT] as Exports[] | undefined;
     // A bundler lists exports in the order written, and Node sorts them.
     // Sort here too, so that the rules have one order.

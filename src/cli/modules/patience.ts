@@ -1,7 +1,7 @@
 // Puts a time limit on loading a module, which may loop forever or await something that never happens.
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { isMainThread, Worker } from "node:worker_threads";
+import { Worker } from "node:worker_threads";
 import { printable } from "../../base/text/printing.js";
 
 const SLOW_SECONDS = 5;
@@ -19,8 +19,6 @@ function warnIfSlow(name: string): Worker {
 }
 
 export async function importInTime(url: string, name: string): Promise<Record<string, unknown>> {
-  // A judging thread needs no limit: it loads only what the main thread has already loaded.
-  if (!isMainThread) return import(url);
   const [warner, done] = [warnIfSlow(name), new AbortController()];
   const stalled = Promise.race([
     once(process, "beforeExit", { signal: done.signal }).then(

@@ -46,7 +46,7 @@ export function admissionHandler(
 
   return (review, path = "") => {
     const { apiVersion, kind, request } = parseReview(review);
-    const matchedScope = scopeInPath(path.replace(/^.*(?=\/validate-)/, ""));
+    const matchedScope = scopeInPath(path);
     const budget = new Budget(DEFAULT_BUDGET_MS);
     const { response, tally } = decide(request, { registry, denyCode }, budget, matchedScope) as Decision;
     for (const { rule, thrown } of tally.failures) onRuleError?.(rule, thrown);

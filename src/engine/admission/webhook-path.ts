@@ -8,5 +8,5 @@ export function webhookPath({ group, versions, kind }: KindName, scopeId: string
 
 /** `""` for a kind's path that names no scope, and `undefined` for plain `/validate`, which no registration uses. */
 export function scopeInPath(url: string): string | undefined {
-  return url.startsWith("/validate-") ? (/\/scope-([0-9a-f]+)(\?|$)/.exec(url)?.[1] ?? "") : undefined;
+  return url.includes("/validate-") ? (/\/scope-([0-9a-f]+)(\?|$)/.exec(url)?.[1] ?? "") : undefined;
 }

@@ -9,6 +9,7 @@ export class Cache {
   readonly #byName = new Map<string, CachedObject>();
   /** Most keys have one object, and a set for each would double the memory. */
   readonly #byKey = new Map<string, CachedObject | Set<CachedObject>>();
+  readonly #sizes = new Map<string, number>();
 
   constructor(plan: CachePlan) {
     this.plan = plan;
@@ -16,6 +17,10 @@ export class Cache {
 
   get size(): number {
     return this.#byName.size;
+  }
+
+  sizeOf(namespace: string): number {
+    return this.#sizes.get(namespace) ?? 0;
   }
 
   get({ namespace, name }: ObjectName): CachedObject | undefined {
@@ -26,6 +31,7 @@ export class Cache {
     const cached = this.plan.cachedFormOf(object, name);
     this.remove(name);
     this.#byName.set(idOf(cached.namespace, cached.name), cached);
+    this.#sizes.set(cached.namespace, this.sizeOf(cached.namespace) + 1);
     for (const key of cached.keys) {
       const held = this.#byKey.get(key);
       this.#byKey.set(
@@ -40,6 +46,9 @@ export class Cache {
     const cached = this.get(name);
     if (cached === undefined) return;
     this.#byName.delete(idOf(cached.namespace, cached.name));
+    const left = this.sizeOf(cached.namespace) - 1;
+    if (left === 0) this.#sizes.delete(cached.namespace);
+    else this.#sizes.set(cached.namespace, left);
     for (const key of cached.keys) {
       const held = this.#byKey.get(key);
       if (held instanceof Set && held.size > 1) held.delete(cached);

@@ -1,34 +1,34 @@
 // Lists the other objects that rules read.
 
 import { listed } from "../../base/text/words.js";
-import type { ApiClient } from "../../k8s/cluster/api-client.js";
-import { type Collection, pagesOf, servedScope } from "../../k8s/cluster/listing.js";
+import type { ApiClient, CallContext } from "../../k8s/cluster/api-client.js";
+import { mismatchOf, servedResources } from "../../k8s/cluster/discovery.js";
+import { type Collection, pagesOf } from "../../k8s/cluster/listing.js";
 import { identityOf } from "../../k8s/identity.js";
 import { type CacheTarget, resourceName } from "./bound-lookup.js";
 import type { Cache } from "./cache.js";
 
 const PAGE_SIZE = 250;
 
-/** The objects in the first of their versions that is served. Gives `undefined` if none is, as before a CRD is installed. */
+/**
+ * The objects in the first of their versions that is served. Gives `undefined` if the cluster does not have the kind, as
+ * before its CRD is installed. Throws if it has the kind under another name, since it must not be taken for empty.
+ */
 export async function servedCollection(
   api: ApiClient,
   { kind, namespace, name, isMetadataOnly }: CacheTarget,
-  signal?: AbortSignal,
+  context?: CallContext,
 ): Promise<Collection | undefined> {
-  for (const version of kind.versions) {
-    const collection = {
-      group: kind.group,
-      version,
-      resource: kind.resource,
-      namespace,
-      name,
-      isMetadataOnly,
-    };
-    const scope = await servedScope(api, collection, signal);
-    if (scope === kind.scope) return collection;
-    if (scope !== undefined)
-      throw new Error(`a rule gives ${kind.kind} the scope ${kind.scope}, and the cluster says ${scope}`);
-  }
+  const { group, versions, resource, scope } = kind;
+  const ofGroup = await servedResources(api, group, context);
+  const served = ofGroup
+    .filter((one) => one.resource === resource && one.scope === scope)
+    .map((one) => one.version);
+  // Metadata is the same in every version. Other fields may have moved.
+  const version = [...versions, ...(isMetadataOnly ? served : [])].find((one) => served.includes(one));
+  if (version !== undefined) return { group, version, resource, namespace, name, isMetadataOnly };
+  const mismatch = mismatchOf(kind, ofGroup);
+  if (mismatch !== undefined) throw new Error(mismatch.text);
   return undefined;
 }
 
@@ -41,10 +41,10 @@ export async function fill(
   api: ApiClient,
   cache: Cache,
   collection: Collection,
-  signal?: AbortSignal,
+  context?: CallContext,
 ): Promise<string> {
   let first: string | undefined;
-  for await (const { items, resourceVersion } of pagesOf(api, collection, PAGE_SIZE, signal)) {
+  for await (const { items, resourceVersion } of pagesOf(api, collection, PAGE_SIZE, context)) {
     first ??= resourceVersion;
     for (const object of items) cache.put(object, identityOf(object));
   }

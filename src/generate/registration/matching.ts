@@ -1,6 +1,7 @@
 import { equal, not, or } from "../../base/cel/logic.js";
 import { celString } from "../../base/cel/syntax.js";
 import { type Cel, global, literal, select } from "../../base/cel/tree.js";
+import { MATCH_CONDITIONS } from "../../engine/admission/match-conditions.js";
 import type { EnforcedRoute, EnforcedValidator } from "../../engine/registry/enforced.js";
 import type { Kind } from "../../engine/registry/registry.js";
 import type { LabelRequirement } from "../../k8s/scope/label-selector.js";
@@ -103,12 +104,12 @@ function conditionsOf(
   // It is used only if all agree.
   const [own = false, ...others] = new Set(matched.map(({ enforced }) => enforced.validator.matchCondition));
   return {
-    "user-is-not-exempt":
+    [MATCH_CONDITIONS.users]:
       users.length > 0 && `!(request.userInfo.?username.orValue("") in ${celList(users)})`,
-    "group-is-not-exempt":
+    [MATCH_CONDITIONS.groups]:
       groups.length > 0 && `!request.userInfo.?groups.orValue([]).exists(group, group in ${celList(groups)})`,
-    "rules-apply": others.length === 0 && own,
-    "guarded-field-changes": guardedCondition(matched),
+    [MATCH_CONDITIONS.own]: others.length === 0 && own,
+    [MATCH_CONDITIONS.guarded]: guardedCondition(matched),
   };
 }
 

@@ -6,10 +6,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { textAt } from "../../base/json/values.js";
 import { messageOf, shorten } from "../../base/text/printing.js";
 import type { Connection } from "./connection.js";
+import { type Caller, Turns } from "./turns.js";
 
 const MAX_TRIES = 5;
-/** More calls than this wait their turn. A watch has a connection of its own. */
-const MAX_CONNECTIONS = 32;
+/** More calls than this wait their turn. Watches do not count. */
+const MAX_CALLS = 32;
+const OURSELVES: Caller = { tenant: "", rank: 0 };
 /** Well under the 90 s after which the API server closes an idle connection. */
 const IDLE_MS = 30_000;
 
@@ -37,13 +39,18 @@ export function hasCode(error: unknown, ...codes: readonly number[]): error is A
   return error instanceof ApiError && codes.includes(error.code);
 }
 
-export interface Call {
+/** What the calls of one task have in common. */
+export interface CallContext {
+  /** Aborts the call before the client's own time limit is reached. */
+  readonly signal?: AbortSignal | undefined;
+  readonly caller?: Caller;
+}
+
+export interface Call extends CallContext {
   readonly method?: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
   readonly body?: unknown;
   readonly contentType?: string;
   readonly accept?: string | undefined;
-  /** Aborts the call before the client's own time limit is reached. */
-  readonly signal?: AbortSignal | undefined;
 }
 
 export interface Answer {
@@ -73,8 +80,8 @@ export class ApiClient {
   readonly #isPatient: boolean;
   #hasAnswered = false;
   readonly #timeoutMs: number;
-  /** client-node makes an agent for each request, which costs a handshake every time. */
-  readonly #pool = new Agent({ keepAlive: true, maxSockets: MAX_CONNECTIONS, timeout: IDLE_MS });
+  readonly #pool = new Agent({ keepAlive: true, timeout: IDLE_MS });
+  readonly #turns = new Turns(MAX_CALLS);
 
   /** With `isPatient`, a call is retried when the API server is briefly unavailable. */
   constructor(
@@ -94,10 +101,7 @@ export class ApiClient {
   async exchange(path: string, call: Call = {}): Promise<Answer> {
     for (let tries = 1; ; tries++) {
       try {
-        return await this.#within(this.#timeoutMs, call.signal, async (signal) => {
-          const response = await this.#open(path, { ...call, signal }, this.#pool);
-          return { value: JSON.parse(await text(response)), time: Date.parse(response.headers.date ?? "") };
-        });
+        return await this.#exchangeOnce(path, call);
       } catch (error) {
         if (tries === MAX_TRIES || !this.#isTransient(error)) throw error;
         const seconds = (error instanceof ApiError && error.retryAfterSeconds) || 2 ** tries / 4;
@@ -105,6 +109,22 @@ export class ApiClient {
           Promise.reject(error),
         );
       }
+    }
+  }
+
+  async #exchangeOnce(path: string, call: Call): Promise<Answer> {
+    await this.#turns.take(call.caller ?? OURSELVES, call.signal).catch((cause: unknown) => {
+      throw new Error(`too many calls to ${this.#connection.server} are waiting: ${messageOf(cause)}`, {
+        cause,
+      });
+    });
+    try {
+      return await this.#within(this.#timeoutMs, call.signal, async (signal) => {
+        const response = await this.#open(path, { ...call, signal });
+        return { value: JSON.parse(await text(response)), time: Date.parse(response.headers.date ?? "") };
+      });
+    } finally {
+      this.#turns.release();
     }
   }
 
@@ -126,12 +146,12 @@ export class ApiClient {
     }
   }
 
-  /** For a watch: calls `onLine` with `undefined` once it is open, and then with each line. It fails after `timeoutMs`. */
-  stream(path: string, call: Call, timeoutMs: number, onLine: (value: unknown) => void): Promise<void> {
+  /** For a watch: calls `onLine` with `undefined` once it is open, and then with each line until it gives true. It fails after `timeoutMs`. */
+  stream(path: string, call: Call, timeoutMs: number, onLine: (value: unknown) => unknown): Promise<void> {
     return this.#within(timeoutMs, call.signal, async (signal) => {
       const response = await this.#open(path, { ...call, signal });
       onLine(undefined);
-      for await (const line of linesOf(response)) onLine(JSON.parse(line));
+      for await (const line of linesOf(response)) if (onLine(JSON.parse(line)) === true) return;
     });
   }
 
@@ -161,7 +181,7 @@ export class ApiClient {
     }
   }
 
-  async #open(path: string, call: Call, pool?: Agent): Promise<IncomingMessage> {
+  async #open(path: string, call: Call, agent: Agent | false = this.#pool): Promise<IncomingMessage> {
     const {
       method = "GET",
       body,
@@ -174,7 +194,7 @@ export class ApiClient {
     const { server, isDirect } = this.#connection;
     const forgetCredential = await this.#connection.applyTo(options);
     const isPlain = server.startsWith("http:");
-    if (pool && !isPlain && isDirect) options.agent = pool;
+    if (isDirect) options.agent = !isPlain && agent;
     const request = (isPlain ? httpRequest : httpsRequest)(server + path, options);
     // An abort in mid-body is reported by the response.
     // The request emits it too, and with no listener that would end the process.
@@ -184,7 +204,7 @@ export class ApiClient {
     if (body !== undefined) request.setHeader("content-length", bytes.length);
     request.end(bytes);
     try {
-      // `once` needs the signal too, because a request that is waiting for a connection ignores its own.
+      // `once` needs the signal too, because a request that is waiting for a proxy ignores its own.
       const [response] = (await once(request, "response", { signal })) as [IncomingMessage];
       const code = response.statusCode ?? 0;
       this.#hasAnswered = true;
@@ -194,7 +214,7 @@ export class ApiClient {
     } catch (error) {
       // The other side may close an idle connection just as it is used again.
       if (request.reusedSocket && (error as NodeJS.ErrnoException).code === "ECONNRESET")
-        return this.#open(path, call);
+        return this.#open(path, call, false);
       throw error;
     }
   }

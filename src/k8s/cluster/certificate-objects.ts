@@ -1,9 +1,9 @@
 import { listAt, textAt } from "../../base/json/values.js";
 import { type ApiClient, hasCode } from "./api-client.js";
-import { pathOf } from "./listing.js";
+import { type Collection, pathOf } from "./listing.js";
 import { followChanges } from "./watch.js";
 
-const REGISTRATION = {
+export const REGISTRATION: Collection = {
   group: "admissionregistration.k8s.io",
   version: "v1",
   resource: "validatingwebhookconfigurations",

@@ -2,13 +2,13 @@
 import { readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import { KubeConfig } from "@kubernetes/client-node";
 import { parse } from "yaml";
 import { isObject, type JsonObject, listAt, textAt, valueAt } from "../../base/json/values.js";
 import { InputError } from "../../base/text/input-error.js";
 import { messageOf, quote } from "../../base/text/printing.js";
 import { Connection } from "./connection.js";
 import { ExecPlugin } from "./exec-plugin.js";
+import { podConnection } from "./pod-connection.js";
 import { proxyFor } from "./proxy.js";
 
 export interface Credentials {
@@ -87,46 +87,23 @@ function impersonationOf(user: JsonObject): Record<string, string[]> {
 
 function connectionOf(cluster: JsonObject, user: JsonObject, namespace: string): Connection {
   const server = serverOf(cluster);
-  const proxyUrl = textAt(cluster, ["proxy-url"]) || proxyFor(new URL(server), process.env);
-  const isPlain = server.startsWith("http:");
   // Like kubectl, send no credential without TLS.
-  const { exec, tokenFile, as: _, ...credentials } = isPlain ? {} : user;
-  const config = new KubeConfig();
-  config.loadFromString(
-    JSON.stringify({
-      "current-context": "only",
-      contexts: [{ name: "only", context: { cluster: "only", user: "only" } }],
-      // client-node speaks plain HTTP only if `insecure-skip-tls-verify` is set.
-      clusters: [
-        {
-          name: "only",
-          cluster: {
-            ...cluster,
-            server,
-            "proxy-url": proxyUrl,
-            ...(isPlain && { "insecure-skip-tls-verify": true }),
-          },
-        },
-      ],
-      users: [{ name: "only", user: credentials }],
-    }),
-  );
-  const needsPlugin = isObject(exec) && !tokenFile && !credentials.token;
-  return new Connection(config, {
+  const credentials = server.startsWith("http:") ? {} : user;
+  const { exec, token, tokenFile } = credentials;
+  return new Connection({
+    server,
     namespace: namespace || undefined,
+    cluster,
+    user: credentials,
+    proxyUrl: textAt(cluster, ["proxy-url"]) || proxyFor(new URL(server), process.env),
     headers: impersonationOf(user),
-    tokenFile: (tokenFile as string | undefined) || undefined,
-    plugin: needsPlugin ? new ExecPlugin(exec, cluster) : undefined,
+    plugin: isObject(exec) && !tokenFile && !token ? new ExecPlugin(exec, cluster) : undefined,
   });
 }
 
 /** Connects with the given files, or else with the pod's credentials. It never searches for a kubeconfig. */
 export function loadKubeConfig({ files: paths, context: wanted }: Credentials): Connection {
-  if (paths.length === 0 && wanted === undefined) {
-    const config = new KubeConfig();
-    config.loadFromCluster();
-    return new Connection(config, { namespace: config.getContextObject(config.currentContext)?.namespace });
-  }
+  if (paths.length === 0 && wanted === undefined) return podConnection();
   const files = paths.map(readFile);
   const name = wanted ?? files.map(({ content }) => textAt(content, ["current-context"])).find(Boolean) ?? "";
   const context = entryOf(files, "context", name);

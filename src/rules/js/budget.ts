@@ -22,8 +22,6 @@ export type Purpose = "deny" | "warn" | "screen" | "compare";
 
 /** What a budget needs to know of the rule that it is spent on. */
 export interface RunningRule {
-  /** Set if the rule calls a user's function. That takes no steps, so only a thread's budget can limit it: see webhook/threads/inside.ts. */
-  readonly userCode: symbol | undefined;
   /** False if the update leaves the rule's fields alone, so that it can only warn. Finding that out takes time too. */
   mayDeny(): boolean;
 }
@@ -64,6 +62,11 @@ export class Budget {
     if (this.#hasLooked) this.#since = performance.now();
   }
 
+  /** Runs a rule. `userCode` is set if it calls a user's function, which takes no steps: only a server's budget can limit that. */
+  run(work: () => void, _userCode: symbol | undefined): void {
+    work();
+  }
+
   end(): void {
     if (this.#since === undefined) return;
     const elapsed = this.#elapsedMs(this.#since);
@@ -85,13 +88,24 @@ export class Budget {
     if (this.isSpent) throw new OutOfTime(this.ms);
   }
 
+  /** For work that cannot look at the clock by itself. Gives the time that is left for it. */
+  protected startClock(): number {
+    this.#hasLooked = true;
+    this.#since ??= performance.now();
+    this.#ask();
+    return this.#leftMs();
+  }
+
+  #ask(): void {
+    const rule = this.#unasked;
+    this.#unasked = undefined;
+    if (rule?.mayDeny() === false) this.purpose = "warn";
+  }
+
   /** The time of a slow rule that turns out to be unable to deny counts as that of a warning. */
   #elapsedMs(since: number): number {
     const elapsed = performance.now() - since;
-    if (elapsed > SLOW_MS && this.#unasked) {
-      if (!this.#unasked.mayDeny()) this.purpose = "warn";
-      this.#unasked = undefined;
-    }
+    if (elapsed > SLOW_MS) this.#ask();
     return elapsed;
   }
 

@@ -3,7 +3,8 @@ import type { Caches } from "../../engine/lookups/caches.js";
 import { judgesWrites } from "../../engine/registry/enforced.js";
 import { type Kind, type Registry, validatorsFor } from "../../engine/registry/registry.js";
 import type { ApiClient } from "../../k8s/cluster/api-client.js";
-import { pagesOf, servedScope } from "../../k8s/cluster/listing.js";
+import { mismatchOf, type ServedResource, servedResources } from "../../k8s/cluster/discovery.js";
+import { pagesOf } from "../../k8s/cluster/listing.js";
 import { identityOf } from "../../k8s/identity.js";
 import { WORKLOAD_KINDS } from "../../rules/workloads/view.js";
 import { judgeObject } from "../report/judge-object.js";
@@ -41,14 +42,26 @@ async function auditVersion(kind: Kind, version: string, context: AuditContext):
   }
 }
 
+/** A kind that the cluster has under another name or version is a problem, since it may have objects that break the rules. */
+function noteUnserved(
+  kind: Kind,
+  ofGroup: readonly ServedResource[],
+  { report: { summary } }: AuditContext,
+): void {
+  const mismatch = mismatchOf(kind, ofGroup);
+  if (mismatch) summary.problems.push({ subject: kind.kind, message: mismatch.text });
+  else summary.skipped.add(`${kind.kind}: the cluster has no CRD that serves ${kind.versions.join(" or ")}`);
+}
+
 /** Every version shows the same objects, so each validator sees them once, in its newest served version. */
 async function auditKind(kind: Kind, context: AuditContext): Promise<void> {
   const { skipped } = context.report.summary;
   let waiting = { ...kind, validators: kind.validators.filter(judgesWrites) };
+  const ofGroup = waiting.validators.length === 0 ? [] : await servedResources(context.api, kind.group);
   for (const version of kind.versions.toReversed()) {
     const validators = validatorsFor(waiting, version);
-    const scope = validators.length === 0 ? undefined : await servedScope(context.api, { ...kind, version });
-    if (scope === undefined) continue;
+    const { scope } = ofGroup.find((one) => one.resource === kind.resource && one.version === version) ?? {};
+    if (scope === undefined || validators.length === 0) continue;
     if ((kind.scope ?? scope) !== scope)
       throw new Error(
         `its validator has the scope ${kind.scope}, and the cluster says ${scope}, so no write of it is judged`,
@@ -59,7 +72,7 @@ async function auditKind(kind: Kind, context: AuditContext): Promise<void> {
     waiting = { ...kind, validators: waiting.validators.filter((one) => !validators.includes(one)) };
   }
   for (const { scope } of waiting.validators)
-    skipped.add(`${kind.kind}: the cluster has no CRD that serves ${scope.versions.join(" or ")}`);
+    noteUnserved({ ...kind, versions: scope.versions }, ofGroup, context);
 }
 
 function ownersFirst(kinds: readonly Kind[]): Kind[] {

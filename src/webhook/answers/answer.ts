@@ -1,4 +1,4 @@
-// From the bytes of a review to the text of its answer. The result is plain data, so that it can leave a thread.
+// From the bytes of a review to the text of its answer. The result is plain data, so that it can leave a process.
 
 import { InputError } from "../../base/text/input-error.js";
 import { stackOf } from "../../base/text/printing.js";
@@ -6,6 +6,7 @@ import { type AdmissionSettings, type Decision, decide } from "../../engine/admi
 import { requestedKind } from "../../engine/admission/request.js";
 import { parseReview } from "../../engine/admission/review.js";
 import type { Kind } from "../../engine/registry/registry.js";
+import { qualifiedKind } from "../../k8s/field/status.js";
 import { Budget } from "../../rules/js/budget.js";
 import { parseBody } from "./parse-body.js";
 import { type DecisionRecord, recordOf } from "./record.js";
@@ -20,16 +21,36 @@ export interface Answer {
   readonly stack?: string;
 }
 
-/** A review comes back from its first try unjudged if it is slow, or if its kind runs users' functions. */
-export type Attempt = Answer | { readonly handedOver: Kind | "slow" };
+/** A review that comes back from a try unjudged, since it is slow or its kind runs users' functions. */
+export interface HandOver {
+  /** `""` if it is not known. */
+  readonly kind: string;
+  readonly runsFunctions: boolean;
+}
+
+export type Attempt = Answer | HandOver;
+
+export interface TryLimits {
+  readonly ms: number;
+  /** In a last try, a rule that runs out of time fails. In an earlier one, it only ends the try. */
+  readonly isLast: boolean;
+  readonly runsFunctions: boolean;
+}
 
 class TooSlow extends Error {}
 
-/** The budget of a review's first try, on the main thread. Running out of it fails no rule, but ends the try. */
-export class FirstTry extends Budget {
+/** The budget of one try at a review. */
+export class Try extends Budget {
+  readonly limits: TryLimits;
+
+  constructor(limits: TryLimits) {
+    super(limits.ms);
+    this.limits = limits;
+  }
+
   override end(): void {
     super.end();
-    if (this.isSpent && this.purpose !== "screen") throw new TooSlow();
+    if (this.isSpent && this.purpose !== "screen" && !this.limits.isLast) throw new TooSlow();
   }
 }
 
@@ -40,22 +61,26 @@ export function refusalAnswer(error: unknown): Answer {
   return code === 500 ? { code, text, stack: stackOf(error) } : { code, text };
 }
 
-const failed = (error: unknown): Attempt =>
-  error instanceof TooSlow ? { handedOver: "slow" } : refusalAnswer(error);
+const handOver = (kind: Kind | undefined): HandOver => ({
+  kind: kind ? qualifiedKind(kind) : "",
+  runsFunctions: kind?.runsUserCode === true,
+});
 
 /** Parses, judges and answers one review. It never throws or rejects. */
 export function answerTo(
   body: Uint8Array,
   settings: AdmissionSettings,
-  budget: Budget,
+  budget: Try,
   matchedScope: string | undefined,
 ): Attempt | Promise<Attempt> {
+  let requested: Kind | undefined;
+  const failed = (error: unknown): Attempt =>
+    error instanceof TooSlow ? handOver(requested) : refusalAnswer(error);
   try {
     const start = performance.now();
     const { apiVersion, kind, request } = parseReview(parseBody(body));
-    const requested =
-      budget instanceof FirstTry ? requestedKind(request, settings.registry)?.kind : undefined;
-    if (requested?.runsUserCode) return { handedOver: requested };
+    requested = requestedKind(request, settings.registry)?.kind;
+    if (requested?.runsUserCode && !budget.limits.runsFunctions) return handOver(requested);
     const answerOf = (decision: Decision): Answer => ({
       code: 200,
       text: `${JSON.stringify({ apiVersion, kind, response: decision.response })}\n`,

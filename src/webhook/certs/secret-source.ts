@@ -4,7 +4,6 @@ import { messageOf } from "../../base/text/printing.js";
 import { hasCode } from "../../k8s/cluster/api-client.js";
 import type { CertificateObjects } from "../../k8s/cluster/certificate-objects.js";
 import { ClusterClock } from "./clock.js";
-import { issueCertificate } from "./issue.js";
 import type { CertificateSource, KeyPair } from "./key-pair.js";
 import { bundleWith, type Issued, nextStep, type Stored, usable } from "./rotation.js";
 import { decodeSecret, encodeSecret, whyUnknownFormat } from "./secret-format.js";
@@ -25,8 +24,6 @@ export interface SecretSourceOptions {
   readonly lifetimeMs: number;
   readonly settleMs: number;
   readonly log: Logger;
-  /** Called with the webhooks of the registration, whenever it is read. */
-  onRegistration(webhooks: readonly unknown[]): void;
 }
 
 /** The state that a replica keeps in memory. */
@@ -64,7 +61,6 @@ async function reconcile(options: SecretSourceOptions, replica: Replica): Promis
     );
 
   const registration = await objects.readRegistration();
-  options.onRegistration(registration.webhooks);
   const unknownFormat = whyUnknownFormat(data);
   if (unknownFormat !== undefined) {
     warnOnce(replica, log, unknownFormat);
@@ -86,13 +82,16 @@ async function reconcile(options: SecretSourceOptions, replica: Replica): Promis
           `not ready until the new CA has settled, at ${new Date(step.until).toISOString()}`,
         );
       return Math.min(step.until - now, RESYNC_MS);
-    case "issue":
+    case "issue": {
+      // Most replicas never issue one, and the library is slow to import.
+      const { issueCertificate } = await import("./issue.js");
       await store({
         current: stored.current,
         next: await issueCertificate({ names: [serviceName], now, lifetimeMs }),
       });
       log.info("issued a new CA and certificate");
       return 0;
+    }
     case "publish":
       await objects.writeBundle(registration, step.bundle);
       log.info("published the CA bundle");

@@ -1,5 +1,6 @@
 // Takes the unique values of a write before it is allowed. docs/reference/lookups.md says what that promises.
 import { setTimeout as sleep } from "node:timers/promises";
+import { distinctBy } from "../../base/distinct.js";
 import { describeObject } from "../../engine/lookups/write-lookups.js";
 import type { ClaimRequest, LostClaim, WantedClaim } from "./cluster-judge.js";
 import type { Fetch } from "./confirmations.js";
@@ -15,79 +16,127 @@ export interface Claiming {
   readonly leases: Leases;
   readonly caches: ReadonlyMap<string, WatchedCache>;
   readonly fetch: Fetch;
-  readonly signal: AbortSignal;
   /** The id of this write, from `writeId`. */
   readonly write: string;
   readonly isDryRun: boolean;
 }
 
-/** `taken` is a Lease that can be given up if another value is lost. `refusal` says who has the value. */
+/** How far a write has got with one of its values. With none of the members, the value is its own. */
 interface Outcome {
-  readonly taken?: Lease | undefined;
+  /** A Lease that can be given back if another value is lost. */
+  readonly taken?: Lease;
+  /** An earlier write of the same name has the claim. Renewing it cannot be undone, so that comes last. */
+  readonly toRenew?: Lease;
+  /** Who has the value. */
   readonly refusal?: string;
   /** A later try may get the value. */
   readonly mayChange?: boolean;
 }
 
+interface Value {
+  /** The name of its Lease. */
+  readonly name: string;
+  readonly claim: WantedClaim;
+  outcome?: Outcome | undefined;
+}
+
 const OVERTAKEN: Outcome = { refusal: "other writes are claiming it too", mayChange: true };
 
-async function contest(lease: Lease, claim: WantedClaim, claiming: Claiming): Promise<Outcome> {
-  const { leases, fetch, signal, write, isDryRun } = claiming;
-  const { owner, query } = claim;
-  const { holder } = lease;
-  // The API server stores one object of a name, so two writes of that name cannot both hold the value.
-  const isOwn = holder.name === owner.name && holder.namespace === owner.namespace;
-  if (!isOwn) {
-    const ofHolder = { ...query, namespace: holder.namespace || undefined, name: holder.name };
-    const [stored] = (await fetch(ofHolder)).find(ofHolder);
-    const rival = describeObject(owner.kind, holder);
-    if (stored !== undefined) return { refusal: `found ${rival}` };
-    if (!lease.isStored && !(lease.ageSeconds > IN_FLIGHT_SECONDS))
-      return {
-        refusal: `a write of ${rival} has claimed it; if that write failed, it is free within a minute`,
-        mayChange: true,
-      };
+const isHeld = ({ outcome }: Value): boolean => outcome !== undefined && !outcome.refusal && !outcome.toRenew;
+
+/** The API server stores one object of a name, so two writes of that name cannot both hold the value. */
+function isOwn({ holder }: Lease, { owner }: WantedClaim): boolean {
+  return holder.name === owner.name && holder.namespace === owner.namespace;
+}
+
+async function contest(lease: Lease, { owner, query }: WantedClaim, claiming: Claiming): Promise<Outcome> {
+  const [{ leases, fetch, write, isDryRun }, { holder }] = [claiming, lease];
+  const ofHolder = { ...query, namespace: holder.namespace || undefined, name: holder.name };
+  const [stored] = (await fetch(ofHolder)).find(ofHolder);
+  const rival = describeObject(owner.kind, holder);
+  if (stored !== undefined) return { refusal: `found ${rival}` };
+  if (!lease.isStored && !(lease.ageSeconds > IN_FLIGHT_SECONDS))
+    return {
+      refusal: `a write of ${rival} has claimed it; if that write failed, it is free within a minute`,
+      mayChange: true,
+    };
+  if (isDryRun) return {};
+  const taken = await leases.takeOver(lease, { holder: owner, write });
+  return taken === undefined ? OVERTAKEN : { taken };
+}
+
+async function take({ name, claim, outcome }: Value, claiming: Claiming): Promise<Outcome> {
+  const { leases, write, isDryRun } = claiming;
+  const create = (): Promise<Lease | undefined> => leases.create(name, { holder: claim.owner, write });
+  // Most values are free, so the first try does not look before it creates.
+  const created = outcome === undefined && !isDryRun ? await create() : undefined;
+  if (created !== undefined) return { taken: created };
+  const lease = await leases.get(name);
+  if (lease === undefined) {
+    if (isDryRun) return {};
+    const taken = await create();
+    return taken === undefined ? OVERTAKEN : { taken };
   }
+  if (!isOwn(lease, claim)) return contest(lease, claim, claiming);
   // An API server first tries a patch on its cached, possibly outdated, object. If a write with the same id is already
   // stored, this one is such a try and will fail, so it must not mark the claim as in flight again.
-  if (isDryRun || (isOwn && lease.isStored && lease.write === write)) return {};
-  const taken = await leases.takeOver(lease, { holder: owner, write }, signal);
-  // An earlier write of the same name may still be on its way, and needs the claim to stay.
-  return taken === undefined ? OVERTAKEN : { taken: isOwn ? undefined : taken };
+  return isDryRun || (lease.isStored && lease.write === write) ? {} : { toRenew: lease };
 }
 
-async function tryOnce(
-  name: string,
-  claim: WantedClaim,
-  claiming: Claiming,
-  expectsRival: boolean,
-): Promise<Outcome> {
-  const { leases, signal, write, isDryRun } = claiming;
-  const lease = expectsRival || isDryRun ? await leases.get(name, signal) : undefined;
-  if (lease !== undefined) return contest(lease, claim, claiming);
-  if (isDryRun) return {};
-  const taken = await leases.create(name, { holder: claim.owner, write }, signal);
-  if (taken !== undefined) return { taken };
-  return expectsRival ? OVERTAKEN : tryOnce(name, claim, claiming, true);
+async function renew(lease: Lease, claim: WantedClaim, { leases, write }: Claiming): Promise<Outcome> {
+  if (await leases.takeOver(lease, { holder: claim.owner, write })) return {};
+  // If another write of the same name has renewed the claim just now, that serves this one too.
+  const now = await leases.get(lease.name);
+  return now?.uid === lease.uid && isOwn(now, claim) && !now.isStored ? {} : OVERTAKEN;
 }
 
-async function take(name: string, claim: WantedClaim, claiming: Claiming): Promise<Outcome> {
-  let outcome = await tryOnce(name, claim, claiming, false);
-  for (const waitMs of WAITS_MS) {
-    if (!outcome.mayChange) break;
-    await sleep(waitMs);
-    outcome = await tryOnce(name, claim, claiming, true);
-  }
-  return outcome;
-}
-
-/** All writes claim in the same order, so that of two writes which want the same values, one gets them all. */
-function byLeaseName(claims: readonly WantedClaim[], caches: Claiming["caches"]): [string, WantedClaim][] {
-  const named = claims.map((claim): [string, WantedClaim] => {
-    const { plan } = caches.get(claim.query.target.id) as WatchedCache;
-    return [leaseName(plan.claimOf(plan.keyOf(claim.query)) as string), claim];
+/** Takes a step for all the values at once, and gives the first that is refused. It waits for every call, so that none is lost. */
+async function advance(
+  values: readonly Value[],
+  step: (value: Value) => Promise<Outcome>,
+): Promise<Value | undefined> {
+  const steps = values.map(async (value) => {
+    value.outcome = await step(value);
   });
-  return [...new Map(named)].sort(([a], [b]) => (a < b ? -1 : 1));
+  await Promise.allSettled(steps);
+  const refused = values.filter(({ outcome }) => outcome?.refusal);
+  const lost = refused.find(({ outcome }) => !outcome?.mayChange);
+  if (lost === undefined) await Promise.all(steps);
+  return lost ?? refused[0];
+}
+
+async function takeAll(values: readonly Value[], claiming: Claiming): Promise<Value | undefined> {
+  return (
+    (await advance(values, (value) => take(value, claiming))) ??
+    advance(
+      values.filter(({ outcome }) => outcome?.toRenew),
+      ({ outcome, claim }) => renew(outcome?.toRenew as Lease, claim, claiming),
+    )
+  );
+}
+
+/** The first value goes alone, so that writes which want the same values do not each take a part of them. */
+async function takeTheRest(values: readonly Value[], claiming: Claiming): Promise<Value | undefined> {
+  const open = values.filter((value) => !isHeld(value));
+  return (await takeAll(open.slice(0, 1), claiming)) ?? takeAll(open.slice(1), claiming);
+}
+
+/** A Lease that stays behind expires like any other. */
+async function giveBack(values: readonly Value[], { leases }: Claiming): Promise<void> {
+  const deletes = values.flatMap((value) => {
+    const taken = value.outcome?.taken;
+    if (taken !== undefined) value.outcome = undefined;
+    return taken === undefined ? [] : leases.delete(taken);
+  });
+  await Promise.allSettled(deletes);
+}
+
+function valuesOf(claims: readonly WantedClaim[], caches: Claiming["caches"]): Value[] {
+  const values = claims.map((claim): Value => {
+    const { plan } = caches.get(claim.query.target.id) as WatchedCache;
+    return { name: leaseName(plan.claimOf(plan.keyOf(claim.query)) as string), claim };
+  });
+  return distinctBy(values, ({ name }) => name).sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
 /** A write that is refused gives back what it took. */
@@ -95,20 +144,20 @@ export async function claimAll(
   { claims, failsClosed }: ClaimRequest,
   claiming: Claiming,
 ): Promise<LostClaim | undefined> {
-  const taken: Lease[] = [];
-  // The deletes are not waited for. A Lease that stays behind expires like any other.
-  const giveBack = (): void => void Promise.allSettled(taken.map((lease) => claiming.leases.delete(lease)));
+  const values = valuesOf(claims, claiming.caches);
   try {
-    for (const [name, claim] of byLeaseName(claims, claiming.caches)) {
-      const outcome = await take(name, claim, claiming);
-      if (outcome.taken) taken.push(outcome.taken);
-      if (outcome.refusal === undefined) continue;
-      giveBack();
-      return { at: claims.indexOf(claim), refusal: outcome.refusal };
+    let refused = await takeTheRest(values, claiming);
+    for (const waitMs of WAITS_MS) {
+      if (!refused?.outcome?.mayChange) break;
+      // All writes sort their values alike, and one that waits holds only earlier values. So no two wait for each other.
+      await Promise.all([giveBack(values.slice(values.indexOf(refused)), claiming), sleep(waitMs)]);
+      refused = await takeTheRest(values, claiming);
     }
-    return undefined;
+    if (refused === undefined) return undefined;
+    void giveBack(values, claiming);
+    return { at: claims.indexOf(refused.claim), refusal: refused.outcome?.refusal as string };
   } catch (error) {
-    if (failsClosed) giveBack();
+    if (failsClosed) void giveBack(values, claiming);
     throw error;
   }
 }

@@ -7,11 +7,11 @@ import { type Finding, failureOf } from "../../engine/finding.js";
 import type { CacheQuery } from "../../engine/lookups/bound-lookup.js";
 import type { Caches } from "../../engine/lookups/caches.js";
 import { type Claim, claimsOf } from "../../engine/lookups/claims.js";
-import type { Write } from "../../engine/write.js";
+import { namespaceOf, type Write } from "../../engine/write.js";
 import type { Budget } from "../../rules/js/budget.js";
 import { ConfirmationError, QueriesToConfirm } from "./confirmations.js";
 
-/** Claims are made one after another, within the time of one review. */
+/** Each is a call to the API server, within the time of one review. */
 export const MAX_CLAIMS = 100;
 
 export type WantedClaim = Pick<Claim, "owner" | "query">;
@@ -35,7 +35,7 @@ export interface LostClaim {
 }
 
 /**
- * The cluster, as one review uses it. Only plain data crosses this interface, so the review may be in another thread.
+ * The cluster, as one review uses it. Only plain data crosses this interface, so the review may be in another process.
  * `find` throws a `ConfirmationError` where the API server was needed and did not answer.
  */
 export interface ReviewCluster extends Caches {
@@ -98,10 +98,13 @@ async function claim(cluster: ReviewCluster, write: Write, isDryRun: boolean): P
   }
 }
 
+/** Whose share of the calls to the API server a write uses: its namespace's, or else its requester's. */
+const tenantOf = (write: Write): string => namespaceOf(write) || `user ${write.user?.username}`;
+
 /** `open` is called once for each review. */
-export function clusterJudge(open: () => ReviewCluster): ClusterJudge {
+export function clusterJudge(open: (tenant: string) => ReviewCluster): ClusterJudge {
   return async (given, budget, isDryRun) => {
-    const cluster = open();
+    const cluster = open(tenantOf(given));
     const write = { ...given, caches: cluster };
     try {
       const tally = await confirmedTally(cluster, write, budget);

@@ -1,15 +1,15 @@
 // A cache may lag behind the cluster, so an answer that leads to a denial or a warning is checked with the API server.
 import { messageOf } from "../../base/text/printing.js";
 import type { CacheQuery } from "../../engine/lookups/bound-lookup.js";
-import type { Cache } from "../../engine/lookups/cache.js";
 import type { OtherObject } from "../../rules/js/lookups.js";
+import type { Findable } from "./changes.js";
 import type { WatchedCache } from "./watched-cache.js";
 
 /** The most reads from the API server that one review may make. */
 const MAX_CALLS = 32;
 
-/** Reads the objects of a query from the API server, into a cache of their own. */
-export type Fetch = (query: CacheQuery) => Promise<Cache>;
+/** Reads the objects of a query from the API server. */
+export type Fetch = (query: CacheQuery) => Promise<Findable>;
 
 /** Thrown into a rule whose query the API server did not answer. */
 export class ConfirmationError extends Error {}
@@ -40,7 +40,7 @@ export class QueriesToConfirm {
 export class Confirmations {
   readonly #caches: ReadonlyMap<string, WatchedCache>;
   readonly #fetch: Fetch;
-  readonly #answers = new Map<string, Cache | ConfirmationError>();
+  readonly #answers = new Map<string, Findable | ConfirmationError>();
   /** Queries that were answered by a cache which is known to be behind. Even an allowed write must confirm these. */
   #stale = new QueriesToConfirm();
 
@@ -86,7 +86,7 @@ export class Confirmations {
   }
 
   /** The outcome of the query's own call, or else an answer about all of its namespace, or about the whole cluster. */
-  #outcomeOf(query: CacheQuery): Cache | ConfirmationError | undefined {
+  #outcomeOf(query: CacheQuery): Findable | ConfirmationError | undefined {
     if (this.#answers.size === 0) return undefined;
     const ofNamespace = { ...query, name: undefined };
     const [own, ...wider] = [query, ofNamespace, { ...ofNamespace, namespace: undefined }].map((one) =>
@@ -95,7 +95,7 @@ export class Confirmations {
     return own ?? wider.find((one) => one !== undefined && !(one instanceof ConfirmationError));
   }
 
-  #answerTo(query: CacheQuery): Cache | undefined {
+  #answerTo(query: CacheQuery): Findable | undefined {
     const outcome = this.#outcomeOf(query);
     if (outcome instanceof ConfirmationError) throw outcome;
     return outcome;

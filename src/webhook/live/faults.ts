@@ -1,5 +1,6 @@
 import type { Logger } from "pino";
 import { messageOf } from "../../base/text/printing.js";
+import { type CacheTarget, resourceName } from "../../engine/lookups/bound-lookup.js";
 import { hasCode } from "../../k8s/cluster/api-client.js";
 
 /** What a call needs, in the words of RBAC. */
@@ -15,6 +16,10 @@ export function failureText({ verb, resource, namespace }: Right, error: unknown
   return hasCode(error, 403)
     ? `fieldgate lacks the right to ${right}: apply what \`fieldgate manifests rbac\` prints`
     : `cannot ${right}: ${messageOf(error)}`;
+}
+
+export function readingFailureText(verb: string, { kind, namespace }: CacheTarget, error: unknown): string {
+  return failureText({ verb, resource: resourceName(kind), namespace }, error);
 }
 
 /** The current error of a task that is retried for ever, such as a watch. It is logged once, and so is the recovery. */

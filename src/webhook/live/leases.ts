@@ -1,14 +1,15 @@
 // How a claim is kept in a Lease. Every change carries a resourceVersion or a test, so that one writer wins.
 import { createHash } from "node:crypto";
-import { listAt, textAt } from "../../base/json/values.js";
+import { textAt } from "../../base/json/values.js";
 import type { ObjectName } from "../../engine/lookups/cache-plan.js";
-import { type Answer, type ApiClient, type Call, hasCode } from "../../k8s/cluster/api-client.js";
-import { pathOf } from "../../k8s/cluster/listing.js";
+import { type ApiClient, type Call, type CallContext, hasCode } from "../../k8s/cluster/api-client.js";
+import { type Collection, pagesOf, pathOf } from "../../k8s/cluster/listing.js";
 import { failureText } from "./faults.js";
 
 const LABELS = { "app.kubernetes.io/name": "fieldgate", "app.kubernetes.io/component": "claim" };
 const WRITE = "fieldgate/write";
 const STORED = "fieldgate/stored";
+const PAGE_SIZE = 250;
 
 /** One try at writing an object. */
 export interface Attempt {
@@ -19,6 +20,7 @@ export interface Attempt {
 
 export interface Lease extends Attempt {
   readonly name: string;
+  readonly uid: string;
   readonly resourceVersion: string;
   /** A replica has seen the write stored. */
   readonly isStored: boolean;
@@ -42,6 +44,7 @@ function leaseOf(object: unknown, readAt: number): Lease {
   const claimedAt = Date.parse(at("spec", "renewTime") || at("metadata", "creationTimestamp"));
   return {
     name: at("metadata", "name"),
+    uid: at("metadata", "uid"),
     resourceVersion: at("metadata", "resourceVersion"),
     holder: { namespace, name },
     write: at("metadata", "annotations", WRITE),
@@ -60,42 +63,36 @@ function fieldsOf({ holder, write }: Attempt, metadata: object, spec: object = {
 
 const pointer = (annotation: string): string => `/metadata/annotations/${annotation.replace("/", "~1")}`;
 
-/** The claims in one namespace. A method gives `undefined` where another writer changed the Lease first. */
+/** The claims in one namespace, as one task calls for them. A method gives `undefined` where another writer changed the Lease first. */
 export class Leases {
   readonly #api: ApiClient;
-  readonly #namespace: string;
+  readonly #collection: Collection;
+  readonly #context: CallContext;
 
-  constructor(api: ApiClient, namespace: string) {
+  constructor(api: ApiClient, namespace: string, context: CallContext) {
     this.#api = api;
-    this.#namespace = namespace;
+    this.#collection = { group: "coordination.k8s.io", version: "v1", resource: "leases", namespace };
+    this.#context = context;
   }
 
-  get(name: string, signal: AbortSignal): Promise<Lease | undefined> {
-    return this.#one("get", `/${name}`, { signal }, [404]);
+  get(name: string): Promise<Lease | undefined> {
+    return this.#call("get", `/${name}`, {}, [404]);
   }
 
-  create(name: string, attempt: Attempt, signal: AbortSignal): Promise<Lease | undefined> {
-    return this.#one(
+  create(name: string, attempt: Attempt): Promise<Lease | undefined> {
+    return this.#call(
       "create",
       "",
-      { method: "POST", body: fieldsOf(attempt, { name, labels: LABELS }), signal },
+      { method: "POST", body: fieldsOf(attempt, { name, labels: LABELS }) },
       [409],
     );
   }
 
-  takeOver(
-    { name, resourceVersion, readAt }: Lease,
-    attempt: Attempt,
-    signal: AbortSignal,
-  ): Promise<Lease | undefined> {
+  takeOver({ name, resourceVersion, readAt }: Lease, attempt: Attempt): Promise<Lease | undefined> {
     const renewTime = new Date(readAt).toISOString().replace("Z", "000Z");
     const body = fieldsOf(attempt, { resourceVersion }, { renewTime });
-    return this.#one(
-      "patch",
-      `/${name}`,
-      { method: "PATCH", contentType: "application/merge-patch+json", body, signal },
-      [404, 409],
-    );
+    const call = { method: "PATCH", contentType: "application/merge-patch+json", body } as const;
+    return this.#call("patch", `/${name}`, call, [404, 409]);
   }
 
   /** Does nothing if another write has taken the claim over. */
@@ -104,58 +101,54 @@ export class Leases {
       { op: "test", path: pointer(WRITE), value: write },
       { op: "replace", path: pointer(STORED), value: "true" },
     ];
-    await this.#one(
-      "patch",
-      `/${name}`,
-      { method: "PATCH", contentType: "application/json-patch+json", body },
-      [404, 422],
-    );
+    const call = { method: "PATCH", contentType: "application/json-patch+json", body } as const;
+    await this.#call("patch", `/${name}`, call, [404, 422]);
   }
 
+  /** It has no deadline, since a review whose time is up must still give its claims back. */
   async delete({ name, resourceVersion }: Lease): Promise<void> {
-    await this.#one(
-      "delete",
-      `/${name}`,
-      { method: "DELETE", body: { preconditions: { resourceVersion } } },
-      [404, 409],
-    );
+    const call = {
+      method: "DELETE",
+      body: { preconditions: { resourceVersion } },
+      signal: undefined,
+    } as const;
+    await this.#call("delete", `/${name}`, call, [404, 409]);
   }
 
-  async list(): Promise<Lease[]> {
+  async *pages(): AsyncGenerator<Lease[]> {
     const labelSelector = Object.entries(LABELS)
       .map((pair) => pair.join("="))
       .join();
-    const { value, time } = (await this.#call(
-      "list",
-      `?${new URLSearchParams({ labelSelector })}`,
-      {},
-      [],
-    )) as Answer;
-    return listAt(value, ["items"]).map((item) => leaseOf(item, time));
-  }
-
-  async #one(verb: string, suffix: string, call: Call, lost: readonly number[]): Promise<Lease | undefined> {
-    const answer = await this.#call(verb, suffix, call, lost);
-    return answer && leaseOf(answer.value, answer.time);
-  }
-
-  async #call(
-    verb: string,
-    suffix: string,
-    call: Call,
-    lost: readonly number[],
-  ): Promise<Answer | undefined> {
-    const namespace = this.#namespace;
     try {
-      return await this.#api.exchange(
-        pathOf({ group: "coordination.k8s.io", version: "v1", resource: "leases", namespace }) + suffix,
-        call,
-      );
+      for await (const { items, time } of pagesOf(
+        this.#api,
+        { ...this.#collection, labelSelector },
+        PAGE_SIZE,
+        this.#context,
+      ))
+        yield items.map((item) => leaseOf(item, time));
+    } catch (cause) {
+      throw this.#failure("list", cause);
+    }
+  }
+
+  async #call(verb: string, suffix: string, call: Call, lost: readonly number[]): Promise<Lease | undefined> {
+    try {
+      const { value, time } = await this.#api.exchange(pathOf(this.#collection) + suffix, {
+        ...this.#context,
+        ...call,
+      });
+      return leaseOf(value, time);
     } catch (cause) {
       if (hasCode(cause, ...lost)) return undefined;
-      throw new Error(failureText({ verb, resource: "leases.coordination.k8s.io", namespace }, cause), {
-        cause,
-      });
+      throw this.#failure(verb, cause);
     }
+  }
+
+  #failure(verb: string, cause: unknown): Error {
+    const { namespace } = this.#collection;
+    return new Error(failureText({ verb, resource: "leases.coordination.k8s.io", namespace }, cause), {
+      cause,
+    });
   }
 }

@@ -2,16 +2,18 @@ import { setMaxListeners } from "node:events";
 import type { Logger } from "pino";
 import { type BoundLookup, resourceName } from "../../engine/lookups/bound-lookup.js";
 import { planCaches } from "../../engine/lookups/cache-plan.js";
-import type { ApiClient } from "../../k8s/cluster/api-client.js";
+import type { ApiClient, CallContext } from "../../k8s/cluster/api-client.js";
 import { ClaimKeeper } from "./claim-keeper.js";
 import { claimAll } from "./claiming.js";
 import type { ReviewCluster } from "./cluster-judge.js";
 import { Confirmations, type Fetch } from "./confirmations.js";
+import { Deadline } from "./deadline.js";
+import { Fetcher } from "./fetcher.js";
 import { Leases, writeId } from "./leases.js";
 import { type CacheOptions, WatchedCache } from "./watched-cache.js";
 
-/** The time for all the calls of one review. It leaves room within the 5 s that the registration allows by default. */
-const CALL_SECONDS = 3;
+/** A new replica waits this long for a call that fails, as it does while a new right has not reached every API server. */
+const PATIENCE_MS = 10_000;
 
 export interface LiveOptions {
   readonly api: ApiClient;
@@ -21,51 +23,33 @@ export interface LiveOptions {
   readonly log: Logger;
 }
 
-/** The time that a review has for its calls. It starts at the first, since most reviews make none. */
-class Deadline {
-  #limit: AbortController | undefined;
-  #timer: NodeJS.Timeout | undefined;
-
-  get signal(): AbortSignal {
-    if (this.#limit === undefined) {
-      this.#limit = new AbortController();
-      setMaxListeners(0, this.#limit.signal);
-      this.#timer = setTimeout(
-        () => this.#limit?.abort(`no answer in ${CALL_SECONDS} s`),
-        CALL_SECONDS * 1000,
-      );
-    }
-    return this.#limit.signal;
-  }
-
-  clear(): void {
-    clearTimeout(this.#timer);
-  }
-}
-
 /** A server's watched caches and its claims. */
 export class LiveCluster {
   /** By the id of their target. */
   readonly caches: ReadonlyMap<string, WatchedCache>;
   /** How many calls reviews have made to the API server, to confirm or to contest a claim. */
   readonly reads = { answered: 0, failed: 0 };
-  readonly #leases: Leases;
+  readonly #options: LiveOptions;
+  readonly #fetchers: ReadonlyMap<string, Fetcher>;
   readonly #keeper: ClaimKeeper | undefined;
+  readonly #createdAt = performance.now();
 
-  constructor({ api, lookups, namespace, log }: LiveOptions) {
-    this.#leases = new Leases(api, namespace);
+  constructor(options: LiveOptions) {
+    const { api, lookups, namespace, log } = options;
     const keeper = lookups.some(({ isClaimed }) => isClaimed)
-      ? new ClaimKeeper(this.#leases, log)
+      ? new ClaimKeeper(api, namespace, log)
       : undefined;
-    const options: CacheOptions = {
+    const ofCaches: CacheOptions = {
       api,
       log,
       onWrite: (...write) => keeper?.onWrite(...write),
       onList: () => keeper?.sweepSoon(),
     };
     this.caches = new Map(
-      planCaches(lookups).map((plan) => [plan.target.id, new WatchedCache(plan, options)]),
+      planCaches(lookups).map((plan) => [plan.target.id, new WatchedCache(plan, ofCaches)]),
     );
+    this.#options = options;
+    this.#fetchers = new Map([...this.caches].map(([id, cache]) => [id, new Fetcher(api, cache)]));
     this.#keeper = keeper;
   }
 
@@ -78,29 +62,49 @@ export class LiveCluster {
     return () => running.abort();
   }
 
+  /** What keeps failing does not keep a replica unready, since the next restart would then lock out every kind. */
   whyUnready(): string | undefined {
-    const empty = [...this.caches.values()].find(({ isFilled }) => !isFilled);
-    if (empty) return empty.fault.text ?? `listing ${resourceName(empty.plan.target.kind)}`;
-    return this.#keeper?.hasListed === false ? (this.#keeper.fault.text ?? "listing claims") : undefined;
+    const starting = [...this.caches.values()].flatMap(({ hasStarted, fault, plan }) =>
+      hasStarted ? [] : { fault, what: resourceName(plan.target.kind) },
+    );
+    if (this.#keeper?.hasListed === false) starting.push({ fault: this.#keeper.fault, what: "claims" });
+    const isPatient = performance.now() - this.#createdAt < PATIENCE_MS;
+    const awaited = starting.find(({ fault }) => isPatient || fault.text === undefined);
+    return awaited && (awaited.fault.text ?? `listing ${awaited.what}`);
   }
 
-  openReview(): ReviewCluster {
-    const [{ caches }, leases, deadline] = [this, this.#leases, new Deadline()];
-    const fetch: Fetch = (query) =>
-      this.#counted((caches.get(query.target.id) as WatchedCache).fetch(query, deadline.signal));
-    const confirmations = new Confirmations(caches, fetch);
+  /** Why the rules that make this lookup fail, if they do. */
+  whyFailing({ targets, isClaimed }: BoundLookup): string | undefined {
+    const stale = targets
+      .map(({ id }) => this.caches.get(id) as WatchedCache)
+      .filter((one) => !one.isCurrent);
+    return [...stale, isClaimed ? this.#keeper : undefined].find((one) => one?.fault.text)?.fault.text;
+  }
+
+  /** The calls that the review makes take their turns as those of `tenant`. */
+  openReview(tenant: string): ReviewCluster {
+    const [{ caches }, { api, namespace }, deadline] = [this, this.#options, new Deadline()];
+    const contextOf = (rank: number): Required<CallContext> => ({
+      signal: deadline.signal,
+      caller: { tenant, rank },
+    });
+    const fetchAt =
+      (rank: number): Fetch =>
+      (query) =>
+        this.#counted((this.#fetchers.get(query.target.id) as Fetcher).fetch(query, contextOf(rank)));
+    const confirmations = new Confirmations(caches, fetchAt(0));
     return {
       canAnswer: () => true,
       find: (query) => confirmations.find(query),
       isConfirmed: (query) => confirmations.isConfirmed(query),
       confirm: (...queries) => confirmations.confirm(...queries),
       claim(request) {
-        const { uid, replacedVersion, isDryRun } = request;
+        // A write with few values goes before one with many.
+        const { uid, replacedVersion, isDryRun, claims } = request;
         return claimAll(request, {
-          leases,
+          leases: new Leases(api, namespace, contextOf(claims.length)),
           caches,
-          fetch,
-          signal: deadline.signal,
+          fetch: fetchAt(claims.length),
           write: writeId(uid, replacedVersion),
           isDryRun,
         });

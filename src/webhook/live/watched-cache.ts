@@ -1,18 +1,21 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import { textAt } from "../../base/json/values.js";
-import { type CacheQuery, resourceName } from "../../engine/lookups/bound-lookup.js";
+import { resourceName } from "../../engine/lookups/bound-lookup.js";
 import { Cache } from "../../engine/lookups/cache.js";
 import type { CachedObject, CachePlan } from "../../engine/lookups/cache-plan.js";
 import { absenceText, fill, servedCollection } from "../../engine/lookups/listing.js";
 import { type ApiClient, hasCode } from "../../k8s/cluster/api-client.js";
 import type { Collection } from "../../k8s/cluster/listing.js";
-import { WATCH_SECONDS, type WatchEvent, watch } from "../../k8s/cluster/watch.js";
+import { type WatchEvent, watch } from "../../k8s/cluster/watch.js";
 import { identityOf } from "../../k8s/identity.js";
-import { failureText, RecurringFault } from "./faults.js";
+import type { Snapshot } from "./changes.js";
+import { RecurringFault, readingFailureText } from "./faults.js";
 
-/** A healthy watch is heard from more often than this. Every answer of an older cache is confirmed, even to allow a write. */
-export const MAX_AGE_SECONDS: number = WATCH_SECONDS + 10;
+/** Every answer of an older cache is confirmed, even to allow a write. A healthy one stays under 20 s. */
+export const MAX_AGE_SECONDS = 30;
+/** An API server sends a bookmark 2 s before it ends a watch, so this is the quickest way to one. */
+const SHORT_WATCH_SECONDS = 3;
 const ABSENT_POLL_MS = 1000;
 const MAX_RETRY_MS = 4000;
 
@@ -29,16 +32,18 @@ export interface CacheOptions {
 export class WatchedCache {
   readonly plan: CachePlan;
   cache: Cache;
-  /** Readiness rests on this, so it stays true through later faults. Otherwise every replica would leave the Service at once. */
-  isFilled = false;
+  /** `undefined` while the kind is not served. */
+  collection: Collection | undefined;
+  /** It has been listed and watched. This stays true through later faults. */
+  hasStarted = false;
   readonly fault: RecurringFault;
   readonly #options: CacheOptions;
-  /** `undefined` while the kind is not served. */
-  #collection: Collection | undefined;
   /** Where the next watch starts. Without it, a list comes first. */
   #resourceVersion: string | undefined;
-  #heardAt = performance.now();
+  /** The cache has every change that was stored before this time. */
+  #completeAt = performance.now();
   #failures = 0;
+  #watchesWithoutBookmark = 0;
 
   constructor(plan: CachePlan, options: CacheOptions) {
     this.plan = plan;
@@ -47,97 +52,94 @@ export class WatchedCache {
     this.#options = options;
   }
 
-  /** The time since the API server last showed that nothing was missed. */
+  /** How far behind the API server the cache is, at most. */
   get ageSeconds(): number {
-    return (performance.now() - this.#heardAt) / 1000;
+    return (performance.now() - this.#completeAt) / 1000;
   }
 
   get isCurrent(): boolean {
-    return this.isFilled && this.ageSeconds <= MAX_AGE_SECONDS;
+    return this.hasStarted && this.ageSeconds <= MAX_AGE_SECONDS;
   }
 
-  /** Asks the API server for the objects of one name, or for all in a namespace. The cache is left as it is. */
-  async fetch(
-    { namespace, name }: Pick<CacheQuery, "namespace" | "name">,
-    signal: AbortSignal,
-  ): Promise<Cache> {
-    const [{ api }, { target }, cache] = [this.#options, this.plan, new Cache(this.plan)];
-    try {
-      const collection = this.#collection ?? (await servedCollection(api, target, signal));
-      if (collection) await fill(api, cache, { ...collection, namespace, name }, signal);
-    } catch (cause) {
-      // A 404 means that the CRD is gone, unless the kind is served in another version.
-      const isGone = hasCode(cause, 404) && (await servedCollection(api, target, signal)) === undefined;
-      if (!isGone) throw new Error(this.#failureText("list", cause), { cause });
-    }
-    return cache;
+  /** `undefined` while there is no watch to resume. */
+  get snapshot(): Snapshot | undefined {
+    const [{ cache, collection }, resourceVersion] = [this, this.#resourceVersion];
+    return collection && resourceVersion !== undefined ? { cache, collection, resourceVersion } : undefined;
   }
 
   async run(signal: AbortSignal): Promise<void> {
     while (!signal.aborted) {
-      const verb = this.#resourceVersion === undefined ? "list" : "watch";
+      // Watches that bring no bookmark have fallen behind, or the cluster may have been restored from a backup meanwhile.
+      const snapshot = this.#watchesWithoutBookmark < 2 ? this.snapshot : undefined;
       try {
-        await (verb === "list" ? this.#list(signal) : this.#watch(signal));
+        await (snapshot ? this.#watch(snapshot, signal) : this.#list(signal));
       } catch (error) {
-        if (!signal.aborted) await this.#recover(verb, error);
+        if (!signal.aborted) await this.#recover(snapshot ? "watch" : "list", error);
       }
     }
   }
 
   async #recover(verb: string, error: unknown): Promise<void> {
-    const needsList = hasCode(error, 404, 410);
-    if (!needsList) this.fault.report(this.#failureText(verb, error));
-    // A watch that dropped once is resumed. After a longer outage we list again, since the cluster may have been restored from a backup.
-    if (needsList || (this.#failures > 0 && !hasCode(error, 403))) this.#resourceVersion = undefined;
+    if (hasCode(error, 404, 410)) this.#resourceVersion = undefined;
+    else this.fault.report(readingFailureText(verb, this.plan.target, error));
+    // A list does not help a watch that is forbidden.
+    if (verb === "watch" && hasCode(error, 403)) this.#watchesWithoutBookmark = 0;
     await sleep(Math.min(100 * 2 ** this.#failures++, MAX_RETRY_MS) * (0.5 + Math.random() / 2));
   }
 
-  #failureText(verb: string, error: unknown): string {
-    const { kind, namespace } = this.plan.target;
-    return failureText({ verb, resource: resourceName(kind), namespace }, error);
-  }
-
   async #list(signal: AbortSignal): Promise<void> {
-    const [{ api, onList }, { target }, cache] = [this.#options, this.plan, new Cache(this.plan)];
-    const startedAt = performance.now();
-    const collection = await servedCollection(api, target, signal);
-    this.#collection = collection;
-    this.#resourceVersion = collection && (await fill(api, cache, collection, signal));
+    const [{ api, log, onList }, { target }, cache] = [this.#options, this.plan, new Cache(this.plan)];
+    const askedAt = performance.now();
+    const collection = await servedCollection(api, target, { signal });
+    this.#resourceVersion = collection && (await fill(api, cache, collection, { signal }));
+    this.collection = collection;
     this.cache = cache;
-    this.#heardAt = startedAt;
-    if (collection !== undefined) return onList();
-    this.isFilled = true;
+    this.#completeAt = askedAt;
+    this.#watchesWithoutBookmark = 0;
+    if (collection !== undefined) {
+      if (!this.hasStarted)
+        log.info({ resource: resourceName(target.kind), objects: cache.size }, "cache filled");
+      return onList();
+    }
+    this.hasStarted = true;
     this.fault.report(absenceText(target));
     await sleep(ABSENT_POLL_MS);
   }
 
-  async #watch(signal: AbortSignal): Promise<void> {
-    const startedAt = performance.now();
-    await watch(this.#options.api, this.#collection as Collection, {
-      resourceVersion: this.#resourceVersion as string,
+  /**
+   * That an event arrives says nothing of how old it is, so only a bookmark makes the cache younger.
+   * The API server sends it after all that it had before, and it cannot have done so before we asked for the watch.
+   */
+  async #watch({ collection, resourceVersion }: Snapshot, signal: AbortSignal): Promise<void> {
+    const askedAt = performance.now();
+    this.#watchesWithoutBookmark++;
+    await watch(this.#options.api, collection, {
+      resourceVersion,
+      seconds: this.ageSeconds > MAX_AGE_SECONDS / 2 ? SHORT_WATCH_SECONDS : undefined,
       signal,
       onOpen: () => {
-        this.isFilled = true;
+        this.hasStarted = true;
         this.fault.clear();
       },
-      onEvent: (event) => this.#apply(event),
+      onEvent: (event) => this.#apply(event, askedAt),
     });
     this.#failures = 0;
-    // A watch that was cut short, as by an API server that is stopping, does not show that the cache is current.
-    if (performance.now() - startedAt > (WATCH_SECONDS - 1) * 1000) this.#heardAt = performance.now();
-    else await sleep(100);
+    // An API server that is stopping ends each watch at once.
+    if (this.#watchesWithoutBookmark > 0) await sleep(100);
   }
 
-  #apply({ type, object }: WatchEvent): void {
+  #apply({ type, object }: WatchEvent, askedAt: number): void {
     const name = identityOf(object);
-    if (type === "DELETED") {
+    if (type === "BOOKMARK") {
+      this.#completeAt = askedAt;
+      this.#watchesWithoutBookmark = 0;
+    } else if (type === "DELETED") {
       this.cache.remove(name);
-    } else if (type !== "BOOKMARK") {
+    } else {
       const before = this.cache.get(name);
       this.#options.onWrite(this.plan, this.cache.put(object, name), before);
     }
     this.#resourceVersion = textAt(object, ["metadata", "resourceVersion"]);
-    this.#heardAt = performance.now();
     this.#failures = 0;
   }
 }

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import { Refusal } from "../answers/refusal.js";
-import { ORDINARY_BYTES } from "../threads/judges.js";
+import { ORDINARY_BYTES } from "../processes/lane.js";
 import { free } from "./free.js";
 
 export const MEBIBYTE = 1024 * 1024;

@@ -22,7 +22,7 @@ export function clusterMetrics(cluster: LiveCluster | undefined): Metric[] {
     {
       name: "cache_age_seconds",
       type: "gauge",
-      help: "Time since a cache last heard from the API server.",
+      help: "How far a cache is behind the API server, at most.",
       series: byResource(ages),
     },
     {

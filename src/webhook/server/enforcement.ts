@@ -3,17 +3,20 @@ import type { Registry } from "../../engine/registry/registry.js";
 import type { Answer } from "../answers/answer.js";
 import { clusterJudge, type ReviewCluster } from "../live/cluster-judge.js";
 import type { LiveCluster } from "../live/live-cluster.js";
-import { Judges } from "../threads/judges.js";
-import type { ReceivedReview } from "../threads/lane.js";
-import type { ThreadOptions } from "../threads/thread.js";
+import { Judges, type JudgesOptions } from "../processes/judges.js";
+import type { ReceivedReview } from "../processes/lane.js";
+import type { Setup } from "../processes/protocol.js";
 import { type Log, sparingly } from "./log.js";
 
-export interface LoadedRules extends Pick<ThreadOptions, "rules"> {
+export interface LoadedRules extends Pick<Setup, "rules"> {
   readonly registry: Registry;
   readonly cluster: LiveCluster | undefined;
 }
 
-export interface EnforcementOptions extends Log, Pick<ThreadOptions, "entry" | "budgetMs" | "denyCode"> {
+export interface EnforcementOptions
+  extends Log,
+    Pick<JudgesOptions, "entry" | "budgetMs" | "maxMebibytes">,
+    Pick<Setup, "denyCode"> {
   readonly requestTimeoutMs: number;
 }
 
@@ -23,7 +26,7 @@ interface Running {
   stop(): void;
 }
 
-/** The rules in force, with their threads and caches. `use` must be called before any other method. */
+/** The rules in force, with their processes and caches. `use` must be called before any other method. */
 export class Enforcement {
   readonly #options: EnforcementOptions;
   readonly #logStray: (fields: object) => void;
@@ -32,23 +35,22 @@ export class Enforcement {
   constructor(options: EnforcementOptions) {
     this.#options = options;
     this.#logStray = sparingly((fields) => options.log.error(fields, "an error outside any review"));
-    // Users' modules run in this thread when they load, and a promise that they reject must not end the server.
+    // Users' modules run in this process when they load, and a promise that they reject must not end the server.
     process.on("unhandledRejection", (thrown) => this.#logStray({ error: stackOf(thrown) }));
   }
 
   use({ registry, cluster, rules }: LoadedRules): void {
-    const { entry, budgetMs, denyCode, output, requestTimeoutMs } = this.#options;
-    const openReview = (): ReviewCluster => (cluster as LiveCluster).openReview();
+    const { entry, budgetMs, maxMebibytes, denyCode, output, requestTimeoutMs } = this.#options;
+    const openReview = (tenant: string): ReviewCluster => (cluster as LiveCluster).openReview(tenant);
     const judges = new Judges(
       { registry, denyCode, cluster: cluster && clusterJudge(openReview) },
       {
         entry,
-        rules,
+        setup: { rules, denyCode, hasCluster: cluster !== undefined },
         budgetMs,
-        denyCode,
+        maxMebibytes,
         openReview,
         lookups: registry.lookups,
-        hasCluster: cluster !== undefined,
         onStray: (error) => this.#logStray({ error }),
         onOutput: (text) => output.write(text),
       },

@@ -8,7 +8,7 @@ nowhere.close();
 
 /**
  * Frees the memory of buffers at once, by sending it to a closed port. They are empty afterwards.
- * The main thread makes little other garbage under large reviews, so V8 would free them only in major collections,
+ * The server makes little other garbage under large reviews, so V8 would free them only in major collections,
  * and those took a fifth of the CPU in the benchmark. A buffer that is a part of a larger one is left alone.
  */
 export function free(buffers: readonly Uint8Array[]): void {

@@ -13,7 +13,7 @@ const MAX_WAITING_LENGTH = 16 * 1024 * 1024;
 const BATCH_LENGTH = 12 * 1024;
 const FLUSH_MS = 100;
 const RETRY_MS = 20;
-const CLOSE_TIMEOUT_MS = 2000;
+const DRAIN_MS = 2000;
 const NEWLINE = 10;
 
 const writeBytes = promisify(write);
@@ -40,8 +40,8 @@ export class LogOutput {
   }
 
   /** Resolves when every line is out, or after 2 s. */
-  async close(): Promise<void> {
-    await Promise.race([this.#flush().then(() => this.#flush()), sleep(CLOSE_TIMEOUT_MS)]);
+  async drain(): Promise<void> {
+    await Promise.race([this.#flush().then(() => this.#flush()), sleep(DRAIN_MS, undefined, { ref: false })]);
   }
 
   #flush(): Promise<void> {

@@ -2,12 +2,12 @@ import type { Registry } from "prom-client";
 import { FIELD_TYPE } from "../../rules/checks/rule.js";
 import type { DecisionRecord } from "../answers/record.js";
 import type { LiveCluster } from "../live/live-cluster.js";
+import type { EnforcementMonitor } from "../unenforced/monitor.js";
 import { clusterMetrics } from "./cluster-metrics.js";
 import { KindCounts } from "./counts.js";
 import type { LoadedRules } from "./enforcement.js";
 import { exposition, type Metric } from "./exposition.js";
 import type { LogOutput } from "./log-output.js";
-import type { RegistrationMonitor } from "./registration-monitor.js";
 
 const PREFIX = "fieldgate_";
 const OTHER_KIND = "other";
@@ -21,14 +21,14 @@ export class Metrics {
   readonly #kinds = new Map([[OTHER_KIND, new KindCounts(OTHER_KIND, [])]]);
   readonly #refusals = new Map(REFUSAL_CODES.map((code) => [code, 0]));
   readonly #logOutput: LogOutput;
-  readonly #registration: RegistrationMonitor;
+  readonly #monitor: EnforcementMonitor | undefined;
   #cluster: LiveCluster | undefined;
   #expiry = 0;
   #processFigures: Registry | undefined;
 
-  constructor(logOutput: LogOutput, registration: RegistrationMonitor) {
+  constructor(logOutput: LogOutput, monitor: EnforcementMonitor | undefined) {
     this.#logOutput = logOutput;
-    this.#registration = registration;
+    this.#monitor = monitor;
   }
 
   /** Switches to newly loaded rules. The counts of their kinds start at 0. */
@@ -114,7 +114,7 @@ export class Metrics {
         help: "When the certificate being served expires.",
         series: [{ labels: {}, value: this.#expiry }],
       },
-      this.#registration.metric(),
+      ...(this.#monitor?.metrics() ?? []),
       ...clusterMetrics(this.#cluster),
     ];
   }

@@ -1,19 +1,22 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { asClientAnchors, type CertificateSource, expiryOf } from "../certs/key-pair.js";
+import { EnforcementMonitor, type MonitorOptions } from "../unenforced/monitor.js";
 import { logConnectionFaults } from "./connection-faults.js";
 import { Enforcement, type EnforcementOptions, type LoadedRules } from "./enforcement.js";
 import { gracefulCloser, listen } from "./listener.js";
 import { Metrics } from "./metrics.js";
 import { createProbes } from "./probes.js";
-import type { RegistrationMonitor } from "./registration-monitor.js";
 import { createWebhook } from "./webhook.js";
+
+const READY_POLL_MS = 100;
 
 export interface ServerOptions extends EnforcementOptions {
   readonly host: string | undefined;
   readonly port: number;
   readonly probePort: number;
   readonly certificates: CertificateSource;
-  readonly registration: RegistrationMonitor;
+  /** `undefined` for a server that is not meant to be registered. */
+  readonly monitoring: Omit<MonitorOptions, "log"> | undefined;
   /** A CA as PEM. If it is given, callers must present a certificate that it signed. */
   readonly clientCa: string | undefined;
   readonly bodyLimit: number;
@@ -33,7 +36,8 @@ export async function startServer(first: LoadedRules, options: ServerOptions): P
   let isDraining = false;
   let hasCertificate = false;
 
-  const metrics = new Metrics(options.output, options.registration);
+  const monitor = options.monitoring && new EnforcementMonitor(first, { ...options.monitoring, log });
+  const metrics = new Metrics(options.output, monitor);
   const enforcement = new Enforcement(options);
   const webhook = await createWebhook({
     ...options,
@@ -43,11 +47,9 @@ export async function startServer(first: LoadedRules, options: ServerOptions): P
     isDraining: () => isDraining,
   });
   const closeWebhook = gracefulCloser(webhook, options.requestTimeoutMs);
-  const probes = createProbes({
-    metrics,
-    whyUnready: () =>
-      isDraining ? "shutting down" : hasCertificate ? enforcement.whyUnready() : "waiting for a certificate",
-  });
+  const whyUnready = (): string | undefined =>
+    isDraining ? "shutting down" : hasCertificate ? enforcement.whyUnready() : "waiting for a certificate";
+  const probes = createProbes({ metrics, whyUnready });
 
   function replaceRules(loaded: LoadedRules): void {
     metrics.follow(loaded);
@@ -64,11 +66,16 @@ export async function startServer(first: LoadedRules, options: ServerOptions): P
   });
 
   replaceRules(first);
-  const stops = [stopCertificates, () => enforcement.stop(), logConnectionFaults(webhook, log)];
+  const stops = [
+    stopCertificates,
+    () => enforcement.stop(),
+    logConnectionFaults(webhook, log),
+    monitor?.start(),
+  ];
 
   async function close(): Promise<void> {
     await closeWebhook();
-    for (const stopOne of stops) stopOne();
+    for (const stopOne of stops) stopOne?.();
     probes.close().closeAllConnections();
   }
 
@@ -81,10 +88,16 @@ export async function startServer(first: LoadedRules, options: ServerOptions): P
     log.info("stopped");
   }
 
+  async function logReadiness(): Promise<void> {
+    while (!isDraining && whyUnready() !== undefined) await sleep(READY_POLL_MS);
+    if (!isDraining) log.info({ seconds: Number(process.uptime().toFixed(1)) }, "ready");
+  }
+
   try {
     const port = await listen(webhook, host, options.port);
     const probePort = await listen(probes, host, options.probePort);
     log.info({ host, port, probePort }, "listening");
+    void logReadiness();
     return { port, probePort, replaceRules, stop };
   } catch (error) {
     await close();

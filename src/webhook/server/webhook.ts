@@ -4,7 +4,7 @@ import type { Logger } from "pino";
 import { scopeInPath } from "../../engine/admission/webhook-path.js";
 import { type Answer, refusalAnswer } from "../answers/answer.js";
 import { Refusal } from "../answers/refusal.js";
-import type { Judges } from "../threads/judges.js";
+import type { Judges } from "../processes/judges.js";
 import { Batch } from "./batch.js";
 import { BodyReader } from "./body.js";
 import { free } from "./free.js";
@@ -91,7 +91,7 @@ export async function createWebhook(options: WebhookOptions): Promise<Server> {
   const refuse = (reply: FastifyReply, error: Error): void =>
     finish([{ reply, answer: refusalAnswer(refusalOf(error)) }]);
 
-  /** A review that has to wait, for a thread or for the API server, leaves its batch and is answered by itself. */
+  /** A review that has to wait, for another process or for the API server, leaves its batch and is answered by itself. */
   function answerNow({ body, reply }: Call): Answered | undefined {
     const isAbandoned = (): boolean => reply.raw.socket?.destroyed !== false;
     const given = judges.answer({ body, matchedScope: scopeInPath(reply.request.url), isAbandoned });

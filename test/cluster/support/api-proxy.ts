@@ -2,6 +2,8 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer, request } from "node:https";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
 import { folderWith } from "../../support/files.js";
 import { issue } from "../../support/server.js";
 
@@ -18,13 +20,18 @@ export async function startApiProxy(cluster, token) {
     /** `held` keeps back all that watches bring. For other calls: `hung` never answers, and `broken` gives a 503. */
     watches: "open",
     calls: "open",
+    /** Every call but a watch takes this much longer. */
+    delayMs: 0,
+    /** If it is set, a watch brings only its first line, and that after this long. */
+    trickleMs: undefined,
   };
 
-  const server = createServer({ cert, key }, (asked, answer) => {
+  const server = createServer({ cert, key }, async (asked, answer) => {
     const isWatch = asked.url.includes("watch=true");
     proxy.urls.push(asked.url);
     if (!isWatch && proxy.calls !== "open")
       return proxy.calls === "broken" && answer.writeHead(503).end("down");
+    if (!isWatch && proxy.delayMs > 0) await sleep(proxy.delayMs);
     const { host: _, ...headers } = asked.headers;
     const onward = request(
       target + asked.url,
@@ -32,6 +39,16 @@ export async function startApiProxy(cluster, token) {
       (response) => {
         answer.writeHead(response.statusCode, response.headers).flushHeaders();
         const watch = { response, answer };
+        if (isWatch && proxy.trickleMs !== undefined) {
+          const first = once(
+            createInterface(response).on("error", () => {}),
+            "line",
+          );
+          return Promise.all([first, sleep(proxy.trickleMs)]).then(
+            ([[line]]) => answer.end(`${line}\n`),
+            () => {},
+          );
+        }
         response.on("error", () => answer.destroy()).on("end", () => answer.end());
         response.on("data", (chunk) => {
           proxy.answered += chunk;
@@ -74,7 +91,7 @@ export async function startApiProxy(cluster, token) {
       each(({ response }) => response.pause());
     },
     release() {
-      Object.assign(proxy, { watches: "open", calls: "open" });
+      Object.assign(proxy, { watches: "open", calls: "open", delayMs: 0, trickleMs: undefined });
       each(({ response }) => response.resume());
     },
     drop: () => each(({ answer }) => answer.destroy()),

@@ -33,6 +33,15 @@ export const register = (cluster, { url, folder }, flags) =>
 export const untilReady = (server) =>
   until("the server to be ready", async () => (await server.probe("/readyz")).ok);
 
+/** Runs `make` for each number below `count`, a few at a time. */
+export async function inParallel(count, make) {
+  let next = 0;
+  const work = async () => {
+    while (next < count) await make(next++);
+  };
+  await Promise.all(Array.from({ length: 16 }, work));
+}
+
 /** The value of one series, such as `cache_objects{resource="secrets"}`. */
 export async function metric(server, series) {
   const line = (await server.metrics()).split("\n").find((one) => one.startsWith(`fieldgate_${series} `));

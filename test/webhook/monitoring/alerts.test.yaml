@@ -56,8 +56,11 @@ tests:
       - { series: 'fieldgate_cache_age_seconds{instance="due", resource="secrets"}', values: 0+60x20 }
       - { series: 'fieldgate_cache_age_seconds{instance="fine", resource="secrets"}', values: 20x20 }
       - { series: 'fieldgate_refused_requests_total{code="429"}', values: 0+1x20 }
-      - { series: 'fieldgate_kind_unregistered{kind="Pod"}', values: 1x20 }
-      - { series: 'fieldgate_kind_unregistered{kind="Service"}', values: 0x20 }
+      - { series: 'fieldgate_unenforced_rules{kind="Pod", reason="unregistered"}', values: 0x17 2x3 }
+      - { series: 'fieldgate_unenforced_rules{kind="Service", reason="unregistered"}', values: 0x20 }
+      - { series: 'fieldgate_enforcement_unknown{instance="due"}', values: 1x20 }
+      - { series: 'fieldgate_enforcement_unknown{instance="fine"}', values: 0x20 }
+      - { series: 'fieldgate_decisions_total{kind="other"}', values: 0+1x20 }
       - { series: 'fieldgate_refused_requests_total{code="404"}', values: 0+1x20 }
       - { series: 'fieldgate_log_lines_dropped_total{instance="due"}', values: 0+1x20 }
       - {
@@ -78,7 +81,9 @@ tests:
         exp_samples:
           - { labels: '{alertname="FieldgateCertificateExpiring"}', value: 1 }
           - { labels: '{alertname="FieldgateCacheStale"}', value: 1 }
-          - { labels: '{alertname="FieldgateKindUnregistered"}', value: 1 }
+          - { labels: '{alertname="FieldgateRulesUnenforced"}', value: 1 }
+          - { labels: '{alertname="FieldgateEnforcementUnknown"}', value: 1 }
+          - { labels: '{alertname="FieldgateKindWithoutValidator"}', value: 1 }
           - { labels: '{alertname="FieldgateRefusingRequests"}', value: 1 }
           - { labels: '{alertname="FieldgateDroppingLogLines"}', value: 1 }
           - { labels: '{alertname="FieldgateSlow"}', value: 1 }

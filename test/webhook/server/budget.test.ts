@@ -10,6 +10,7 @@ const RULES = `--validators=${validatorsModule(`
   const ACTS = {
     loop() { for (;;); },
     exit: () => process.exit(3),
+    abort: () => process.kill(process.pid, "SIGKILL"),
     floating() { Promise.reject(new Error("left behind")); },
     timer() { setTimeout(() => { throw new Error("later"); }); },
     spin() { (async () => { for (;;) await 0; })(); },
@@ -105,6 +106,7 @@ test.each([
   ["spin", true],
   ["promises", false],
   ["exit", false],
+  ["abort", false],
   ["spoil", false],
 ])("after a function's %s, reviews go on as before", async (act, allowed, logged) => {
   expect((await answer(of("Thing", { act }))).allowed).toBe(allowed);

@@ -58,10 +58,10 @@ async function startUnder(setup) {
 test("on a file that can grow no more, every line is either whole or counted", async () => {
   const server = await startUnder("ulimit -f 8; exec >log");
   await server.send(500);
-  // Two lines tell of the start.
+  // Seven lines tell of the start.
   await until(
     "the count",
-    async () => (await server.dropped()) + server.file().split("\n").length - 1 === 502,
+    async () => (await server.dropped()) + server.file().split("\n").length - 1 === 507,
   );
   expect(await server.stop()).toBe(0);
 });

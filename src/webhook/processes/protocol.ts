@@ -1,45 +1,32 @@
-// What a server and its judging threads say to each other.
-import type { MessagePort } from "node:worker_threads";
+// What a server and its judging processes say to each other.
 import type { Registry } from "../../engine/registry/registry.js";
 import type { DenyCode } from "../../k8s/field/status.js";
-import type { Answer } from "../answers/answer.js";
+import type { Attempt, TryLimits } from "../answers/answer.js";
 import type { ReviewCluster } from "../live/cluster-judge.js";
 
-/** The cells of the memory that they share, which the server can read while the thread is stuck. */
-export const CELLS = {
-  /** The last job that the thread has taken up. */
-  taken: 0,
-  /** The job whose function is running, and that function's position in `functionRules`, counted from 1. */
-  job: 1,
-  rule: 2,
-  /** Set when the answer to a `find` or an `isConfirmed` is ready. */
-  answered: 3,
-} as const;
+/** The file descriptor of a second channel, for what a process says while it cannot return to its event loop. Each message is a line of JSON. */
+export const BLOCKING_CHANNEL = 4;
 
-export interface ThreadSettings {
-  readonly denyCode: DenyCode;
-  readonly budgetMs: number;
-  readonly hasCluster: boolean;
-}
-
-export interface ThreadData extends ThreadSettings {
-  /** What the thread's entry needs to load the same rules. */
+/** A process gets this as its argument. */
+export interface Setup {
+  /** What its entry needs to load the same rules. */
   readonly rules: unknown;
-  readonly cells: Int32Array;
-  /** For the answers that the thread waits for without returning to its event loop. */
-  readonly syncPort: MessagePort;
+  readonly denyCode: DenyCode;
+  readonly hasCluster: boolean;
 }
 
 export interface Job {
   readonly id: number;
   readonly body: Uint8Array;
   readonly matchedScope: string | undefined;
-  /** The functions that have ended a thread on this job, by their position, with the reason. 0 stands for all. */
-  readonly failed: ReadonlyMap<number, string | undefined>;
+  readonly limits: TryLimits;
+  /** The functions that have ended a process on this job, by their position in `functionRules`, with the reason. */
+  readonly failed: ReadonlyMap<number | "all", string | undefined>;
 }
 
 export interface ClusterCall {
   readonly id: number;
+  readonly tenant: string;
   readonly method: Exclude<keyof ReviewCluster, "canAnswer" | "end">;
   /** From `encodeArguments`. */
   readonly args: string;
@@ -51,15 +38,25 @@ export interface ClusterResult {
   readonly error?: string;
 }
 
-export type ToThread = { readonly job: Job } | { readonly result: ClusterResult };
+/** A function that is running: its job, and its position in `functionRules`. */
+export interface Running {
+  readonly id: number;
+  readonly position: number;
+}
 
-export type FromThread =
+export type ToProcess = { readonly job: Job } | { readonly result: ClusterResult };
+
+export type FromProcess =
   | { readonly isReady: true }
   | { readonly call: ClusterCall }
-  | { readonly id: number; readonly answer: Answer }
+  | { readonly id: number; readonly attempt: Attempt }
   | { readonly stray: string };
 
-/** The rules that run users' own code, which nothing but the end of its thread can stop. */
+/** The server answers a call with a line that holds its `serial`, a space and a `ClusterResult`. */
+export type BlockingMessage =
+  { readonly serial: number; readonly call: ClusterCall } | { readonly running: Running | null };
+
+/** The rules that run users' own code. */
 export function functionRules({ kinds }: Registry): symbol[] {
   return kinds.flatMap(({ validators }) =>
     validators.flatMap(({ rules }) => rules.flatMap(({ userCode }) => userCode ?? [])),

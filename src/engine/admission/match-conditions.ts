@@ -1,0 +1,7 @@
+/** The names of the conditions in a registration or a policy. `own` is the validator's, and the others hold back only what was meant to pass. */
+export const MATCH_CONDITIONS = {
+  users: "user-is-not-exempt",
+  groups: "group-is-not-exempt",
+  own: "rules-apply",
+  guarded: "guarded-field-changes",
+} as const;
