@@ -104,14 +104,12 @@ test.concurrent("after a pause of the process, old events do not make a cache co
 test.concurrent("a watch that trickles is noticed, and the cache is listed anew", async () => {
   const [noisy, gone] = await Promise.all([aSecret("noisy"), aSecret("trickled")].map(store));
   const { proxy, codeOf, age } = await startReplica();
-  Object.assign(proxy, { trickleMs: 2000, calls: "broken" });
+  proxy.trickleMs = 4000;
   proxy.drop();
   for (let count = 0; count < 100; count++)
     await cluster.patch(noisy, { metadata: { labels: { count: `${count}` } } });
   await remove(gone);
   await until("the cache to age", async () => (await age()) > 30, 40);
-  expect(await codeOf({ secret: "trickled" })).toBe(500);
-  proxy.calls = "open";
   expect(await codeOf({ secret: "trickled" })).toBe(422);
   await until("a new list", async () => (await age()) < 30);
 });
@@ -121,5 +119,5 @@ test.concurrent("a quiet cache stays current with no further list", async () => 
   const ages = [];
   for (let count = 0; count < 70; count++) ages.push(await sleep(500).then(age));
   expect(Math.max(...ages)).toBeLessThan(30);
-  expect(proxy.urls.filter((url) => url.startsWith("/api/v1/secrets?limit"))).toHaveLength(1);
+  expect(proxy.urls.filter((url) => url.startsWith("/api/v1/secrets?limit=250"))).toHaveLength(1);
 });

@@ -230,7 +230,7 @@ describe("a cache catches up", () => {
   test("after a dropped watch", () => expectToCatchUp("dropped", proxy.drop, 10));
 
   test("after a 410, by a new list", async () => {
-    const lists = () => proxy.urls.filter((url) => url.startsWith("/api/v1/secrets?limit")).length;
+    const lists = () => proxy.urls.filter((url) => url.startsWith("/api/v1/secrets?limit=250")).length;
     const before = lists();
     await expectToCatchUp("expired", proxy.expire, 10);
     expect(lists()).toBe(before + 1);
@@ -247,7 +247,7 @@ describe("a cache catches up", () => {
         40,
       );
       expect(await verdict(aThing("a", { secrets: ["stale"] }))).toEqual(["secret-exists"]);
-      await server.logged(({ msg }) => /cannot watch secrets .* no answer in (8|15) s/.test(msg));
+      await server.logged(({ msg }) => /cannot watch secrets .* no answer in (6|15) s/.test(msg));
       await store(aSecret("stale"));
       proxy.release();
     });

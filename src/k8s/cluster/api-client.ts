@@ -146,12 +146,12 @@ export class ApiClient {
     }
   }
 
-  /** For a watch: calls `onLine` with `undefined` once it is open, and then with each line until it gives true. It fails after `timeoutMs`. */
-  stream(path: string, call: Call, timeoutMs: number, onLine: (value: unknown) => unknown): Promise<void> {
+  /** For a watch: calls `onLine` with `undefined` once it is open, and then with each line. It fails after `timeoutMs`. */
+  stream(path: string, call: Call, timeoutMs: number, onLine: (value: unknown) => void): Promise<void> {
     return this.#within(timeoutMs, call.signal, async (signal) => {
       const response = await this.#open(path, { ...call, signal });
       onLine(undefined);
-      for await (const line of linesOf(response)) if (onLine(JSON.parse(line)) === true) return;
+      for await (const line of linesOf(response)) onLine(JSON.parse(line));
     });
   }
 

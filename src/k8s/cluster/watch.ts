@@ -3,7 +3,7 @@ import { type JsonObject, valueAt } from "../../base/json/values.js";
 import { type ApiClient, ApiError } from "./api-client.js";
 import { acceptFor, type Collection, urlOf } from "./listing.js";
 
-const WATCH_SECONDS = 10;
+const WATCH_SECONDS = 20;
 const GRACE_SECONDS = 5;
 
 export interface WatchEvent {
@@ -15,11 +15,10 @@ export interface WatchOptions {
   /** Without it, the watch starts with an event for each object that exists. */
   readonly resourceVersion?: string;
   /** The API server ends the watch after this long, so a connection that has gone silent is noticed. */
-  readonly seconds?: number | undefined;
+  readonly seconds?: number;
   readonly signal: AbortSignal;
   onOpen?(): void;
-  /** Gives true to end the watch. */
-  onEvent(event: WatchEvent): unknown;
+  onEvent(event: WatchEvent): void;
 }
 
 /** One watch. It resolves when the API server ends it, and rejects on an error, such as the 410 of a version too old. */
@@ -30,12 +29,13 @@ export function watch(api: ApiClient, collection: Collection, options: WatchOpti
   const query = { watch: "true", allowWatchBookmarks, resourceVersion, timeoutSeconds: `${seconds}` };
   const call = { accept: acceptFor(collection, "PartialObjectMetadata"), signal };
   return api.stream(urlOf(collection, query), call, (seconds + GRACE_SECONDS) * 1000, (event) => {
-    if (event === undefined) return void onOpen?.();
-    if (valueAt(event, ["type"]) !== "ERROR") return onEvent(event as WatchEvent);
-    throw new ApiError(
-      Number(valueAt(event, ["object", "code"])),
-      JSON.stringify(valueAt(event, ["object"])),
-    );
+    if (event === undefined) onOpen?.();
+    else if (valueAt(event, ["type"]) !== "ERROR") onEvent(event as WatchEvent);
+    else
+      throw new ApiError(
+        Number(valueAt(event, ["object", "code"])),
+        JSON.stringify(valueAt(event, ["object"])),
+      );
   });
 }
 

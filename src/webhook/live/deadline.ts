@@ -20,7 +20,9 @@ export class Deadline {
     return this.#limit.signal;
   }
 
-  clear(): void {
+  /** Also aborts the calls that are still running. */
+  end(): void {
     clearTimeout(this.#timer);
+    this.#limit?.abort("it is no longer needed");
   }
 }

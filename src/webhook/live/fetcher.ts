@@ -6,7 +6,6 @@ import { fill, servedCollection } from "../../engine/lookups/listing.js";
 import { type ApiClient, type CallContext, hasCode } from "../../k8s/cluster/api-client.js";
 import type { Collection } from "../../k8s/cluster/listing.js";
 import { type Findable, type Snapshot, withChanges } from "./changes.js";
-import { Deadline } from "./deadline.js";
 import { readingFailureText } from "./faults.js";
 import type { WatchedCache } from "./watched-cache.js";
 
@@ -62,8 +61,7 @@ export class Fetcher {
     signal.throwIfAborted();
     this.#nextReading ??= sleep(GATHER_MS).then(() => {
       this.#nextReading = undefined;
-      const deadline = new Deadline();
-      return withChanges(this.#api, snapshot, deadline.signal).finally(() => deadline.clear());
+      return withChanges(this.#api, snapshot);
     });
     return Promise.race([this.#nextReading, once(signal, "abort").then(() => Promise.reject(signal.reason))]);
   }

@@ -109,7 +109,7 @@ export class LiveCluster {
           isDryRun,
         });
       },
-      end: () => deadline.clear(),
+      end: () => deadline.end(),
     };
   }
 

@@ -7,17 +7,19 @@ import type { CachedObject, CachePlan } from "../../engine/lookups/cache-plan.js
 import { absenceText, fill, servedCollection } from "../../engine/lookups/listing.js";
 import { type ApiClient, hasCode } from "../../k8s/cluster/api-client.js";
 import type { Collection } from "../../k8s/cluster/listing.js";
-import { type WatchEvent, watch } from "../../k8s/cluster/watch.js";
+import type { WatchEvent } from "../../k8s/cluster/watch.js";
 import { identityOf } from "../../k8s/identity.js";
 import type { Snapshot } from "./changes.js";
 import { RecurringFault, readingFailureText } from "./faults.js";
+import { measuredWatch, SHORT_WATCH_SECONDS } from "./measured-watch.js";
 
-/** Every answer of an older cache is confirmed, even to allow a write. A healthy one stays under 20 s. */
+/** Every answer of an older cache is confirmed, even to allow a write. A healthy one stays within two watches. */
 export const MAX_AGE_SECONDS = 30;
-/** An API server sends a bookmark 2 s before it ends a watch, so this is the quickest way to one. */
-const SHORT_WATCH_SECONDS = 3;
+const WATCH_SECONDS = 10;
 const ABSENT_POLL_MS = 1000;
 const MAX_RETRY_MS = 4000;
+/** After an outage of more tries than this we list again, since the cluster may have been restored from a backup. */
+const MAX_RESUMES = 3;
 
 export interface CacheOptions {
   readonly api: ApiClient;
@@ -43,7 +45,6 @@ export class WatchedCache {
   /** The cache has every change that was stored before this time. */
   #completeAt = performance.now();
   #failures = 0;
-  #watchesWithoutBookmark = 0;
 
   constructor(plan: CachePlan, options: CacheOptions) {
     this.plan = plan;
@@ -58,7 +59,11 @@ export class WatchedCache {
   }
 
   get isCurrent(): boolean {
-    return this.hasStarted && this.ageSeconds <= MAX_AGE_SECONDS;
+    return this.hasStarted && !this.#isStale;
+  }
+
+  get #isStale(): boolean {
+    return this.ageSeconds > MAX_AGE_SECONDS;
   }
 
   /** `undefined` while there is no watch to resume. */
@@ -69,21 +74,21 @@ export class WatchedCache {
 
   async run(signal: AbortSignal): Promise<void> {
     while (!signal.aborted) {
-      // Watches that bring no bookmark have fallen behind, or the cluster may have been restored from a backup meanwhile.
-      const snapshot = this.#watchesWithoutBookmark < 2 ? this.snapshot : undefined;
+      const [{ snapshot }, wasStale] = [this, this.#isStale];
       try {
         await (snapshot ? this.#watch(snapshot, signal) : this.#list(signal));
       } catch (error) {
         if (!signal.aborted) await this.#recover(snapshot ? "watch" : "list", error);
       }
+      // A whole watch has not caught up, as when it trickles. A list may be quicker.
+      if (snapshot && wasStale && this.#isStale) this.#resourceVersion = undefined;
     }
   }
 
   async #recover(verb: string, error: unknown): Promise<void> {
-    if (hasCode(error, 404, 410)) this.#resourceVersion = undefined;
-    else this.fault.report(readingFailureText(verb, this.plan.target, error));
-    // A list does not help a watch that is forbidden.
-    if (verb === "watch" && hasCode(error, 403)) this.#watchesWithoutBookmark = 0;
+    const isGone = hasCode(error, 404, 410);
+    if (!isGone) this.fault.report(readingFailureText(verb, this.plan.target, error));
+    if (isGone || (this.#failures >= MAX_RESUMES && !hasCode(error, 403))) this.#resourceVersion = undefined;
     await sleep(Math.min(100 * 2 ** this.#failures++, MAX_RETRY_MS) * (0.5 + Math.random() / 2));
   }
 
@@ -95,7 +100,6 @@ export class WatchedCache {
     this.collection = collection;
     this.cache = cache;
     this.#completeAt = askedAt;
-    this.#watchesWithoutBookmark = 0;
     if (collection !== undefined) {
       if (!this.hasStarted)
         log.info({ resource: resourceName(target.kind), objects: cache.size }, "cache filled");
@@ -106,36 +110,29 @@ export class WatchedCache {
     await sleep(ABSENT_POLL_MS);
   }
 
-  /**
-   * That an event arrives says nothing of how old it is, so only a bookmark makes the cache younger.
-   * The API server sends it after all that it had before, and it cannot have done so before we asked for the watch.
-   */
   async #watch({ collection, resourceVersion }: Snapshot, signal: AbortSignal): Promise<void> {
     const askedAt = performance.now();
-    this.#watchesWithoutBookmark++;
-    await watch(this.#options.api, collection, {
+    await measuredWatch(this.#options.api, collection, {
       resourceVersion,
-      seconds: this.ageSeconds > MAX_AGE_SECONDS / 2 ? SHORT_WATCH_SECONDS : undefined,
+      seconds: this.ageSeconds > MAX_AGE_SECONDS / 2 ? SHORT_WATCH_SECONDS : WATCH_SECONDS,
       signal,
       onOpen: () => {
         this.hasStarted = true;
         this.fault.clear();
       },
-      onEvent: (event) => this.#apply(event, askedAt),
+      onEvent: (event) => this.#apply(event),
+      onComplete: () => {
+        this.#completeAt = Math.max(this.#completeAt, askedAt);
+      },
     });
     this.#failures = 0;
-    // An API server that is stopping ends each watch at once.
-    if (this.#watchesWithoutBookmark > 0) await sleep(100);
   }
 
-  #apply({ type, object }: WatchEvent, askedAt: number): void {
+  #apply({ type, object }: WatchEvent): void {
     const name = identityOf(object);
-    if (type === "BOOKMARK") {
-      this.#completeAt = askedAt;
-      this.#watchesWithoutBookmark = 0;
-    } else if (type === "DELETED") {
+    if (type === "DELETED") {
       this.cache.remove(name);
-    } else {
+    } else if (type !== "BOOKMARK") {
       const before = this.cache.get(name);
       this.#options.onWrite(this.plan, this.cache.put(object, name), before);
     }
