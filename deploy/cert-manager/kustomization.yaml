@@ -1,4 +1,4 @@
-# The whole install, with cert-manager's certificates. The pod has no RBAC and no token.
+# The whole install, with cert-manager's certificates. The pod may read its registration, and nothing else.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:

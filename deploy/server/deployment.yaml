@@ -23,6 +23,7 @@ spec:
         app.kubernetes.io/name: fieldgate
     spec:
       serviceAccountName: fieldgate
+      shareProcessNamespace: true
       enableServiceLinks: false
       terminationGracePeriodSeconds: 45
       securityContext:
@@ -58,7 +59,7 @@ spec:
               port: probes
             periodSeconds: 1
             timeoutSeconds: 5
-            failureThreshold: 60
+            failureThreshold: 180
           readinessProbe:
             httpGet:
               path: /readyz
@@ -79,6 +80,7 @@ spec:
               memory: 192Mi
             limits:
               memory: 1Gi
+          terminationMessagePolicy: FallbackToLogsOnError
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true

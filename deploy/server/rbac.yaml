@@ -6,6 +6,39 @@ metadata:
   namespace: fieldgate-system
 ---
 apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: fieldgate
+  labels:
+    app.kubernetes.io/name: fieldgate
+rules:
+  - apiGroups:
+      - admissionregistration.k8s.io
+    resources:
+      - validatingwebhookconfigurations
+    resourceNames:
+      - fieldgate
+    verbs:
+      - get
+      - watch
+      - patch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: fieldgate
+  labels:
+    app.kubernetes.io/name: fieldgate
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: fieldgate
+subjects:
+  - kind: ServiceAccount
+    name: fieldgate
+    namespace: fieldgate-system
+---
+apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
   name: fieldgate
@@ -36,39 +69,6 @@ metadata:
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role
-  name: fieldgate
-subjects:
-  - kind: ServiceAccount
-    name: fieldgate
-    namespace: fieldgate-system
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRole
-metadata:
-  name: fieldgate
-  labels:
-    app.kubernetes.io/name: fieldgate
-rules:
-  - apiGroups:
-      - admissionregistration.k8s.io
-    resources:
-      - validatingwebhookconfigurations
-    resourceNames:
-      - fieldgate
-    verbs:
-      - get
-      - watch
-      - patch
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRoleBinding
-metadata:
-  name: fieldgate
-  labels:
-    app.kubernetes.io/name: fieldgate
-roleRef:
-  apiGroup: rbac.authorization.k8s.io
-  kind: ClusterRole
   name: fieldgate
 subjects:
   - kind: ServiceAccount

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { OLDEST_KUBERNETES } from "../base/cel/version.js";
+import type { ServiceAccount } from "../generate/registration/rbac.js";
 import type { DenyCode } from "../k8s/field/status.js";
 import { readCaFile } from "./ca-file.js";
 import { loadRegistry, type RegistryFlags } from "./load-registry.js";
@@ -17,6 +18,24 @@ interface WebhookFlags extends MatchFlags {
   readonly timeout: number;
 }
 
+interface AccountFlags extends RegistryFlags {
+  readonly namespace: string;
+  readonly serviceAccount: string;
+}
+
+const accountOf = ({ serviceAccount, namespace }: AccountFlags): ServiceAccount => ({
+  name: serviceAccount,
+  namespace,
+});
+
+function addAccountOptions(command: Command): Command {
+  return addRuleOptions(
+    command
+      .option("--namespace <name>", "the server's namespace", namespaceName, "fieldgate-system")
+      .option("--service-account <name>", "the server's ServiceAccount", objectName, "fieldgate"),
+  );
+}
+
 function serverUrl(text: string): string {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (url?.protocol === "https:" && !(url.username || url.password || url.search || url.hash)) {
@@ -27,7 +46,8 @@ function serverUrl(text: string): string {
 
 async function printAll(manifests: readonly object[]): Promise<void> {
   const { printManifests } = await import("../k8s/manifests/print.js");
-  print(printManifests(manifests));
+  const { keptFromFlux } = await import("../generate/install/flux.js");
+  print(printManifests(manifests.map(keptFromFlux)));
 }
 
 async function webhook(flags: WebhookFlags): Promise<void> {
@@ -48,15 +68,21 @@ async function policy(flags: MatchFlags & { readonly denyCode: DenyCode }): Prom
   await printAll(manifests);
 }
 
-async function rbac(
-  flags: RegistryFlags & { readonly namespace: string; readonly serviceAccount: string },
-): Promise<void> {
+async function rbac(flags: AccountFlags): Promise<void> {
   const { rulesRbac } = await import("../generate/registration/rbac.js");
-  const manifests = rulesRbac(await loadRegistry(flags), {
-    name: flags.serviceAccount,
-    namespace: flags.namespace,
-  });
-  if (manifests.length === 0) tell("no rule reads other objects, so the server needs no further right");
+  const manifests = rulesRbac(await loadRegistry(flags), accountOf(flags));
+  if (manifests.length === 0)
+    return tell("no rule reads other objects, so the server needs no further right");
+  tell(
+    "note: apply `fieldgate manifests flow-schema` too, or a burst of writes can starve the server's lookups",
+  );
+  await printAll(manifests);
+}
+
+async function flowSchema(flags: AccountFlags): Promise<void> {
+  const { rulesPriority } = await import("../generate/registration/flow-schema.js");
+  const manifests = rulesPriority(await loadRegistry(flags), accountOf(flags));
+  if (manifests.length === 0) tell("no rule reads other objects, so the server needs no FlowSchema");
   else await printAll(manifests);
 }
 
@@ -94,10 +120,13 @@ export function addManifests(program: Command): void {
 
   const rbacCommand = manifests
     .command("rbac")
-    .description("the roles and bindings that the server needs to read other objects")
-    .option("--namespace <name>", "the server's namespace", namespaceName, "fieldgate-system")
-    .option("--service-account <name>", "the server's ServiceAccount", objectName, "fieldgate");
-  addRuleOptions(rbacCommand).action(rbac);
+    .description("the roles and bindings that the server needs to read other objects");
+  addAccountOptions(rbacCommand).action(rbac);
+
+  const flowSchemaCommand = manifests
+    .command("flow-schema")
+    .description("the FlowSchema and priority level that keep seats in the API server for lookups");
+  addAccountOptions(flowSchemaCommand).action(flowSchema);
 
   const auditCommand = manifests
     .command("audit-role")

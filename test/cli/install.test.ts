@@ -75,6 +75,7 @@ test("packs need no ConfigMap, and bring their rights and the token for them", a
   expect([of("ConfigMap"), pod.automountServiceAccountToken]).toEqual([undefined, undefined]);
   expect(args).toContain("--validators=fieldgate/kamaji");
   expect(objects.filter(({ kind }) => kind === "ClusterRole").map(({ metadata }) => metadata.name)).toEqual([
+    "gate",
     "gate-rules",
   ]);
 });

@@ -247,11 +247,13 @@ describe("the shipped install", () => {
   });
 });
 
-test("the cert-manager overlay has no RBAC and no token, and its own parts are valid", async () => {
+test("the cert-manager overlay may only read its registration, and its own parts are valid", async () => {
   const built = (await cluster.must(["kustomize", join(ROOT, "deploy/cert-manager")])).stdout;
   const objects = parseAllDocuments(built).map((document) => document.toJS());
   const of = (kind) => objects.filter((object) => object.kind === kind);
-  expect(objects.filter(({ kind }) => /Role|Secret/.test(kind))).toEqual([]);
+  expect(objects.filter(({ kind }) => /Role$|Secret/.test(kind))).toMatchObject([
+    { kind: "ClusterRole", rules: [{ resourceNames: ["fieldgate"], verbs: ["get", "watch"] }] },
+  ]);
 
   const pod = of("Deployment")[0].spec.template.spec;
   const serving = of("Certificate").find(({ spec }) => spec.secretName === pod.volumes[0].secret.secretName);
@@ -259,7 +261,7 @@ test("the cert-manager overlay has no RBAC and no token, and its own parts are v
     "cert-manager.io/inject-ca-from"
   ];
   expect([pod.automountServiceAccountToken, pod.containers[0].args]).toEqual([
-    false,
+    undefined,
     ["serve", `--cert-dir=${pod.containers[0].volumeMounts[0].mountPath}`],
   ]);
   expect(serving.spec.dnsNames).toEqual([`fieldgate.${NAMESPACE}.svc`]);

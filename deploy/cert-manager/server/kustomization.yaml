@@ -6,12 +6,13 @@ resources:
 patches:
   - path: deployment.yaml
   - target:
-      group: rbac.authorization.k8s.io
-    patch: &delete |-
+      kind: ClusterRole
+    patch: |-
+      - { op: replace, path: /rules/0/verbs, value: [get, watch] }
+  - target:
+      kind: Role|RoleBinding|Secret
+    patch: |-
       $patch: delete
       kind: any
       metadata:
         name: any
-  - target:
-      kind: Secret
-    patch: *delete

@@ -41,43 +41,6 @@ subjects:
 {{- end }}
 {{- if not .Values.certManager.enabled }}
 ---
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRole
-metadata:
-  name: {{ .Release.Name | toJson }}
-  labels:
-    app.kubernetes.io/name: fieldgate
-rules:
-  - apiGroups:
-      - admissionregistration.k8s.io
-    resources:
-      - validatingwebhookconfigurations
-    resourceNames:
-      - {{ .Release.Name | toJson }}
-    verbs:
-      - get
-      - watch
-      - patch
-{{- end }}
-{{- if not .Values.certManager.enabled }}
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRoleBinding
-metadata:
-  name: {{ .Release.Name | toJson }}
-  labels:
-    app.kubernetes.io/name: fieldgate
-roleRef:
-  apiGroup: rbac.authorization.k8s.io
-  kind: ClusterRole
-  name: {{ .Release.Name | toJson }}
-subjects:
-  - kind: ServiceAccount
-    name: {{ .Release.Name | toJson }}
-    namespace: {{ .Release.Namespace | toJson }}
-{{- end }}
-{{- if not .Values.certManager.enabled }}
----
 apiVersion: v1
 kind: Secret
 metadata:

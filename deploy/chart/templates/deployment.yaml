@@ -6,6 +6,10 @@ metadata:
   namespace: {{ .Release.Namespace | toJson }}
   labels:
     app.kubernetes.io/name: {{ .Release.Name | toJson }}
+  {{- if regexMatch "[$][{$]" (list .Values.extraArgs | toJson) }}
+  annotations:
+    kustomize.toolkit.fluxcd.io/substitute: disabled
+  {{- end }}
 spec:
   replicas: {{ .Values.replicaCount | toJson }}
   minReadySeconds: 5
@@ -23,9 +27,7 @@ spec:
         app.kubernetes.io/name: {{ .Release.Name | toJson }}
     spec:
       serviceAccountName: {{ .Release.Name | toJson }}
-      {{- if .Values.certManager.enabled }}
-      automountServiceAccountToken: false
-      {{- end }}
+      shareProcessNamespace: true
       enableServiceLinks: false
       terminationGracePeriodSeconds: 45
       securityContext:
@@ -91,7 +93,7 @@ spec:
               port: probes
             periodSeconds: 1
             timeoutSeconds: 5
-            failureThreshold: 60
+            failureThreshold: 180
           readinessProbe:
             httpGet:
               path: /readyz
@@ -109,6 +111,7 @@ spec:
           {{- if .Values.resources }}
           resources: {{ .Values.resources | toJson }}
           {{- end }}
+          terminationMessagePolicy: FallbackToLogsOnError
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true

@@ -1,6 +1,21 @@
 // The objects behind the server's certificate, for each of the two ways to get one.
 import { boundRole } from "../registration/rbac.js";
 import type { InstallIdentity } from "./values.js";
+import { items, unless } from "./variables.js";
+
+/** The annotation by which cert-manager fills a registration's caBundle. */
+export const INJECT_CA = "cert-manager.io/inject-ca-from";
+
+/** Every server reads its registration, to notice rules that are not enforced. Only one that issues its own CA writes there. */
+export function registrationRole(identity: InstallIdentity, hasCertManager: boolean): object[] {
+  const ownRegistration = {
+    apiGroups: ["admissionregistration.k8s.io"],
+    resources: ["validatingwebhookconfigurations"],
+    resourceNames: [identity.name],
+    verbs: items("get", "watch", unless(hasCertManager, "patch")),
+  };
+  return boundRole({ name: identity.name, namespace: undefined }, [ownRegistration], identity);
+}
 
 export function selfManagedObjects(identity: InstallIdentity): object[] {
   const { name, namespace } = identity;
@@ -13,15 +28,8 @@ export function selfManagedObjects(identity: InstallIdentity): object[] {
     resourceNames: [secret],
     verbs: ["get", "watch", "update", "patch", "create"],
   };
-  const ownRegistration = {
-    apiGroups: ["admissionregistration.k8s.io"],
-    resources: ["validatingwebhookconfigurations"],
-    resourceNames: [name],
-    verbs: ["get", "watch", "patch"],
-  };
   return [
     ...boundRole({ name, namespace }, [ownSecret], identity),
-    ...boundRole({ name, namespace: undefined }, [ownRegistration], identity),
     // The server fills it. With no `data` here, applying again keeps the certificates.
     { apiVersion: "v1", kind: "Secret", metadata: { name: secret, namespace }, type: "Opaque" },
   ];

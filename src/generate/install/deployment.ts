@@ -1,6 +1,7 @@
+import { NO_SUBSTITUTION, PLACEHOLDER } from "./flux.js";
 import { configMapName, RULES_FOLDER, type ShippedRules } from "./shipped-rules.js";
 import { DEFAULT_IDENTITY, DEFAULT_VALUES, type InstallIdentity, type Values } from "./values.js";
-import { each, items, unless, when } from "./variables.js";
+import { each, items, matches, unless, when } from "./variables.js";
 
 export const PROBE_PORT = 8081;
 
@@ -56,10 +57,13 @@ function container({ name, namespace }: InstallIdentity, rules: ShippedRules, va
       { name: "https", containerPort: values.port },
       { name: "probes", containerPort: PROBE_PORT },
     ],
-    startupProbe: probe("/healthz", 1, 5, 60),
+    // A start on a busy node has taken over a minute.
+    startupProbe: probe("/healthz", 1, 5, 180),
     readinessProbe: probe("/readyz", 2, 10, 2),
     livenessProbe: probe("/healthz", 10, 10, 6),
     resources: when(values.resources),
+    // The pod's status then says why a start failed.
+    terminationMessagePolicy: "FallbackToLogsOnError",
     securityContext: {
       allowPrivilegeEscalation: false,
       readOnlyRootFilesystem: true,
@@ -78,7 +82,8 @@ function podSpec(identity: InstallIdentity, rules: ShippedRules, values: Values)
   const hasCertManager = values.certManager.enabled;
   return {
     serviceAccountName: identity.name,
-    automountServiceAccountToken: rules.registry.lookups.length > 0 ? undefined : when(hasCertManager, false),
+    // Node is then not PID 1, which would lose a SIGTERM that comes before it has a handler.
+    shareProcessNamespace: true,
     // Kubernetes would add variables for the Service that start with FIELDGATE_, like our own settings.
     enableServiceLinks: false,
     // The shutdown delay, then the request timeout, with room to spare.
@@ -110,10 +115,11 @@ function podSpec(identity: InstallIdentity, rules: ShippedRules, values: Values)
 
 export function deployment(identity: InstallIdentity, rules: ShippedRules, values: Values): object {
   const labels = labelsOf(identity);
+  const annotations = when(matches(PLACEHOLDER, rules.args, values.extraArgs), NO_SUBSTITUTION);
   return {
     apiVersion: "apps/v1",
     kind: "Deployment",
-    metadata: { ...identity, labels },
+    metadata: { ...identity, labels, annotations },
     spec: {
       replicas: values.replicaCount,
       // This gives every node time to learn of a new pod before an old one is stopped.

@@ -1,9 +1,11 @@
 // The one source of an install: `manifests install`, the chart and the files in deploy/ all come from here.
+import { rulesPriority } from "../registration/flow-schema.js";
 import { LABELS } from "../registration/matching.js";
 import { rulesRbac } from "../registration/rbac.js";
 import { webhookConfiguration } from "../registration/webhook-configuration.js";
-import { certManagerObjects, selfManagedObjects } from "./certificates.js";
+import { certManagerObjects, INJECT_CA, registrationRole, selfManagedObjects } from "./certificates.js";
 import { deployment, labelsOf, PROBE_PORT } from "./deployment.js";
+import { holdsPlaceholder, NO_SUBSTITUTION } from "./flux.js";
 import { rulesConfigMap, type ShippedRules } from "./shipped-rules.js";
 import { DEFAULT_IDENTITY, type InstallIdentity, type Values } from "./values.js";
 import { choose, isAbove, items, unless, when } from "./variables.js";
@@ -48,10 +50,11 @@ function registration(
   const { name, namespace } = identity;
   const { timeoutSeconds, failOpen } = values.registration;
   const target = { ...identity, service: name, url: undefined, ca: undefined, timeoutSeconds };
-  const annotations = when(values.certManager.enabled, {
-    "cert-manager.io/inject-ca-from": `${namespace}/${name}-ca`,
-  });
   const configuration = webhookConfiguration(registry, target, exemptions);
+  const [hasCertManager, ca] = [values.certManager.enabled, `${namespace}/${name}-ca`];
+  const annotations = holdsPlaceholder(configuration)
+    ? { ...NO_SUBSTITUTION, [INJECT_CA]: when(hasCertManager, ca) }
+    : when(hasCertManager, { [INJECT_CA]: ca });
   const webhooks = configuration.webhooks.map((one) =>
     one.failurePolicy === "Fail" ? { ...one, failurePolicy: choose(failOpen, "Ignore", "Fail") } : one,
   );
@@ -71,8 +74,10 @@ export function installParts(
   return {
     rbac: [
       { apiVersion: "v1", kind: "ServiceAccount", metadata: identity },
+      ...registrationRole(identity, hasCertManager),
       ...rulesRbac(rules.registry, identity),
     ],
+    "flow-schema": rulesPriority(rules.registry, identity),
     certificates: items(
       selfManagedObjects(identity).map((object) => unless(hasCertManager, object)),
       certManagerObjects(identity).map((object) => when(hasCertManager, object)),

@@ -4,6 +4,7 @@ import { gzipSync } from "node:zlib";
 import { InputError } from "../../base/text/input-error.js";
 import type { Registry } from "../../engine/registry/registry.js";
 import type { Exemptions } from "../registration/matching.js";
+import { holdsPlaceholder, NO_SUBSTITUTION } from "./flux.js";
 import type { InstallIdentity } from "./values.js";
 
 export const RULES_FOLDER = "/app/rules";
@@ -25,8 +26,10 @@ export const digestOf = (text: string): string =>
   createHash("sha256").update(text).digest("hex").slice(0, 10);
 
 /** The ConfigMap is named after its content, so that a change restarts the pods, and an old pod never sees new rules. */
-export const configMapName = ({ name }: InstallIdentity, bundle: string): string =>
-  `${name}-rules-${digestOf(bundle)}`;
+export function configMapName({ name }: InstallIdentity, bundle: string): string {
+  // Under the plain digest, a cluster may hold a copy that Flux has changed, and an immutable one cannot be mended.
+  return `${name}-rules-${digestOf(holdsPlaceholder(bundle) ? `verbatim ${bundle}` : bundle)}`;
+}
 
 /**
  * Helm keeps a release in a Secret, zipped and in base64.
@@ -64,6 +67,7 @@ export function rulesConfigMap(
       name: configMapName(identity, bundle),
       namespace: identity.namespace,
       labels: { "app.kubernetes.io/name": identity.name },
+      annotations: NO_SUBSTITUTION,
     },
     immutable: true,
     ...(isPlainText

@@ -56,6 +56,16 @@ export function isAbove(number: number, limit: number): boolean {
   return expression === undefined ? number > limit : variable(`gt (int ${expression}) ${limit}`);
 }
 
+/** Whether the JSON of any of `values` matches. The pattern must mean the same in Go. */
+export function matches(pattern: RegExp, ...values: readonly unknown[]): boolean {
+  if (pattern.test(JSON.stringify(values.filter((one) => expressionOf(one) === undefined)))) return true;
+  const expressions = values.flatMap((one) => expressionOf(one) ?? []).join(" ");
+  return (
+    expressions !== "" &&
+    variable(`regexMatch ${JSON.stringify(pattern.source)} (list ${expressions} | toJson)`)
+  );
+}
+
 /** Spreads a list, or a Helm variable that holds one, among the arguments of `items`. */
 export function each(list: readonly unknown[]): unknown {
   const expression = expressionOf(list);
