@@ -1,89 +1,10 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
-import { isDnsLabel } from "../base/formats/dns-name.js";
-import { InputError } from "../base/text/input-error.js";
-import { quote } from "../base/text/printing.js";
-import { BUNDLE_PATH, refuseTooLarge, type ShippedRules } from "../generate/install/shipped-rules.js";
-import {
-  DEFAULT_IDENTITY,
-  DEFAULT_VALUES,
-  type InstallIdentity,
-  type Values,
-} from "../generate/install/values.js";
-import type { DenyCode } from "../k8s/field/status.js";
-import { bundleRules } from "./bundle.js";
-import { addMatchOptions, exemptionsOf, loadAndTellGaps, type MatchFlags } from "./matching.js";
-import { isPack } from "./modules/specifiers.js";
-import { denyCodeOption, integer, namespaceName, objectName, repeatable, withVariable } from "./options.js";
+import { type Command, Option } from "commander";
+import { holdsPlaceholder } from "../generate/install/flux.js";
+import type { ShippedRules } from "../generate/install/shipped-rules.js";
+import { DEFAULT_IDENTITY, type InstallIdentity, type Values } from "../generate/install/values.js";
+import { addInstallOptions, type InstallFlags, installOf } from "./install-flags.js";
 import { print, tell } from "./terminal.js";
 import { VERSION } from "./version.js";
-
-interface InstallFlags extends MatchFlags, InstallIdentity {
-  readonly image?: string;
-  readonly chart?: string;
-  readonly rulesInImage?: boolean;
-  readonly imagePullSecret: readonly string[];
-  readonly replicas: number;
-  readonly port: number;
-  readonly timeout: number;
-  readonly denyCode: DenyCode;
-  readonly serverArg: readonly string[];
-  readonly failOpen?: boolean;
-  readonly certManager?: boolean;
-  readonly serviceMonitor?: boolean;
-}
-
-function imageReference(text: string): string {
-  if (/^[a-z0-9[][\w.:/@[\]+-]*$/i.test(text)) return text;
-  throw new InvalidArgumentError("Give an image, such as registry.example.com/fieldgate:0.1.0.");
-}
-
-/** The name must be valid for a Service, and leave room for the suffixes that the other objects add. */
-function installName(text: string): string {
-  if (isDnsLabel(text) && /^[a-z].{0,52}$/.test(text)) return text;
-  throw new InvalidArgumentError(
-    'Give a name of at most 53 of a-z, 0-9 and "-", which starts with a letter.',
-  );
-}
-
-/** Refuses the flags that affect the registration or other objects too, since `--server-arg` reaches only the server. */
-function serverArg(text: string): string[] {
-  if (!/^--(validators|no-built-in|mode|port|namespace)(=|$)/.test(text)) return [text];
-  throw new InvalidArgumentError(
-    "Give that flag to this command itself, since more than the server depends on it.",
-  );
-}
-
-async function shippedRules(flags: InstallFlags): Promise<ShippedRules> {
-  const bundled = flags.validators.every(isPack) ? undefined : await bundleRules(flags, loadAndTellGaps);
-  const bundle = flags.rulesInImage ? undefined : bundled?.code;
-  if (bundle !== undefined) refuseTooLarge(bundle, flags.chart !== undefined);
-  const args = [
-    ...(bundled ? [BUNDLE_PATH] : flags.validators).map((one) => `--validators=${one}`),
-    ...(flags.builtIn ? [] : ["--no-built-in"]),
-    ...(flags.mode ?? []).map((one) => `--mode=${one}`),
-    ...(flags.denyCode === 422 ? [] : [`--deny-code=${flags.denyCode}`]),
-  ];
-  return {
-    registry: bundled?.registry ?? (await loadAndTellGaps(flags)),
-    exemptions: exemptionsOf(flags),
-    args,
-    bundle,
-  };
-}
-
-function valuesOf(flags: InstallFlags): Values {
-  return {
-    ...DEFAULT_VALUES,
-    image: flags.image ?? "",
-    imagePullSecrets: flags.imagePullSecret.map((name) => ({ name })),
-    replicaCount: flags.replicas,
-    port: flags.port,
-    extraArgs: flags.serverArg,
-    registration: { failOpen: flags.failOpen === true, timeoutSeconds: flags.timeout },
-    certManager: { enabled: flags.certManager === true },
-    serviceMonitor: { enabled: flags.serviceMonitor === true, labels: {} },
-  };
-}
 
 async function printInstall(
   { name, namespace }: InstallIdentity,
@@ -95,25 +16,15 @@ async function printInstall(
   const objects = installObjects({ name, namespace }, rules, values);
   if (namespace !== DEFAULT_IDENTITY.namespace)
     tell(`note: the namespace ${namespace} must exist, and no write in it is judged`);
+  if (holdsPlaceholder([rules.args, values.extraArgs]))
+    tell(
+      "note: Flux would change a flag of the server, so its substitution is turned off for the whole Deployment",
+    );
   print(printManifests(objects));
 }
 
-/** Refuses unknown flags now. A pod would refuse them too, but only after the registration had been applied. */
-function verifyServerArgs(args: readonly string[], install: Command): void {
-  const serve = install.parent?.parent?.commands.find((one) => one.name() === "serve") as Command;
-  const { operands, unknown } = serve.parseOptions([...args]);
-  const [stray] = [...operands, ...unknown];
-  if (stray !== undefined)
-    throw new InputError(`--server-arg: \`fieldgate serve\` has no flag ${quote(stray)}`);
-}
-
 async function run(flags: InstallFlags, command: Command): Promise<void> {
-  verifyServerArgs(flags.serverArg, command);
-  if (flags.chart === undefined && flags.image === undefined)
-    throw new InputError(
-      "give --image, or set FIELDGATE_IMAGE, to the fieldgate image that you built and pushed",
-    );
-  const [rules, values] = [await shippedRules(flags), valuesOf(flags)];
+  const { rules, values } = await installOf(flags, command);
   if (flags.chart === undefined) return printInstall(flags, rules, values);
   const { chartFiles, writeChart } = await import("../generate/install/chart.js");
   writeChart(flags.chart, chartFiles(rules, values, VERSION));
@@ -128,45 +39,6 @@ export function addInstall(manifests: Command): void {
   const command = manifests
     .command("install")
     .description("the whole install: the server, its rules, its rights and the registration")
-    .addOption(
-      withVariable(
-        new Option("--image <image>", "the fieldgate image, of this release").argParser(imageReference),
-      ),
-    )
-    .addOption(chart.conflicts(["name", "namespace"]))
-    .option("--name <name>", "what every object is named after", installName, DEFAULT_IDENTITY.name)
-    .option(
-      "--namespace <name>",
-      "the server's namespace, which is always exempt",
-      namespaceName,
-      DEFAULT_IDENTITY.namespace,
-    )
-    .option(
-      "--fail-open",
-      "let a write through when the webhook cannot be called, as before the first pods are ready",
-    )
-    .option("--rules-in-image", `the image has the output of \`fieldgate bundle\` at ${BUNDLE_PATH}`)
-    .addOption(
-      repeatable("--image-pull-secret <name>", "a Secret in the server's namespace", (text) => [
-        objectName(text),
-      ]),
-    )
-    .option("--replicas <count>", "how many pods", integer(1, 100), DEFAULT_VALUES.replicaCount)
-    .option(
-      "--port <port>",
-      "the pod's port, to which the API server connects",
-      integer(1, 65535),
-      DEFAULT_VALUES.port,
-    )
-    .option(
-      "--timeout <seconds>",
-      "how long the API server waits for an answer",
-      integer(1, 30),
-      DEFAULT_VALUES.registration.timeoutSeconds,
-    )
-    .option("--cert-manager", "take certificates from cert-manager")
-    .option("--service-monitor", "add a ServiceMonitor, for the Prometheus Operator")
-    .addOption(repeatable("--server-arg <flag>", "another flag of `fieldgate serve`", serverArg))
-    .addOption(denyCodeOption());
-  addMatchOptions(command).action(run);
+    .addOption(chart.conflicts(["name", "namespace"]));
+  addInstallOptions(command).action(run);
 }

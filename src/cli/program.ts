@@ -4,6 +4,7 @@ import { addBundle } from "./bundle.js";
 import { addCheck } from "./check.js";
 import { addCrdDecorate } from "./crd-decorate.js";
 import { addCrdMerge } from "./crd-merge.js";
+import { addDeploy } from "./deploy.js";
 import { addDev } from "./dev.js";
 import { addInit } from "./init.js";
 import { addManifests } from "./manifests.js";
@@ -33,6 +34,7 @@ export function createProgram(): Command {
     addAudit,
     addRules,
     addManifests,
+    addDeploy,
     addBundle,
   ])
     add(program);

@@ -1,5 +1,6 @@
 // The one source of an install: `manifests install`, the chart and the files in deploy/ all come from here.
-import { rulesPriority } from "../registration/flow-schema.js";
+import { identityOf } from "../../k8s/identity.js";
+import { priorityObjects, rulesPriority } from "../registration/flow-schema.js";
 import { LABELS } from "../registration/matching.js";
 import { rulesRbac } from "../registration/rbac.js";
 import { webhookConfiguration } from "../registration/webhook-configuration.js";
@@ -103,6 +104,17 @@ function ownNamespace({ namespace }: InstallIdentity): object[] {
   return namespace === DEFAULT_IDENTITY.namespace
     ? [{ apiVersion: "v1", kind: "Namespace", metadata: { name: namespace, labels } }]
     : [];
+}
+
+/** What only some installs have, apart from their rules and the roles for those. */
+export function optionalObjects(identity: InstallIdentity): object[] {
+  return [
+    ...priorityObjects(identity).reverse(),
+    ...selfManagedObjects(identity).filter((one) => identityOf(one).kind === "Secret"),
+    ...certManagerObjects(identity),
+    disruptionBudget(identity),
+    serviceMonitor(identity, {}),
+  ];
 }
 
 export function installObjects(identity: InstallIdentity, rules: ShippedRules, values: Values): object[] {

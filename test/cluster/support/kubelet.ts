@@ -1,88 +1,217 @@
-// Stands in for the Deployment controller and a kubelet: each pod is a process with its command, files and token.
+// Kubernetes' own controllers make the pods. This stands in for the scheduler, a kubelet and kube-proxy:
+// each pod is a process on a loopback address of its own, with its command, files and token.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createServer } from "node:https";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "vitest";
 import { folderWith } from "../../support/files.js";
-import { until } from "../../support/processes.js";
-import { startProcess } from "../../support/server.js";
+import { fieldgate, until } from "../../support/processes.js";
+import { issue, startProcess } from "../../support/server.js";
+import { binary } from "./api-server.js";
 import { succeeded } from "./cluster.js";
 import { startServiceProxy } from "./service-proxy.js";
 
-/** Runs the install called `name`, whose objects have been applied. */
-export async function startKubelet(cluster, name, namespace) {
-  const get = async (kind, own, group = "api") =>
-    succeeded(await cluster.api(`/${group}/v1/namespaces/${namespace}/${kind}/${own}`));
-  const { spec: service } = await get("services", name);
-  const proxy = await startServiceProxy(service.clusterIP, service.ports[0].port);
-  const kubelet = { pods: [], proxy };
+const CONTROLLERS = "deployment,replicaset,job,garbagecollector";
+/** A pod with this image never starts. */
+export const MISSING_IMAGE = "example.com/missing:1";
+
+let started = 0;
+
+/** Runs every pod in the cluster. `pods` holds the servers that are running. */
+export async function startKubelet(cluster) {
+  const controllers = spawn(
+    binary("kube-controller-manager"),
+    [
+      `--kubeconfig=${cluster.config}`,
+      `--controllers=${CONTROLLERS}`,
+      "--secure-port=0",
+      "--leader-elect=false",
+    ],
+    { stdio: "ignore", env: {} },
+  );
+  const [servers, proxies, running, faults] = [new Map(), new Map(), new Map(), []];
+  let isStopped = false;
+
+  const get = async (path) => succeeded(await cluster.api(path));
+  const pathIn = ({ metadata }, rest) => `/api/v1/namespaces/${metadata.namespace}/${rest}`;
+  const pathOf = (pod) => pathIn(pod, `pods/${pod.metadata.name}`);
+  const report = (pod, status) =>
+    cluster.api(`${pathOf(pod)}/status`, {
+      method: "PATCH",
+      type: "application/merge-patch+json",
+      body: { status },
+    });
+  const reportWaiting = (pod, reason, more) =>
+    report(pod, {
+      containerStatuses: [{ name: pod.spec.containers[0].name, state: { waiting: { reason } }, ...more }],
+    });
+
+  async function isDeleted(pod) {
+    const { status, json } = await cluster.api(pathOf(pod));
+    return status === 404 || json.metadata.deletionTimestamp !== undefined;
+  }
 
   /** A mount path cannot be made here, so the arguments are pointed at a folder with the same files. */
-  async function mounted({ volumes = [], containers: [{ args, volumeMounts }] }) {
-    let all = args;
-    for (const { name: volume, configMap } of volumes) {
-      const { data, binaryData = {} } = await get("configmaps", configMap.name);
-      const binary = Object.entries(binaryData).map(([key, text]) => [key, Buffer.from(text, "base64")]);
-      const folder = folderWith({ ...data, ...Object.fromEntries(binary) });
-      const { mountPath } = volumeMounts.find((one) => one.name === volume);
-      all = all.map((arg) => arg.replace(mountPath, folder));
+  async function argsOf(pod) {
+    const { volumes = [], containers } = pod.spec;
+    let [{ args, volumeMounts }] = containers;
+    for (const { name, configMap, secret } of volumes.filter(({ projected }) => !projected)) {
+      const source = await get(
+        pathIn(pod, secret ? `secrets/${secret.secretName}` : `configmaps/${configMap.name}`),
+      );
+      const encoded = Object.entries((secret ? source.data : source.binaryData) ?? {});
+      const decoded = encoded.map(([key, text]) => [key, Buffer.from(text, "base64")]);
+      const folder = folderWith({ ...source.data, ...Object.fromEntries(decoded) });
+      const { mountPath } = volumeMounts.find((one) => one.name === name);
+      args = args.map((arg) => arg.replace(mountPath, folder));
     }
-    return all;
+    return args;
   }
 
-  async function startPod(spec) {
-    const token = await cluster.must(["create", "token", spec.serviceAccountName, "-n", namespace]);
-    const [{ env, ports }] = spec.containers;
-    const pod = await startProcess(await mounted(spec), {
-      cwd: folderWith(),
-      env: {
-        ...Object.fromEntries(env.map((one) => [one.name, one.value])),
-        FIELDGATE_HOST: `127.202.${process.pid % 256}.${++started}`,
-        FIELDGATE_KUBECONFIG: cluster.kubeconfig(token.stdout.trim()),
-        FIELDGATE_SHUTDOWN_DELAY: "2",
-      },
+  async function kubeconfigOf(pod) {
+    const path = pathIn(pod, `serviceaccounts/${pod.spec.serviceAccountName}/token`);
+    return cluster.kubeconfig(succeeded(await cluster.api(path, { body: { spec: {} } })).status.token);
+  }
+
+  async function runJob(pod) {
+    const { code, stderr } = await fieldgate(await argsOf(pod), {
+      env: { KUBECONFIG: await kubeconfigOf(pod) },
     });
-    expect(pod.port).toBe(ports.find((one) => one.name === service.ports[0].targetPort).containerPort);
-    proxy.add(pod);
-    await until("a ready pod", () => proxy.isReady(pod));
-    return pod;
+    kubelet.jobLogs.push(stderr);
+    await report(pod, { phase: code === 0 ? "Succeeded" : "Failed" });
   }
 
-  let running;
-  /** Replaces the pods one at a time, and only if the Deployment's template has changed. */
-  kubelet.sync = async () => {
-    const { replicas, template } = (await get("deployments", name, "apis/apps")).spec;
-    if (JSON.stringify(template) === running) return;
-    running = JSON.stringify(template);
-    for (let at = 0; at < replicas; at++) {
-      const [old, fresh] = [kubelet.pods[at], await startPod(template.spec)];
-      kubelet.pods[at] = fresh;
-      if (old) expect(await old.stop()).toBe(0);
+  /** The proxy of the Service that selects the pod. */
+  async function proxyOf(pod, server) {
+    const { items } = await get(pathIn(pod, "services"));
+    const { spec } = items.find(({ spec: { selector } }) =>
+      Object.entries(selector ?? { none: "" }).every(([key, value]) => pod.metadata.labels[key] === value),
+    );
+    const [{ port, targetPort }] = spec.ports;
+    expect(server.port).toBe(
+      pod.spec.containers[0].ports.find(({ name }) => name === targetPort).containerPort,
+    );
+    if (!proxies.has(spec.clusterIP)) proxies.set(spec.clusterIP, startServiceProxy(spec.clusterIP, port));
+    return proxies.get(spec.clusterIP);
+  }
+
+  /** Goes on until the pod is deleted. */
+  async function reportReadiness(pod, isReady) {
+    for (let before; !isStopped && !(await isDeleted(pod)); await sleep(250)) {
+      const status = (await isReady()) ? "True" : "False";
+      const conditions = [{ type: "Ready", status, lastTransitionTime: new Date() }];
+      if (status !== before) await report(pod, { phase: "Running", conditions });
+      before = status;
     }
+  }
+
+  async function runServer(pod) {
+    const env = {
+      ...Object.fromEntries(pod.spec.containers[0].env.map((one) => [one.name, one.value])),
+      FIELDGATE_HOST: `127.202.${process.pid % 256}.${++started}`,
+      FIELDGATE_KUBECONFIG: await kubeconfigOf(pod),
+      FIELDGATE_SHUTDOWN_DELAY: "2",
+    };
+    const server = await startProcess(await argsOf(pod), { cwd: folderWith(), env }).catch(
+      async ({ message }) => {
+        const lastState = { terminated: { exitCode: 2, reason: "Error", message } };
+        // The pod is seen once before it has crashed.
+        await sleep(1000);
+        await reportWaiting(pod, "CrashLoopBackOff", { restartCount: 3, lastState });
+      },
+    );
+    if (server === undefined) return;
+    servers.set(pod.metadata.name, server);
+    const proxy = await proxyOf(pod, server);
+    if (!kubelet.isFirewalled) proxy.add(server);
+    await reportReadiness(pod, async () =>
+      kubelet.isFirewalled ? (await server.probe("/readyz")).ok : proxy.isReady(server),
+    );
+    if (isStopped) await server.stop("SIGKILL");
+    else expect(await server.stop()).toBe(0);
+    servers.delete(pod.metadata.name);
+  }
+
+  async function runPod(pod) {
+    await cluster.api(`${pathOf(pod)}/binding`, {
+      body: { metadata: { name: pod.metadata.name }, target: { name: "node" } },
+    });
+    if (pod.spec.containers[0].image === MISSING_IMAGE) await reportWaiting(pod, "ImagePullBackOff");
+    else await (pod.spec.restartPolicy === "Always" ? runServer(pod) : runJob(pod));
+    while (!isStopped && !(await isDeleted(pod))) await sleep(500);
+    await cluster.api(`${pathOf(pod)}?gracePeriodSeconds=0`, { method: "DELETE" });
+  }
+
+  // The API server asks the pod's node for its log.
+  const logs = createServer(await issue(), ({ url }, answer) => {
+    const lines = servers.get(url.split("/")[3])?.output.logs ?? [];
+    answer.end(lines.map((line) => `${JSON.stringify(line)}\n`).join(""));
+  });
+  await once(logs.listen(0, "127.0.0.1"), "listening");
+  const status = {
+    addresses: [{ type: "InternalIP", address: "127.0.0.1" }],
+    daemonEndpoints: { kubeletEndpoint: { Port: logs.address().port } },
   };
-  kubelet.stop = async () => {
-    proxy.close();
-    await Promise.all(kubelet.pods.splice(0).map((pod) => pod.stop("SIGKILL")));
+  succeeded(await cluster.api("/api/v1/nodes", { body: { metadata: { name: "node" }, status } }));
+
+  const watching = (async () => {
+    for (; !isStopped; await sleep(250))
+      for (const pod of (await get("/api/v1/pods")).items)
+        if (!running.has(pod.metadata.uid))
+          running.set(
+            pod.metadata.uid,
+            runPod(pod).catch((error) => faults.push(error)),
+          );
+  })();
+
+  const kubelet = {
+    /** While this is set, new pods get ready, but the API server cannot reach them. */
+    isFirewalled: false,
+    jobLogs: [],
+    get pods() {
+      return [...servers.values()];
+    },
+    /** Waits for the rollout, and until the old pods are gone. */
+    async untilRolledOut(name, namespace) {
+      await cluster.must(["rollout", "status", `deployment/${name}`, "-n", namespace, "--timeout=120s"]);
+      await until("the old pods to go", async () =>
+        (await get(`/api/v1/namespaces/${namespace}/pods`)).items.every(
+          ({ metadata }) => !metadata.deletionTimestamp,
+        ),
+      );
+    },
+    async stop() {
+      isStopped = true;
+      controllers.kill("SIGKILL");
+      await Promise.all([watching, ...running.values()]);
+      for (const proxy of proxies.values()) (await proxy).close();
+      logs.close().closeAllConnections();
+      expect(faults).toEqual([]);
+    },
   };
   return kubelet;
 }
 
-let started = 0;
-
-/** Creates `object`, which every version of the rules allows, over and over while `work` runs. None may fail. */
-export async function whileWriting(cluster, object, work) {
+/** Creates `objects`, which every version of the rules allows, over and over while `work` runs. None may fail. */
+export async function whileWriting(cluster, objects, work) {
   const failures = [];
   let [count, isDone] = [0, false];
-  const writing = (async () => {
+  const writers = [objects].flat().map(async (object) => {
     for (; !isDone; count++) {
-      const { status, json } = await cluster.create(object, { dryRun: true });
+      const { status, json } = await cluster.create(object, {
+        dryRun: true,
+      });
       if (status !== 201) failures.push(json.message);
-      await sleep(5);
+      await sleep(10);
     }
-  })();
+  });
   try {
     await work();
   } finally {
     isDone = true;
-    await writing;
+    await Promise.all(writers);
   }
-  expect([failures, count > 5]).toEqual([[], true]);
+  console.log(`${count} writes, ${failures.length} failed`);
+  expect([[...new Set(failures)], count > 5]).toEqual([[], true]);
 }
