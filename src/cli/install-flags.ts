@@ -37,7 +37,7 @@ function imageReference(text: string): string {
 }
 
 /** The name must be valid for a Service, and leave room for the suffixes that the other objects add. */
-function installName(text: string): string {
+export function installName(text: string): string {
   if (isDnsLabel(text) && /^[a-z].{0,52}$/.test(text)) return text;
   throw new InvalidArgumentError(
     'Give a name of at most 53 of a-z, 0-9 and "-", which starts with a letter.',

@@ -1,10 +1,23 @@
-import { type Command, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { parseSemver } from "../base/formats/semver.js";
+import { InputError } from "../base/text/input-error.js";
+import { DEFAULT_CHART_NAME } from "../generate/install/chart-helpers.js";
 import { holdsPlaceholder } from "../generate/install/flux.js";
 import type { ShippedRules } from "../generate/install/shipped-rules.js";
 import { DEFAULT_IDENTITY, type InstallIdentity, type Values } from "../generate/install/values.js";
-import { addInstallOptions, type InstallFlags, installOf } from "./install-flags.js";
+import { addInstallOptions, type InstallFlags, installName, installOf } from "./install-flags.js";
 import { print, tell } from "./terminal.js";
 import { VERSION } from "./version.js";
+
+interface ChartFlags extends InstallFlags {
+  readonly chartName?: string;
+  readonly chartVersion?: string;
+}
+
+function chartVersion(text: string): string {
+  if (parseSemver(text) && !text.startsWith("v")) return text;
+  throw new InvalidArgumentError("Give a version by SemVer 2, such as 1.4.0 or 1.4.0-rc.1.");
+}
 
 async function printInstall(
   { name, namespace }: InstallIdentity,
@@ -23,11 +36,18 @@ async function printInstall(
   print(printManifests(objects));
 }
 
-async function run(flags: InstallFlags, command: Command): Promise<void> {
+async function run(flags: ChartFlags, command: Command): Promise<void> {
+  if (flags.chart === undefined && (flags.chartName ?? flags.chartVersion) !== undefined)
+    throw new InputError("--chart-name and --chart-version need --chart");
   const { rules, values } = await installOf(flags, command);
   if (flags.chart === undefined) return printInstall(flags, rules, values);
   const { chartFiles, writeChart } = await import("../generate/install/chart.js");
-  writeChart(flags.chart, chartFiles(rules, values, VERSION));
+  const settings = {
+    name: flags.chartName ?? DEFAULT_CHART_NAME,
+    version: flags.chartVersion,
+    appVersion: VERSION,
+  };
+  writeChart(flags.chart, chartFiles(rules, values, settings));
   tell(`wrote the chart to ${flags.chart}`);
 }
 
@@ -39,6 +59,16 @@ export function addInstall(manifests: Command): void {
   const command = manifests
     .command("install")
     .description("the whole install: the server, its rules, its rights and the registration")
-    .addOption(chart.conflicts(["name", "namespace"]));
+    .addOption(chart.conflicts(["name", "namespace"]))
+    .option(
+      "--chart-name <name>",
+      `the chart's name, which two charts below one parent need (default: ${DEFAULT_CHART_NAME})`,
+      installName,
+    )
+    .option(
+      "--chart-version <version>",
+      "the chart's version (default: this release, with a digest of the chart)",
+      chartVersion,
+    );
   addInstallOptions(command).action(run);
 }

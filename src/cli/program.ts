@@ -6,6 +6,7 @@ import { addCrdDecorate } from "./crd-decorate.js";
 import { addCrdMerge } from "./crd-merge.js";
 import { addDeploy } from "./deploy.js";
 import { addDev } from "./dev.js";
+import { addHelmHook } from "./helm-hook.js";
 import { addInit } from "./init.js";
 import { addManifests } from "./manifests.js";
 import { addMigrate } from "./migrate.js";
@@ -35,6 +36,7 @@ export function createProgram(): Command {
     addRules,
     addManifests,
     addDeploy,
+    addHelmHook,
     addBundle,
   ])
     add(program);

@@ -43,38 +43,31 @@ const DESCRIBED = {
   serviceMonitor: z
     .strictObject({ enabled, labels: anyObject })
     .describe("For the Prometheus Operator, which may select monitors by their labels."),
-} satisfies Record<keyof Values, z.ZodType>;
-
-export const IMAGE_HELPER = `{{- define "fieldgate.image" }}
-{{- if kindIs "string" .Values.image }}
-{{- required "set image to the image that you built and pushed" .Values.image }}
-{{- else }}
-{{- required "set image.repository to the image that you built and pushed" .Values.image.repository }}
-{{- with .Values.image.tag }}:{{ kindIs "string" . | ternary . (int64 .) }}{{ end }}
-{{- with .Values.image.digest }}@{{ . }}{{ end }}
-{{- end }}
-{{- end }}
-`;
+  fullnameOverride: z
+    .string()
+    .regex(/^([a-z]([-a-z0-9]*[a-z0-9])?)?$/)
+    .describe("What every object is named after, in place of the release. A change makes a new install."),
+} satisfies Record<keyof Values | "fullnameOverride", z.ZodType>;
 
 /**
  * Replaces each value with its Helm variable.
  * A group with a boolean in it, such as `certManager`, gets a variable for each setting.
  */
-export function valueVariables(): Values {
+export function valueVariables(image: string): Values {
   const variables = Object.entries(DEFAULT_VALUES).map(([name, value]) => [
     name,
     isObject(value) && Object.values(value).some((one) => typeof one === "boolean")
       ? Object.fromEntries(Object.keys(value).map((key) => [key, variable(`.Values.${name}.${key}`)]))
       : variable(`.Values.${name}`),
   ]);
-  return { ...Object.fromEntries(variables), image: variable('(include "fieldgate.image" .)') };
+  return { ...Object.fromEntries(variables), image };
 }
 
 export function valuesFile(values: Values, defaultTag: string): string {
   const [, repository, tag = "", digest = ""] = /^(.*?)(?::([^:/@]+))?(?:@(.+))?$/.exec(values.image) ?? [];
   const image = { repository, tag: repository ? tag : defaultTag, digest };
-  const parts = Object.entries({ ...values, image }).map(([name, value]) => {
-    const { description } = DESCRIBED[name as keyof Values];
+  const parts = Object.entries({ ...values, image, fullnameOverride: "" }).map(([name, value]) => {
+    const { description } = DESCRIBED[name as keyof typeof DESCRIBED];
     return (description ? `\n# ${description}\n` : "") + stringify({ [name]: value }, YAML_STYLE);
   });
   return `# Writing the chart again replaces this file, so keep your own values in another.\n${parts.join("")}`;

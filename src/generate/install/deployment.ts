@@ -34,12 +34,40 @@ function volumeList(
     : items({ name: "rules", ...rules }, when(hasCertManager, ofCerts));
 }
 
+/** What the server's container shares with that of a chart's Jobs. */
+export function containerSettings(values: Values): object {
+  return {
+    image: values.image,
+    imagePullPolicy: when(values.imagePullPolicy),
+    resources: when(values.resources),
+    // The pod's status then says why a start failed.
+    terminationMessagePolicy: "FallbackToLogsOnError",
+    securityContext: {
+      allowPrivilegeEscalation: false,
+      readOnlyRootFilesystem: true,
+      capabilities: { drop: ["ALL"] },
+    },
+  };
+}
+
+/** What the server's pod shares with a Job's. That has no affinity, by which it might wait for a node without a server. */
+export function podSettings(values: Values): object {
+  return {
+    // Kubernetes would add variables for the Service that start with FIELDGATE_, like our own settings.
+    enableServiceLinks: false,
+    securityContext: { runAsNonRoot: true, seccompProfile: { type: "RuntimeDefault" } },
+    imagePullSecrets: when(values.imagePullSecrets),
+    nodeSelector: when(values.nodeSelector),
+    tolerations: when(values.tolerations),
+    priorityClassName: when(values.priorityClassName),
+  };
+}
+
 function container({ name, namespace }: InstallIdentity, rules: ShippedRules, values: Values): object {
   const hasCertManager = values.certManager.enabled;
   return {
     name: "fieldgate",
-    image: values.image,
-    imagePullPolicy: when(values.imagePullPolicy),
+    ...containerSettings(values),
     args: items(
       "serve",
       when(hasCertManager, "--cert-dir=/certs"),
@@ -61,14 +89,6 @@ function container({ name, namespace }: InstallIdentity, rules: ShippedRules, va
     startupProbe: probe("/healthz", 1, 5, 180),
     readinessProbe: probe("/readyz", 2, 10, 2),
     livenessProbe: probe("/healthz", 10, 10, 6),
-    resources: when(values.resources),
-    // The pod's status then says why a start failed.
-    terminationMessagePolicy: "FallbackToLogsOnError",
-    securityContext: {
-      allowPrivilegeEscalation: false,
-      readOnlyRootFilesystem: true,
-      capabilities: { drop: ["ALL"] },
-    },
     volumeMounts: volumeList(
       rules,
       hasCertManager,
@@ -84,16 +104,10 @@ function podSpec(identity: InstallIdentity, rules: ShippedRules, values: Values)
     serviceAccountName: identity.name,
     // Node is then not PID 1, which would lose a SIGTERM that comes before it has a handler.
     shareProcessNamespace: true,
-    // Kubernetes would add variables for the Service that start with FIELDGATE_, like our own settings.
-    enableServiceLinks: false,
     // The shutdown delay, then the request timeout, with room to spare.
     terminationGracePeriodSeconds: 45,
-    securityContext: { runAsNonRoot: true, seccompProfile: { type: "RuntimeDefault" } },
-    imagePullSecrets: when(values.imagePullSecrets),
-    nodeSelector: when(values.nodeSelector),
-    tolerations: when(values.tolerations),
+    ...podSettings(values),
     affinity: when(values.affinity),
-    priorityClassName: when(values.priorityClassName),
     topologySpreadConstraints: [
       {
         topologyKey: "kubernetes.io/hostname",

@@ -16,7 +16,7 @@ export function variable<T = string>(expression: string): T {
 /** Splits a string into literal texts and expressions in turn, starting with a literal. */
 export const partsOf = (text: string): string[] => text.split(MARK);
 
-const expressionOf = (value: unknown): string | undefined =>
+export const expressionOf = (value: unknown): string | undefined =>
   typeof value === "string" ? partsOf(value)[1] : undefined;
 
 /** A member or an item that a template's `if` or `range` encloses. */

@@ -12,7 +12,7 @@ import { binary } from "./api-server.js";
 import { succeeded } from "./cluster.js";
 import { startServiceProxy } from "./service-proxy.js";
 
-const CONTROLLERS = "deployment,replicaset,job,garbagecollector";
+const CONTROLLERS = "deployment,replicaset,job,serviceaccount,garbagecollector";
 /** A pod with this image never starts. */
 export const MISSING_IMAGE = "example.com/missing:1";
 
