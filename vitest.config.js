@@ -14,7 +14,7 @@ export default defineConfig({
         test: {
           name: "unit",
           include: ["test/**/*.test.ts"],
-          exclude: ["test/cluster/**", "test/upstream/**"],
+          exclude: ["test/cluster/**", "test/kubelet/**", "test/upstream/**"],
           testTimeout: 120_000,
           hookTimeout: 60_000,
         },
@@ -36,6 +36,14 @@ export default defineConfig({
         },
       },
       { test: { name: "cluster", include: ["test/cluster/*.test.ts"], ...withCluster } },
+      {
+        test: {
+          name: "kubelet",
+          include: ["test/kubelet/*.test.ts"],
+          testTimeout: 1_800_000,
+          hookTimeout: 900_000,
+        },
+      },
       { test: { name: "upstream", include: ["test/upstream/*.test.ts"], ...withCluster } },
     ],
   },
