@@ -48,3 +48,6 @@ certManager:
 serviceMonitor:
   enabled: false
   labels: {}
+
+# What every object is named after, in place of the release. A change makes a new install.
+fullnameOverride: ""

@@ -24,8 +24,8 @@ spec:
     spec:
       serviceAccountName: fieldgate
       shareProcessNamespace: true
-      enableServiceLinks: false
       terminationGracePeriodSeconds: 45
+      enableServiceLinks: false
       securityContext:
         runAsNonRoot: true
         seccompProfile:
@@ -42,6 +42,19 @@ spec:
       containers:
         - name: fieldgate
           image: fieldgate
+          resources:
+            requests:
+              cpu: 100m
+              memory: 192Mi
+            limits:
+              memory: 1Gi
+          terminationMessagePolicy: FallbackToLogsOnError
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities:
+              drop:
+                - ALL
           args:
             - serve
             - --cert-secret=fieldgate-tls
@@ -74,16 +87,3 @@ spec:
             periodSeconds: 10
             timeoutSeconds: 10
             failureThreshold: 6
-          resources:
-            requests:
-              cpu: 100m
-              memory: 192Mi
-            limits:
-              memory: 1Gi
-          terminationMessagePolicy: FallbackToLogsOnError
-          securityContext:
-            allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
-            capabilities:
-              drop:
-                - ALL

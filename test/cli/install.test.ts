@@ -169,3 +169,33 @@ test("init replaces nothing, and says what an existing package.json lacks", asyn
     /wrote tsconfig.json.*kept src\/validators.ts.*npm pkg set type=module 'scripts.test=/s,
   );
 });
+
+// biome-ignore-start lint/suspicious/noTemplateCurlyInString: these are what Flux replaces
+test("whatever Flux's substitution would change is kept from it, and nothing else but the rules", async () => {
+  const cwd = projectWith({ "limit.ts": "globalThis.text = (a) => `${a}`;\nexport const limit = 3;" });
+  const keptFromFlux = async (...flags) =>
+    (await install(cwd, RULES, ...flags)).objects.flatMap((one) => {
+      const isKept = one.metadata.annotations?.["kustomize.toolkit.fluxcd.io/substitute"] === "disabled";
+      if (!isKept) expect(JSON.stringify(one)).not.toMatch(/\$[{$]/);
+      return isKept ? [one.kind] : [];
+    });
+  expect(await keptFromFlux()).toEqual(["ConfigMap"]);
+  expect(await keptFromFlux("--exempt-user=${ci}", "--server-arg=--client-ca=$$a")).toEqual([
+    "ConfigMap",
+    "Deployment",
+    "ValidatingWebhookConfiguration",
+  ]);
+});
+// biome-ignore-end lint/suspicious/noTemplateCurlyInString: the test ends here
+
+test("only rules that call the API server get a FlowSchema, and every pod has two minutes to start", async () => {
+  const [plain, reading] = await Promise.all(
+    [[], ["--validators=fieldgate/kamaji"]].map((flags) => install(folderWith(), ...flags)),
+  );
+  expect([plain.of("FlowSchema"), reading.of("FlowSchema").spec.rules[0].subjects]).toEqual([
+    undefined,
+    [{ kind: "ServiceAccount", serviceAccount: { name: "fieldgate", namespace: "fieldgate-system" } }],
+  ]);
+  const { periodSeconds, failureThreshold } = plain.pod.containers[0].startupProbe;
+  expect(periodSeconds * failureThreshold).toBeGreaterThanOrEqual(120);
+});

@@ -1,28 +1,32 @@
-import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { parseAllDocuments } from "yaml";
-import { crdOf } from "../support/crds.js";
 import { folderWith, ROOT } from "../support/files.js";
-import { named, tenant } from "../support/objects.js";
+import { aStore } from "../support/lookup-rules.js";
 import { fieldgate, run } from "../support/processes.js";
-import { LIMITED_THINGS, projectWith } from "../support/projects.js";
-import { thing } from "../support/things.js";
+import { projectWith } from "../support/projects.js";
 import { binary } from "./support/api-server.js";
 import { startCluster, succeeded } from "./support/cluster.js";
 import { startKubelet, whileWriting } from "./support/kubelet.js";
+import {
+  objectsOf,
+  plainObjects,
+  prepareCluster,
+  sized,
+  twoRuleSets,
+  VALID,
+  verdictOn,
+  webhooksOf,
+} from "./support/upgrades.js";
 
 const IMAGE = "example.com:5000/fieldgate:1";
 const CHART = join(ROOT, "deploy/chart");
-const REGISTRATIONS = "/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations";
 const home = folderWith();
 
 let cluster;
 let kubelet;
 beforeAll(async () => {
   cluster = await startCluster();
-  await cluster.installExampleCrds();
-  await cluster.installCrd(crdOf("Thing"));
 });
 afterAll(async () => {
   await kubelet?.stop();
@@ -142,66 +146,100 @@ test.each([
   });
 });
 
+describe("below one parent", () => {
+  async function render(...flagsOfSecond) {
+    const cwd = projectWith({ "parent/Chart.yaml": { apiVersion: "v2", name: "parent", version: "1.0.0" } });
+    await install(cwd, "--chart=parent/charts/one", "--chart-name=one");
+    await install(cwd, "--chart=parent/charts/two", "--validators=rules.ts", ...flagsOfSecond);
+    return (...flags) => tryHelm("template", "gate", join(cwd, "parent"), "-n", "policy", ...flags);
+  }
+
+  test("two charts share no object, and each registration calls its own server", async () => {
+    const yaml = output(await (await render("--chart-name=two"))());
+    const objects = await objectsIn(yaml);
+    expect(Object.keys(objects)).toHaveLength(yaml.match(/^kind: /gm).length);
+    for (const name of ["gate-one", "gate-two"]) {
+      const { webhooks } = objects[`ValidatingWebhookConfiguration/${name}`];
+      expect(webhooks[0].clientConfig.service.name).toBe(name);
+      expect(objects[`Service/${name}`].spec.selector).toEqual({ "app.kubernetes.io/name": name });
+    }
+  });
+
+  test("two charts of one name are refused", async () => {
+    expect(await (await render())("--set=one.fullnameOverride=gate")).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("two fieldgate charts would both be called gate"),
+    });
+  });
+});
+
+test("--chart-version is the version that Helm sees", async () => {
+  const cwd = folderWith();
+  await install(cwd, "--chart=chart", "--chart-version=1.4.0-rc.1");
+  expect(await helm("show", "chart", join(cwd, "chart"))).toContain("\nversion: 1.4.0-rc.1\n");
+  await expect(install(cwd, "--chart=chart", "--chart-version=1.4")).rejects.toThrow("SemVer 2");
+});
+
 // One release lives through these in order.
 describe("a release", () => {
-  const cwd = projectWith({ "rules.ts": LIMITED_THINGS });
-  const sized = (size) => thing({ size }, { name: "a" });
+  const cwd = twoRuleSets();
   const secret = async () => succeeded(await cluster.api("/api/v1/namespaces/policy/secrets/gate-tls")).data;
-  const webhooks = async () =>
-    succeeded(await cluster.api(REGISTRATIONS)).items.flatMap((one) => one.webhooks);
-  async function upgrade(flags, ...helmFlags) {
-    await install(cwd, "--chart=chart", "--validators=rules.ts", ...flags);
-    await helm(
+  const verdicts = () =>
+    Promise.all([sized(3), sized(4), aStore("a", "sql")].map((one) => verdictOn(cluster, one)));
+  async function upgrade(rules, ...helmFlags) {
+    await install(cwd, "--chart=chart", "--no-built-in", "--replicas=1", `--validators=${rules}`);
+    const where = ["-n", "policy", "--create-namespace"];
+    return helm(
       "upgrade",
       "--install",
       "gate",
       join(cwd, "chart"),
-      "-n",
-      "policy",
-      "--create-namespace",
+      ...where,
       "--set=port=10250",
       ...helmFlags,
     );
-    kubelet ??= await startKubelet(cluster, "gate", "policy");
-    await kubelet.sync();
   }
   let certificates;
-
-  test("is installed in any namespace, and fails open until its pods are ready, so that no write fails", async () => {
-    await whileWriting(cluster, sized(1), async () => {
-      await upgrade([], "--set=registration.failOpen=true");
-      await upgrade([]);
-      await cluster.untilRefused(sized(4), "small");
-    });
-    certificates = await secret();
-    expect((await webhooks()).at(-1).failurePolicy).toBe("Fail");
-    await cluster.untilRefused(tenant(["x"]), "source-range-cidr");
-    expect(
-      (await cluster.create(named(sized(4), "own", { namespace: "policy" }), { dryRun: true })).status,
-    ).toBe(201);
+  beforeAll(async () => {
+    await prepareCluster(cluster);
+    kubelet = await startKubelet(cluster);
   });
 
-  test("is upgraded to another rule and fewer kinds, and rolled back, with its certificates and no failed write", async () => {
-    writeFileSync(join(cwd, "limit.ts"), "export const limit = 2;");
-    await whileWriting(cluster, sized(1), async () => {
-      await upgrade(["--no-built-in"]);
-      await cluster.untilRefused(sized(3), "small");
-      expect(await webhooks()).toHaveLength(1);
+  test("is installed in any namespace, and fails open until its pods are ready, so that no write fails", async () => {
+    await whileWriting(cluster, VALID, async () => {
+      await upgrade("reading.ts", "--set=registration.failOpen=true");
+      await kubelet.untilRolledOut("gate", "policy");
+      expect(await upgrade("reading.ts")).toContain("The new rules hold");
+      expect(await verdicts()).toEqual([201, "small", 201]);
+    });
+    certificates = await secret();
+    expect((await webhooksOf(cluster, "gate")).map(({ failurePolicy }) => failurePolicy)).toEqual(["Fail"]);
+    expect(await verdictOn(cluster, sized(4, "policy"))).toBe(201);
+  });
 
+  test("is upgraded to a new kind and no lookup with no failed write, and leaves nothing old", async () => {
+    await whileWriting(cluster, VALID, async () => {
+      expect(await upgrade("plain.ts")).toContain("The new rules hold");
+      expect([kubelet.pods.length, ...(await verdicts())]).toEqual([1, "tiny", "tiny", "etcd"]);
+    });
+    await expect.poll(() => objectsOf(cluster, "gate"), { timeout: 20_000 }).toEqual(plainObjects("gate"));
+  });
+
+  test("is rolled back with its certificates and no failed write", async () => {
+    await whileWriting(cluster, VALID, async () => {
       await helm("rollback", "gate", "-n", "policy");
-      await kubelet.sync();
-      await cluster.untilAnswers(sized(3), ({ status }) => status === 201);
-      await cluster.untilRefused(tenant(["x"]), "source-range-cidr");
+      expect(await verdicts()).toEqual([201, "small", 201]);
     });
     expect(await secret()).toEqual(certificates);
   });
 
+  test("is upgraded although a namespace that its rules read is gone", async () => {
+    expect(await upgrade("gone.ts")).toContain("the rules read the namespace gone, which does not exist");
+  });
+
   test("leaves nothing behind", async () => {
     await helm("uninstall", "gate", "-n", "policy");
-    await kubelet.stop();
     await cluster.untilAnswers(sized(4), ({ status }) => status === 201);
-    const kinds =
-      "validatingwebhookconfigurations,clusterroles,clusterrolebindings,roles,secrets,configmaps,services,deployments";
-    expect((await cluster.must(["get", kinds, "-A", "-o", "name"])).stdout).not.toMatch(/\/gate\b/);
+    await expect.poll(() => objectsOf(cluster, "gate"), { timeout: 20_000 }).toEqual([]);
   });
 });

@@ -32,22 +32,8 @@ afterAll(async () => {
   await cluster?.stop();
 });
 
-async function deploy(...flags) {
-  if (process.env.BEFORE) {
-    const { run } = await import("../support/processes.js");
-    const { stdout } = await run(
-      process.execPath,
-      ["/tmp/wt/install/before/dist/cli/main.js", "manifests", "install", ...COMMON.slice(0, -1), ...flags],
-      { cwd },
-    );
-    await cluster.must(["apply", "--server-side", "--force-conflicts", "-f", "-"], stdout);
-    await kubelet.untilRolledOut("fieldgate", NAMESPACE);
-    return { code: 0, stderr: "The new rules hold\n" };
-  }
-  const result = await fieldgate(["deploy", `--kubeconfig=${cluster.config}`, ...COMMON, ...flags], { cwd });
-  console.log(result.stderr);
-  return result;
-}
+const deploy = (...flags) =>
+  fieldgate(["deploy", `--kubeconfig=${cluster.config}`, ...COMMON, ...flags], { cwd });
 const printed = async (...flags) =>
   (await fieldgate(["manifests", "install", ...COMMON.slice(0, -1), ...flags], { cwd })).stdout;
 const webhooks = () => webhooksOf(cluster, "fieldgate");

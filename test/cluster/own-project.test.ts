@@ -34,7 +34,9 @@ function npm(...args) {
 }
 const printed = async (...flags) => (await npm("run", "--silent", "manifests", "--", ...flags)).stdout;
 const apply = (yaml) => cluster.must(["apply", "--server-side", "--force-conflicts", "-f", "-"], yaml);
+const rolledOut = () => kubelet.untilRolledOut("fieldgate", "fieldgate-system");
 const passed = { code: 0 };
+const deployed = { ...passed, stderr: expect.stringContaining("The new rules hold") };
 
 test("init makes a project that installs, and passes its test and its check", async () => {
   expect(await fieldgate(["init", project], { env: process.env })).toMatchObject(passed);
@@ -44,9 +46,9 @@ test("init makes a project that installs, and passes its test and its check", as
 
 test("one command deploys it over the built-in install, and the API server denies", async () => {
   await cluster.must(["apply", "-k", join(project, "node_modules/fieldgate/deploy")]);
-  expect(await npm("run", "deploy")).toMatchObject({ code: 0, stderr: "" });
-  kubelet = await startKubelet(cluster, "fieldgate", "fieldgate-system");
-  await kubelet.sync();
+  kubelet = await startKubelet(cluster);
+  await rolledOut();
+  expect(await npm("run", "deploy")).toMatchObject(deployed);
   await cluster.untilRefused(sample("test/denied.yaml"), "image-not-latest");
 });
 
@@ -60,13 +62,11 @@ test("a changed rule is the same command, a rollback brings the old one back, an
   );
   writeFileSync(join(project, "src/validators.ts"), changed);
   await whileWriting(cluster, ofTeam("shop"), async () => {
-    expect(await npm("run", "deploy")).toMatchObject(passed);
-    expect((await cluster.create(ofTeam("other"), { dryRun: true })).status).toBe(201);
-    await kubelet.sync();
-    await cluster.untilRefused(ofTeam("other"), "team-known");
+    expect(await npm("run", "deploy")).toMatchObject(deployed);
+    expect((await cluster.create(ofTeam("other"), { dryRun: true })).json.message).toContain("[team-known]");
 
     await apply(first);
-    await kubelet.sync();
+    await rolledOut();
     await cluster.untilAnswers(ofTeam("other"), ({ status }) => status === 201);
   });
 });
@@ -77,6 +77,7 @@ test("in two steps, no write of a newly registered kind fails", async () => {
   await whileWriting(cluster, { ...ofTeam("shop"), kind: "DaemonSet" }, async () => {
     for (const flags of [["--fail-open"], []]) {
       await apply(await printed("--validators=fieldgate/pod-security/baseline", ...flags));
+      await rolledOut();
       await until("a review", isReviewed);
     }
   });
@@ -97,6 +98,6 @@ test("a registration that lacks the project's kind is noticed, and so is its rep
     kind: "Deployment",
     requests: expect.arrayContaining(["CREATE deployments", "UPDATE deployments"]),
   });
-  await npm("run", "deploy");
+  await apply(await printed("--validators=fieldgate/pod-security/baseline"));
   await untilMetric(0);
 });

@@ -33,12 +33,6 @@ async function verdictOn(object) {
   return status === 201 ? "allowed" : json.message;
 }
 
-/** Sends a stream of valid writes of each kind while `work` runs. None may fail. */
-function whileWritingEach(objects, work) {
-  const [first, ...rest] = objects;
-  return first ? whileWriting(cluster, first, () => whileWritingEach(rest, work)) : work();
-}
-
 async function expectFirstInstall(install, replicas) {
   project.useRules("functions", "lookup");
   await install();
@@ -56,7 +50,7 @@ async function expectSafeUpgrade(upgrade) {
   expect(before).toContainEqual(expect.stringMatching(/^clusterrole\./));
 
   project.useRules("functions", "new-kind");
-  await whileWritingEach([custom("Door"), custom("Gadget", { size: 1 })], async () => {
+  await whileWriting(cluster, [custom("Door"), custom("Gadget", { size: 1 })], async () => {
     await upgrade();
     // At once, and on many connections, since any old pod that still answers would allow it.
     const verdicts = await Promise.all(
@@ -120,12 +114,16 @@ describe("a project that is deployed with npm", () => {
   test.each(["arrays", "buffers"])("fails only the write whose function hoards %s", async (hoard) => {
     await pods.untilRolledOut();
     const before = await pods.restarts();
-    await whileWritingEach([project.sample("manifests/web.yaml"), custom("Thing", { size: 2 })], async () => {
-      const verdict = await verdictOn(custom("Thing", { hoard }));
-      console.log(verdict);
-      expect.soft(verdict).toMatch(/memory.*\[hoarder\]|hoarder.*memory/);
-      expect.soft(await verdictOn(custom("Thing", { size: 1 }))).toContain("[size-even]");
-    });
+    await whileWriting(
+      cluster,
+      [project.sample("manifests/web.yaml"), custom("Thing", { size: 2 })],
+      async () => {
+        const verdict = await verdictOn(custom("Thing", { hoard }));
+        console.log(verdict);
+        expect.soft(verdict).toMatch(/memory.*\[hoarder\]|hoarder.*memory/);
+        expect.soft(await verdictOn(custom("Thing", { size: 1 }))).toContain("[size-even]");
+      },
+    );
     expect(await pods.restarts()).toEqual(before);
   });
 

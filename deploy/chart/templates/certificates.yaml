@@ -3,7 +3,7 @@
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
-  name: {{ .Release.Name | toJson }}
+  name: {{ (include "fieldgate.name" $) | toJson }}
   namespace: {{ .Release.Namespace | toJson }}
   labels:
     app.kubernetes.io/name: fieldgate
@@ -13,7 +13,7 @@ rules:
     resources:
       - secrets
     resourceNames:
-      - {{ print .Release.Name "-tls" | toJson }}
+      - {{ print (include "fieldgate.name" $) "-tls" | toJson }}
     verbs:
       - get
       - watch
@@ -26,17 +26,17 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
-  name: {{ .Release.Name | toJson }}
+  name: {{ (include "fieldgate.name" $) | toJson }}
   namespace: {{ .Release.Namespace | toJson }}
   labels:
     app.kubernetes.io/name: fieldgate
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role
-  name: {{ .Release.Name | toJson }}
+  name: {{ (include "fieldgate.name" $) | toJson }}
 subjects:
   - kind: ServiceAccount
-    name: {{ .Release.Name | toJson }}
+    name: {{ (include "fieldgate.name" $) | toJson }}
     namespace: {{ .Release.Namespace | toJson }}
 {{- end }}
 {{- if not .Values.certManager.enabled }}
@@ -44,7 +44,7 @@ subjects:
 apiVersion: v1
 kind: Secret
 metadata:
-  name: {{ print .Release.Name "-tls" | toJson }}
+  name: {{ print (include "fieldgate.name" $) "-tls" | toJson }}
   namespace: {{ .Release.Namespace | toJson }}
 type: Opaque
 {{- end }}
@@ -53,7 +53,7 @@ type: Opaque
 apiVersion: cert-manager.io/v1
 kind: Issuer
 metadata:
-  name: {{ print .Release.Name "-self-signed" | toJson }}
+  name: {{ print (include "fieldgate.name" $) "-self-signed" | toJson }}
   namespace: {{ .Release.Namespace | toJson }}
 spec:
   selfSigned: {}
@@ -63,41 +63,41 @@ spec:
 apiVersion: cert-manager.io/v1
 kind: Certificate
 metadata:
-  name: {{ print .Release.Name "-ca" | toJson }}
+  name: {{ print (include "fieldgate.name" $) "-ca" | toJson }}
   namespace: {{ .Release.Namespace | toJson }}
 spec:
   isCA: true
-  commonName: {{ print .Release.Name "-ca" | toJson }}
-  secretName: {{ print .Release.Name "-ca" | toJson }}
+  commonName: {{ print (include "fieldgate.name" $) "-ca" | toJson }}
+  secretName: {{ print (include "fieldgate.name" $) "-ca" | toJson }}
   duration: 87600h
   privateKey:
     algorithm: ECDSA
     rotationPolicy: Never
   issuerRef:
-    name: {{ print .Release.Name "-self-signed" | toJson }}
+    name: {{ print (include "fieldgate.name" $) "-self-signed" | toJson }}
 {{- end }}
 {{- if .Values.certManager.enabled }}
 ---
 apiVersion: cert-manager.io/v1
 kind: Issuer
 metadata:
-  name: {{ print .Release.Name "-ca" | toJson }}
+  name: {{ print (include "fieldgate.name" $) "-ca" | toJson }}
   namespace: {{ .Release.Namespace | toJson }}
 spec:
   ca:
-    secretName: {{ print .Release.Name "-ca" | toJson }}
+    secretName: {{ print (include "fieldgate.name" $) "-ca" | toJson }}
 {{- end }}
 {{- if .Values.certManager.enabled }}
 ---
 apiVersion: cert-manager.io/v1
 kind: Certificate
 metadata:
-  name: {{ print .Release.Name "-serving" | toJson }}
+  name: {{ print (include "fieldgate.name" $) "-serving" | toJson }}
   namespace: {{ .Release.Namespace | toJson }}
 spec:
-  secretName: {{ print .Release.Name "-serving" | toJson }}
+  secretName: {{ print (include "fieldgate.name" $) "-serving" | toJson }}
   dnsNames:
-    - {{ print .Release.Name "." .Release.Namespace ".svc" | toJson }}
+    - {{ print (include "fieldgate.name" $) "." .Release.Namespace ".svc" | toJson }}
   usages:
     - digital signature
     - server auth
@@ -105,5 +105,5 @@ spec:
     algorithm: ECDSA
     rotationPolicy: Always
   issuerRef:
-    name: {{ print .Release.Name "-ca" | toJson }}
+    name: {{ print (include "fieldgate.name" $) "-ca" | toJson }}
 {{- end }}

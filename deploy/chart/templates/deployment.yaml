@@ -2,10 +2,10 @@
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  name: {{ .Release.Name | toJson }}
+  name: {{ (include "fieldgate.name" $) | toJson }}
   namespace: {{ .Release.Namespace | toJson }}
   labels:
-    app.kubernetes.io/name: {{ .Release.Name | toJson }}
+    app.kubernetes.io/name: {{ (include "fieldgate.name" $) | toJson }}
   {{- if regexMatch "[$][{$]" (list .Values.extraArgs | toJson) }}
   annotations:
     kustomize.toolkit.fluxcd.io/substitute: disabled
@@ -20,16 +20,16 @@ spec:
       maxSurge: 1
   selector:
     matchLabels:
-      app.kubernetes.io/name: {{ .Release.Name | toJson }}
+      app.kubernetes.io/name: {{ (include "fieldgate.name" $) | toJson }}
   template:
     metadata:
       labels:
-        app.kubernetes.io/name: {{ .Release.Name | toJson }}
+        app.kubernetes.io/name: {{ (include "fieldgate.name" $) | toJson }}
     spec:
-      serviceAccountName: {{ .Release.Name | toJson }}
+      serviceAccountName: {{ (include "fieldgate.name" $) | toJson }}
       shareProcessNamespace: true
-      enableServiceLinks: false
       terminationGracePeriodSeconds: 45
+      enableServiceLinks: false
       securityContext:
         runAsNonRoot: true
         seccompProfile:
@@ -43,11 +43,11 @@ spec:
       {{- if .Values.tolerations }}
       tolerations: {{ .Values.tolerations | toJson }}
       {{- end }}
-      {{- if .Values.affinity }}
-      affinity: {{ .Values.affinity | toJson }}
-      {{- end }}
       {{- if .Values.priorityClassName }}
       priorityClassName: {{ .Values.priorityClassName | toJson }}
+      {{- end }}
+      {{- if .Values.affinity }}
+      affinity: {{ .Values.affinity | toJson }}
       {{- end }}
       topologySpreadConstraints:
         - topologyKey: kubernetes.io/hostname
@@ -57,24 +57,34 @@ spec:
             - pod-template-hash
           labelSelector:
             matchLabels:
-              app.kubernetes.io/name: {{ .Release.Name | toJson }}
+              app.kubernetes.io/name: {{ (include "fieldgate.name" $) | toJson }}
       containers:
         - name: fieldgate
-          image: {{ (include "fieldgate.image" .) | toJson }}
+          image: {{ (include "fieldgate.image" $) | toJson }}
           {{- if .Values.imagePullPolicy }}
           imagePullPolicy: {{ .Values.imagePullPolicy | toJson }}
           {{- end }}
+          {{- if .Values.resources }}
+          resources: {{ .Values.resources | toJson }}
+          {{- end }}
+          terminationMessagePolicy: FallbackToLogsOnError
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities:
+              drop:
+                - ALL
           args:
             - serve
             {{- if .Values.certManager.enabled }}
             - --cert-dir=/certs
             {{- end }}
             {{- if not .Values.certManager.enabled }}
-            - {{ print "--cert-secret=" .Release.Name "-tls" | toJson }}
+            - {{ print "--cert-secret=" (include "fieldgate.name" $) "-tls" | toJson }}
             {{- end }}
             - {{ print "--namespace=" .Release.Namespace | toJson }}
-            - {{ print "--service=" .Release.Name | toJson }}
-            - {{ print "--webhook-config=" .Release.Name | toJson }}
+            - {{ print "--service=" (include "fieldgate.name" $) | toJson }}
+            - {{ print "--webhook-config=" (include "fieldgate.name" $) | toJson }}
             - {{ print "--port=" .Values.port | toJson }}
             {{- range .Values.extraArgs }}
             - {{ . | toJson }}
@@ -108,16 +118,6 @@ spec:
             periodSeconds: 10
             timeoutSeconds: 10
             failureThreshold: 6
-          {{- if .Values.resources }}
-          resources: {{ .Values.resources | toJson }}
-          {{- end }}
-          terminationMessagePolicy: FallbackToLogsOnError
-          securityContext:
-            allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
-            capabilities:
-              drop:
-                - ALL
           {{- if .Values.certManager.enabled }}
           volumeMounts:
             - name: certs
@@ -128,5 +128,5 @@ spec:
       volumes:
         - name: certs
           secret:
-            secretName: {{ print .Release.Name "-serving" | toJson }}
+            secretName: {{ print (include "fieldgate.name" $) "-serving" | toJson }}
       {{- end }}

@@ -3,12 +3,12 @@
 apiVersion: policy/v1
 kind: PodDisruptionBudget
 metadata:
-  name: {{ .Release.Name | toJson }}
+  name: {{ (include "fieldgate.name" $) | toJson }}
   namespace: {{ .Release.Namespace | toJson }}
 spec:
   minAvailable: 1
   unhealthyPodEvictionPolicy: AlwaysAllow
   selector:
     matchLabels:
-      app.kubernetes.io/name: {{ .Release.Name | toJson }}
+      app.kubernetes.io/name: {{ (include "fieldgate.name" $) | toJson }}
 {{- end }}

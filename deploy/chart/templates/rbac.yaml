@@ -2,13 +2,13 @@
 apiVersion: v1
 kind: ServiceAccount
 metadata:
-  name: {{ .Release.Name | toJson }}
+  name: {{ (include "fieldgate.name" $) | toJson }}
   namespace: {{ .Release.Namespace | toJson }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
-  name: {{ .Release.Name | toJson }}
+  name: {{ (include "fieldgate.name" $) | toJson }}
   labels:
     app.kubernetes.io/name: fieldgate
 rules:
@@ -17,7 +17,7 @@ rules:
     resources:
       - validatingwebhookconfigurations
     resourceNames:
-      - {{ .Release.Name | toJson }}
+      - {{ (include "fieldgate.name" $) | toJson }}
     verbs:
       - get
       - watch
@@ -28,14 +28,14 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:
-  name: {{ .Release.Name | toJson }}
+  name: {{ (include "fieldgate.name" $) | toJson }}
   labels:
     app.kubernetes.io/name: fieldgate
 roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
-  name: {{ .Release.Name | toJson }}
+  name: {{ (include "fieldgate.name" $) | toJson }}
 subjects:
   - kind: ServiceAccount
-    name: {{ .Release.Name | toJson }}
+    name: {{ (include "fieldgate.name" $) | toJson }}
     namespace: {{ .Release.Namespace | toJson }}

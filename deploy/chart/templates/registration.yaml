@@ -2,12 +2,12 @@
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
 metadata:
-  name: {{ .Release.Name | toJson }}
+  name: {{ (include "fieldgate.name" $) | toJson }}
   labels:
     app.kubernetes.io/name: fieldgate
   {{- if .Values.certManager.enabled }}
   annotations:
-    cert-manager.io/inject-ca-from: {{ print .Release.Namespace "/" .Release.Name "-ca" | toJson }}
+    cert-manager.io/inject-ca-from: {{ print .Release.Namespace "/" (include "fieldgate.name" $) "-ca" | toJson }}
   {{- end }}
 webhooks:
   - name: namespacenetworkconfigurations.netoperator.vmware.com.fieldgate
@@ -16,7 +16,7 @@ webhooks:
       - v1beta1
     clientConfig:
       service:
-        name: {{ .Release.Name | toJson }}
+        name: {{ (include "fieldgate.name" $) | toJson }}
         namespace: {{ .Release.Namespace | toJson }}
         path: /validate-netoperator-vmware-com-v1alpha1-namespacenetworkconfiguration
         port: 443
@@ -47,7 +47,7 @@ webhooks:
       - v1beta1
     clientConfig:
       service:
-        name: {{ .Release.Name | toJson }}
+        name: {{ (include "fieldgate.name" $) | toJson }}
         namespace: {{ .Release.Namespace | toJson }}
         path: /validate-kamaji-clastix-io-v1alpha1-tenantcontrolplane
         port: 443
@@ -78,7 +78,7 @@ webhooks:
       - v1beta1
     clientConfig:
       service:
-        name: {{ .Release.Name | toJson }}
+        name: {{ (include "fieldgate.name" $) | toJson }}
         namespace: {{ .Release.Namespace | toJson }}
         path: /validate--v1-service
         port: 443
@@ -124,7 +124,7 @@ webhooks:
       - v1beta1
     clientConfig:
       service:
-        name: {{ .Release.Name | toJson }}
+        name: {{ (include "fieldgate.name" $) | toJson }}
         namespace: {{ .Release.Namespace | toJson }}
         path: /validate-infrastructure-cluster-x-k8s-io-v1beta3-cloudstackcluster
         port: 443
@@ -156,7 +156,7 @@ webhooks:
       - v1beta1
     clientConfig:
       service:
-        name: {{ .Release.Name | toJson }}
+        name: {{ (include "fieldgate.name" $) | toJson }}
         namespace: {{ .Release.Namespace | toJson }}
         path: /validate-dns-cnrm-cloud-google-com-v1beta1-dnsrecordset
         port: 443

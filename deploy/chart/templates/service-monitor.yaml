@@ -3,7 +3,7 @@
 apiVersion: monitoring.coreos.com/v1
 kind: ServiceMonitor
 metadata:
-  name: {{ .Release.Name | toJson }}
+  name: {{ (include "fieldgate.name" $) | toJson }}
   namespace: {{ .Release.Namespace | toJson }}
   {{- if .Values.serviceMonitor.labels }}
   labels: {{ .Values.serviceMonitor.labels | toJson }}
@@ -11,7 +11,7 @@ metadata:
 spec:
   selector:
     matchLabels:
-      app.kubernetes.io/name: {{ .Release.Name | toJson }}
+      app.kubernetes.io/name: {{ (include "fieldgate.name" $) | toJson }}
   endpoints:
     - port: metrics
 {{- end }}

@@ -2,13 +2,13 @@
 apiVersion: v1
 kind: Service
 metadata:
-  name: {{ .Release.Name | toJson }}
+  name: {{ (include "fieldgate.name" $) | toJson }}
   namespace: {{ .Release.Namespace | toJson }}
   labels:
-    app.kubernetes.io/name: {{ .Release.Name | toJson }}
+    app.kubernetes.io/name: {{ (include "fieldgate.name" $) | toJson }}
 spec:
   selector:
-    app.kubernetes.io/name: {{ .Release.Name | toJson }}
+    app.kubernetes.io/name: {{ (include "fieldgate.name" $) | toJson }}
   ports:
     - name: https
       port: 443
