@@ -9,12 +9,15 @@ import { floor, peers, pods } from "./peers.js";
 import { policyLimits } from "./policy-limits.js";
 import { OPA_VERSION, PEPR_VERSION } from "./servers.js";
 import { stall } from "./stall.js";
+import { functions, startUp } from "./start.js";
 import { writes } from "./writes.js";
 
 const FULL_RUN = {
   pods,
   handler,
   peers,
+  start: startUp,
+  functions,
   costliest,
   lookups,
   growth,

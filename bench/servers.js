@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, openSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, openSync, readFileSync, rmSync } from "node:fs";
 import { connect } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -11,6 +11,7 @@ import { freePorts } from "../test/cluster/support/api-server.js";
 import { crdOf } from "../test/support/crds.js";
 import { call } from "../test/support/http.js";
 import { CLEAN_ENV, CLI } from "../test/support/processes.js";
+import { usageOf } from "../test/support/usage.js";
 
 export const OPA_VERSION = "1.17.0";
 export const PEPR_VERSION = "1.1.4";
@@ -57,6 +58,8 @@ function isListening(port) {
 const [container] = parse(readFileSync(inRepository("deploy/server/deployment.yaml"), "utf8")).spec.template
   .spec.containers;
 
+export const SHIPPED_ARGS = container.args;
+
 export const FLOOR = {
   name: "floor",
   path: "/",
@@ -68,15 +71,17 @@ export const FIELDGATE = {
   name: "fieldgate",
   path: "/validate",
   env: Object.fromEntries(container.env.map(({ name, value }) => [name, value])),
-  command: (port, probePort) => [
-    process.execPath,
-    CLI,
-    "serve",
-    "--host=127.0.0.1",
-    `--port=${port}`,
-    `--probe-port=${probePort}`,
-    `--cert-dir=${certificates}`,
-  ],
+  args: ["serve", `--cert-dir=${certificates}`],
+  command(port, probePort) {
+    return [
+      process.execPath,
+      CLI,
+      ...this.args,
+      "--host=127.0.0.1",
+      `--port=${port}`,
+      `--probe-port=${probePort}`,
+    ];
+  },
   metrics: true,
 };
 
@@ -129,20 +134,7 @@ export async function pepr(cluster) {
   };
 }
 
-function usageOf(pid) {
-  const status = (name) =>
-    Number(new RegExp(`${name}:\\s+(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1]) / 1024;
-  const threads = readdirSync(`/proc/${pid}/task`).map((thread) =>
-    readFileSync(`/proc/${pid}/task/${thread}/schedstat`, "utf8"),
-  );
-  return {
-    cpuMicros: threads.reduce((sum, text) => sum + Number.parseInt(text, 10) / 1000, 0),
-    peakMib: status("VmHWM"),
-    mib: status("VmRSS"),
-  };
-}
-
-/** Starts a server on its core, and times it up to its first answer to `body`. Its log goes to a file. */
+/** Starts a server on its core, and times it up to its first answer to `body`, if there is one. Its log goes to a file. */
 export async function start(definition, body) {
   const [port, probePort] = await freePorts(2);
   const log = join(scratch, `${port}.log`);
@@ -161,7 +153,7 @@ export async function start(definition, body) {
   const exited = once(child, "exit");
 
   const ask = (text) => call(url, { body: text, ca, agent: false });
-  while (!(await isListening(port)) || (await ask(body)).status !== 200) {
+  while (!(await isListening(port)) || (body && (await ask(body)).status !== 200)) {
     if (child.exitCode !== null || performance.now() - began > 60_000)
       throw new Error(`${definition.name} did not start:\n${readFileSync(log, "utf8")}`);
     await sleep(2);
@@ -170,10 +162,11 @@ export async function start(definition, body) {
 
   const scrape = async () =>
     definition.metrics && (await fetch(`http://127.0.0.1:${probePort}/metrics`)).text();
+  const isReady = async () => (await fetch(`http://127.0.0.1:${probePort}/readyz`)).ok;
   async function stop() {
     child.kill("SIGKILL");
     await exited;
     rmSync(log);
   }
-  return { ...definition, url, startMs, ask, scrape, usage: () => usageOf(child.pid), stop };
+  return { ...definition, url, startMs, ask, scrape, isReady, usage: () => usageOf(child.pid), stop };
 }

@@ -50,7 +50,7 @@ server=$!
 for _ in $(seq 100); do grep -q listening "$work/log" && break || sleep 0.1; done
 port=$(sed -n 's/.*"port":\([0-9]*\).*/\1/p' "$work/log")
 [ -n "$port" ] || { cat "$work/log"; exit 1; }
-# Padded, so that it is judged in a thread, which loads the rules again.
+# Padded, so that it is judged in another process, which loads the rules again.
 printf '%300000s' '' | cat "$root/examples/reviews/tenantcontrolplane-denied.json" - |
   curl -sS --cacert "$work/certs/tls.crt" -H 'Content-Type: application/json' --data-binary @- "https://127.0.0.1:$port/validate" |
   grep -c source-range-cidr >/dev/null

@@ -6,6 +6,7 @@ import { ROOT, readText } from "../support/files.js";
 import { cloudStack, review, tenant } from "../support/objects.js";
 import { until } from "../support/processes.js";
 import { startServer } from "../support/server.js";
+import { usageOf } from "../support/usage.js";
 
 const MIB = 1024 * 1024;
 const LIMIT = 20 * MIB;
@@ -20,7 +21,7 @@ beforeAll(async () => {
 
 // No cgroup is needed to know whether one would have killed the process: Linux records the peak.
 afterEach(async ({ task }) => {
-  const peakMib = Number(/VmHWM:\s+(\d+)/.exec(readText(`/proc/${server.pid}/status`))[1]) / 1024;
+  const { peakMib } = usageOf(server.pid);
   console.log(`peak after ${task.name}: ${Math.round(peakMib)} MiB`);
   expect(peakMib).toBeLessThan(Number(/^(\d+)Gi$/.exec(container.resources.limits.memory)[1]) * 1024);
   expect((await server.probe("/readyz")).status).toBe(200);
