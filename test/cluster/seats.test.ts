@@ -5,7 +5,7 @@ import { aThing, lookupFlags } from "../support/lookup-rules.js";
 import { until } from "../support/processes.js";
 import { startServer } from "../support/server.js";
 import { startCluster } from "./support/cluster.js";
-import { accountToken, grantRights, register, untilReady } from "./support/reading-server.js";
+import { accountToken, applyManifests, grantRights, register, untilReady } from "./support/reading-server.js";
 
 const FLAGS = lookupFlags();
 const WRITERS = 60;
@@ -17,6 +17,7 @@ beforeAll(async () => {
   await cluster.installCrd(crdOf("Thing"));
   const kubeconfig = cluster.kubeconfig(await accountToken(cluster));
   await grantRights(cluster, FLAGS);
+  await applyManifests(cluster, ["flow-schema", ...FLAGS]);
   const server = await startServer([...FLAGS, `--kubeconfig=${kubeconfig}`]);
   await untilReady(server);
   await register(cluster, server, FLAGS);

@@ -12,7 +12,7 @@ export async function accountToken(cluster) {
   return succeeded(await cluster.api(`${accounts}/fieldgate/token`, { body: { spec: {} } })).status.token;
 }
 
-async function applyManifests(cluster, args) {
+export async function applyManifests(cluster, args) {
   const { code, stdout, stderr } = await fieldgate(["manifests", ...args]);
   if (code !== 0) throw new Error(stderr);
   await cluster.must(["apply", "-f", "-"], stdout);

@@ -22,7 +22,7 @@ export const twoRuleSets = () =>
         small: f.must(spec.size.atMost(3), "must be small"),
       }) });`,
     "gone.ts": `${HEAD}
-      export const things = f.defineValidator({ ...Thing, name: "gone", rules: ({ spec }, { objects }) => ({
+      export const things = f.defineValidator({ ...Thing, rules: ({ spec }, { objects }) => ({
         open: f.must(f.not(objects.named(Secret, spec.host, { namespace: "gone" }).exists()), "is locked"),
       }) });`,
     "plain.ts": `${HEAD}
