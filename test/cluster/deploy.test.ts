@@ -116,7 +116,7 @@ test("an upgrade to a new kind, no lookup and an exemption fails no write, and l
 });
 
 test("kubectl can take over, keeps the CA, and removes what has left the output", async () => {
-  const [things] = await webhooks();
+  const things = (await webhooks()).find(({ name }) => name.startsWith("things"));
   const registration = (await printed(PLAIN, "--mode=Store=off", "--exempt-namespace=team"))
     .split(/^---\n/m)
     .at(-1);

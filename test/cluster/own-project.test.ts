@@ -91,7 +91,7 @@ test("a registration that lacks the project's kind is noticed, and so is its rep
       return text.includes(`fieldgate_kind_unregistered{kind="Deployment"} ${value}`) && text;
     });
   await untilMetric(0);
-  await cluster.must(["apply", "-k", join(project, "node_modules/fieldgate/deploy/registration")]);
+  await apply(readText(project, "node_modules/fieldgate/deploy/registration/webhook.yaml"));
   expect(await untilMetric(1)).toContain('fieldgate_kind_unregistered{kind="Service"} 0');
   expect(await pod.logged(({ requests }) => requests !== undefined)).toMatchObject({
     level: "warn",
