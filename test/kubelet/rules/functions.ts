@@ -14,7 +14,7 @@ export const functions = defineValidator({
   kind: "Thing",
   resource: "things",
   scope: "Namespaced",
-  schema: z.object({ spec: z.object({ size: z.int(), hoard: z.enum(["arrays", "buffers"]) }) }),
+  schema: z.object({ spec: z.object({ size: z.int(), hoard: z.string() }) }),
   rules: ({ spec }) => ({
     "size-even": rule({
       description: "spec.size must be even.",
