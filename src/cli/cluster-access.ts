@@ -31,7 +31,11 @@ export async function accessCluster({
   };
 }
 
-export function demandAccess(access: ClusterAccess | undefined, neededBy: string): ClusterAccess {
+export async function demandAccess(
+  pending: Promise<ClusterAccess | undefined>,
+  neededBy: string,
+): Promise<ClusterAccess> {
+  const access = await pending;
   if (access === undefined) throw new InputError(`${neededBy} needs a pod's credentials, or --kubeconfig`);
   return access;
 }

@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import type { Logger } from "pino";
+import { messageOf } from "../base/text/printing.js";
 import { listed } from "../base/text/words.js";
 import { resourceName } from "../engine/lookups/bound-lookup.js";
 import type { Registry } from "../engine/registry/registry.js";
@@ -38,7 +39,8 @@ export interface ServerFlags extends RegistryFlags, AccessFlags {
 
 export interface Surroundings {
   readonly log: Logger;
-  readonly access: ClusterAccess | undefined;
+  /** Credentials that cannot be read stop the server only if something needs them. */
+  readonly access: Promise<ClusterAccess | undefined>;
 }
 
 export interface ServerSetup {
@@ -102,12 +104,12 @@ async function clusterFor(
 ): Promise<LiveCluster | undefined> {
   if (lookups.length === 0) return undefined;
   const resources = listed([...new Set(lookups.map(({ kind }) => resourceName(kind)))], "and");
-  if (registration === undefined && access === undefined) {
+  if (registration === undefined && (await access) === undefined) {
     tell(`note: the rules that read ${resources} are not checked; give --kubeconfig to read a cluster`);
     return undefined;
   }
   const { LiveCluster } = await import("../webhook/live/live-cluster.js");
-  return new LiveCluster({ ...demandAccess(access, `reading ${resources}`), lookups, log });
+  return new LiveCluster({ ...(await demandAccess(access, `reading ${resources}`)), lookups, log });
 }
 
 /** Starts the server, and stops it at SIGTERM or SIGINT. */
@@ -121,7 +123,12 @@ export async function runServer(flags: ServerFlags, setup: ServerSetup): Promise
 
   await announce("starting", { version: VERSION });
   const { registration } = setup;
-  const access = (registration ?? flags.kubeconfig) === undefined ? undefined : await accessCluster(flags);
+  const access =
+    (registration ?? flags.kubeconfig) === undefined ? Promise.resolve(undefined) : accessCluster(flags);
+  const api = await access.then(
+    (given) => given?.api,
+    (error: unknown) => void log.warn({ error: messageOf(error) }, "the credentials cannot be read"),
+  );
   async function load(rules: RuleSet): Promise<LoadedRules> {
     const registry = await registryOf(rules);
     return { rules, registry, cluster: await clusterFor(registry, setup, { access, log }) };
@@ -136,7 +143,7 @@ export async function runServer(flags: ServerFlags, setup: ServerSetup): Promise
     ...setup,
     log,
     output,
-    monitoring: registration === undefined ? undefined : { api: access?.api, registration },
+    monitoring: registration === undefined ? undefined : { api, registration },
     entry: new URL("dist/cli/judging-process.js", PACKAGE_ROOT),
     budgetMs: flags.reviewBudget,
     maxMebibytes: flags.functionMemory,

@@ -30,7 +30,7 @@ async function selfManaged(
   if (flags.certLifetime < MIN_LIFETIME_IN_SETTLES * flags.certSettle) {
     throw new InputError(`--cert-lifetime must be at least ${MIN_LIFETIME_IN_SETTLES} times --cert-settle`);
   }
-  const { api, namespace } = demandAccess(access, "--cert-secret");
+  const { api, namespace } = await demandAccess(access, "--cert-secret");
   const { CertificateObjects } = await import("../k8s/cluster/certificate-objects.js");
   const { secretSource } = await import("../webhook/certs/secret-source.js");
   return secretSource({

@@ -145,6 +145,10 @@ test("serve needs credentials only for such rules, and dev goes on without them"
   );
   const plain = await startServer([...FLAGS, "--mode=off", "--kubeconfig=/no/such/file"]);
   expect((await plain.post(review(aThing("a", {})))).json.response.allowed).toBe(true);
+  await plain.logged(({ msg }) => msg === "the credentials cannot be read");
+  await expect(startServer([...FLAGS, "--kubeconfig=/no/such/file"])).rejects.toThrow(
+    "cannot read the kubeconfig",
+  );
   const dev = await startProcess(["dev", "--port=0", "--probe-port=0", ...FLAGS], { cwd: folderWith() });
   expect(await until("the note", () => /^note: .*/.exec(dev.output.stderr)?.[0])).toContain(
     "are not checked; give --kubeconfig",

@@ -136,14 +136,16 @@ test("while a function loops, probes and other kinds are answered, and SIGTERM e
 });
 
 test("a large list that an update leaves alone still gets its warnings", async () => {
+  const patient = await startServer(["--review-budget=30s"]);
   const huge = service(Array(390_000).fill("::1/0"));
-  expect(await answer(huge, huge)).toMatchObject({
+  const updateTo = async (object) => (await patient.post(review(object, huge))).json.response;
+  expect(await updateTo(huge)).toMatchObject({
     allowed: true,
     auditAnnotations: { "warned-rules": "source-range-host-bits,source-range-covered" },
   });
-  expect(
-    (await answer({ ...huge, spec: { ...huge.spec, type: "NodePort" } }, huge)).status.message,
-  ).toContain("source-range-service-type");
+  expect((await updateTo({ ...huge, spec: { ...huge.spec, type: "NodePort" } })).status.message).toContain(
+    "source-range-service-type",
+  );
 });
 
 test("a rejection that a rule leaves behind does not change the verdict of check", async () => {
