@@ -7,6 +7,7 @@ const ENTRIES = [
   "index",
   "cli/main",
   "cli/judging-process",
+  "cli/habit-thread",
   "packs/pod-security/baseline",
   "packs/pod-security/restricted",
   "packs/cloudstack",

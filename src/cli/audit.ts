@@ -1,8 +1,7 @@
 import type { Command } from "commander";
 import { counted } from "../base/text/words.js";
-import { loadRegistry } from "./load-registry.js";
 import { integer, namespaceName } from "./options.js";
-import { addReportOptions, createReport, type ReportFlags } from "./reporting.js";
+import { addReportOptions, openReport, type ReportFlags } from "./reporting.js";
 import { print } from "./terminal.js";
 import { addContextOptions, type ContextFlags, usersCluster } from "./users-cluster.js";
 
@@ -17,11 +16,10 @@ function showProgress(text: string): void {
 }
 
 async function run(flags: AuditFlags): Promise<void> {
-  const registry = await loadRegistry(flags);
   const api = await usersCluster(flags);
   const { audit } = await import("../scan/audit/audit.js");
 
-  const report = await createReport(flags, registry, (text) => {
+  const { registry, report } = await openReport(flags, (text) => {
     showProgress("");
     print(text);
   });

@@ -25,7 +25,7 @@ export async function bundleRules(flags: RegistryFlags, load = loadRegistry): Pr
     const { code, notes } = await bundle(await Promise.all(entries));
     for (const note of notes) tell(`note: ${note}`);
     const modules = [{ specifier: BUNDLE_FILE, url: scratchModule(code) }];
-    return { code, registry: await registryOf({ ...flags, modules }, () => {}) };
+    return { code, registry: await registryOf({ ...flags, modules }) };
   } catch (error) {
     throw new InputError(`the rules do not work as a bundle: ${messageOf(error)}`);
   }

@@ -1,8 +1,7 @@
 import type { Command } from "commander";
 import { InputError } from "../base/text/input-error.js";
-import { loadRegistry } from "./load-registry.js";
 import { excludeOption, namespaceName, repeatable } from "./options.js";
-import { addReportOptions, createReport, type ReportFlags } from "./reporting.js";
+import { addReportOptions, openReport, type ReportFlags } from "./reporting.js";
 import { print } from "./terminal.js";
 
 interface CheckFlags extends ReportFlags {
@@ -20,10 +19,9 @@ async function run(paths: readonly string[], flags: CheckFlags): Promise<void> {
     );
   const { check } = await import("../scan/check/check.js");
   const { exclusionsOf } = await import("../k8s/manifests/exclusions.js");
-  const registry = await loadRegistry(flags);
   const schemaRules =
     flags.crds.length > 0 ? (await import("../k8s/structural/crd-schema.js")).CRD_RULES : {};
-  const report = await createReport(flags, registry, print, schemaRules);
+  const { registry, report } = await openReport(flags, print, schemaRules);
   // The yaml parser reads an environment variable for every token.
   // With the real process.env, that is a third of the time.
   process.env = { ...process.env };

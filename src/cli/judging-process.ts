@@ -7,4 +7,4 @@ const setup: Setup = JSON.parse(process.argv[2] as string);
 const rules = setup.rules as RuleSet;
 // The server has already loaded these modules, and printed the notes and warnings about them.
 const modules = rules.modules.map((module) => ({ ...module, isKnownToLoad: true }));
-serveJobs(await registryOf({ ...rules, modules }, () => {}), setup);
+serveJobs(await registryOf({ ...rules, modules }), setup);

@@ -3,7 +3,8 @@ import { listed } from "../base/text/words.js";
 import { Registry } from "../engine/registry/registry.js";
 import { builtIn } from "../packs/built-in/index.js";
 import type { Exception } from "../rules/validator/exception.js";
-import { isValidator, type Validator } from "../rules/validator/validator.js";
+import type { Validator } from "../rules/validator/validator.js";
+import { examineModule, type LoadWarning } from "./modules/examine.js";
 import { loadModule, locateModule, type RuleModule } from "./modules/load.js";
 import { tell } from "./terminal.js";
 
@@ -24,23 +25,30 @@ export async function ruleSetOf({ validators, builtIn, mode }: RegistryFlags): P
   return { modules, builtIn, mode };
 }
 
-export async function registryOf(rules: RuleSet, say: typeof tell = tell): Promise<Registry> {
+/** Says nothing, so it is for rules that have been examined before. */
+export async function registryOf(rules: RuleSet, load: typeof loadModule = loadModule): Promise<Registry> {
   if (!rules.builtIn && rules.modules.length === 0)
     throw new InputError("--no-built-in leaves no rules: give --validators too");
   const own: (Validator | Exception)[] = [];
-  for (const module of rules.modules) own.push(...(await loadModule(module)));
-  for (const notice of new Set(own.filter(isValidator).flatMap(({ notices }) => notices)))
-    say(`note: ${notice}`);
-  const registry = new Registry([...(rules.builtIn ? Object.values(builtIn) : []), ...own], rules.mode);
+  for (const module of rules.modules) own.push(...(await load(module)));
+  return new Registry([...(rules.builtIn ? Object.values(builtIn) : []), ...own], rules.mode);
+}
+
+type Warn = (warning: LoadWarning) => void;
+
+const tellWarning: Warn = ({ subject, message }) => tell(`warning: ${subject}: ${message}`);
+
+export async function examinedRegistry(rules: RuleSet, warn: Warn = tellWarning): Promise<Registry> {
+  const registry = await registryOf(rules, (module) => examineModule(module, warn));
   const blocking = registry.blockingKubeSystem.map(({ kind }) => kind);
   if (blocking.length > 0) {
-    say(
+    tell(
       `warning: while the webhook is down, no ${listed(blocking, "or")} can be written in kube-system; add exemptNamespaces: ["kube-system"] to the validator`,
     );
   }
   return registry;
 }
 
-export async function loadRegistry(flags: RegistryFlags): Promise<Registry> {
-  return registryOf(await ruleSetOf(flags));
+export async function loadRegistry(flags: RegistryFlags, warn?: Warn): Promise<Registry> {
+  return examinedRegistry(await ruleSetOf(flags), warn);
 }

@@ -1,7 +1,8 @@
 import { type Command, Option } from "commander";
 import type { Registry } from "../engine/registry/registry.js";
 import type { OutputFormat, Report } from "../scan/report/report.js";
-import type { RegistryFlags } from "./load-registry.js";
+import { loadRegistry, type RegistryFlags } from "./load-registry.js";
+import type { LoadWarning } from "./modules/examine.js";
 import { builtInOption, modeOption, validatorsOption } from "./options.js";
 import { printError } from "./terminal.js";
 import { VERSION } from "./version.js";
@@ -47,12 +48,16 @@ async function formatFor(
   });
 }
 
-export async function createReport(
+/** Loads the rules, and begins a report that counts what was doubtful in them among its warnings. */
+export async function openReport(
   flags: ReportFlags,
-  registry: Registry,
   write: (text: string) => void,
   schemaRules: Readonly<Record<string, string>> = {},
-): Promise<Report> {
+): Promise<{ readonly registry: Registry; readonly report: Report }> {
+  const warnings: LoadWarning[] = [];
+  const registry = await loadRegistry(flags, (warning) => warnings.push(warning));
   const { Report } = await import("../scan/report/report.js");
-  return new Report(await formatFor(flags, registry, write, schemaRules));
+  const report = new Report(await formatFor(flags, registry, write, schemaRules));
+  for (const warning of warnings) report.caution(warning);
+  return { registry, report };
 }

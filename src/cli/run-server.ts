@@ -10,7 +10,7 @@ import type { CertificateSource } from "../webhook/certs/key-pair.js";
 import type { LiveCluster } from "../webhook/live/live-cluster.js";
 import type { LoadedRules } from "../webhook/server/enforcement.js";
 import { type AccessFlags, accessCluster, type ClusterAccess, demandAccess } from "./cluster-access.js";
-import { type RegistryFlags, type RuleSet, registryOf } from "./load-registry.js";
+import { examinedRegistry, type RegistryFlags, type RuleSet } from "./load-registry.js";
 import {
   builtInOption,
   denyCodeOption,
@@ -130,7 +130,7 @@ export async function runServer(flags: ServerFlags, setup: ServerSetup): Promise
     (error: unknown) => void log.warn({ error: messageOf(error) }, "the credentials cannot be read"),
   );
   async function load(rules: RuleSet): Promise<LoadedRules> {
-    const registry = await registryOf(rules);
+    const registry = await examinedRegistry(rules);
     return { rules, registry, cluster: await clusterFor(registry, setup, { access, log }) };
   }
 

@@ -27,11 +27,11 @@ export function failureOf(rule: string, path: Path, thrown: unknown, denies: boo
   return { rule, error, outcome: "error", denies, thrown };
 }
 
-/** What a finding says, without its field and rule id. */
-export function findingMessage({ error, outcome, podsAreDenied }: Finding): string {
+/** What a finding says, without its field and rule id. With `room`, no value in it is longer than that. */
+export function findingMessage({ error, outcome, podsAreDenied }: Finding, room?: number): string {
   if (outcome === "forgiven")
-    return `unchanged, so allowed${podsAreDenied ? ", but its new Pods will be refused" : ""}: ${errorBody(error)}`;
+    return `unchanged, so allowed${podsAreDenied ? ", but its new Pods will be refused" : ""}: ${errorBody(error, room)}`;
   // "Forbidden" would misdescribe a write that goes through.
   const isBare = outcome === "warned" && error.value === undefined && error.detail !== "";
-  return isBare ? errorDetail(error) : errorBody(error);
+  return isBare ? errorDetail(error, room) : errorBody(error, room);
 }

@@ -48,6 +48,9 @@ export interface TestWrite {
   readonly objects?: readonly object[] | undefined;
   /** Makes it a request to delete `object`, to evict it or to connect to it. */
   readonly request?: (typeof REQUESTS)[number] | undefined;
+  /** What rules read as `request.command` and `request.container`. */
+  readonly command?: readonly string[] | undefined;
+  readonly container?: string | undefined;
 }
 
 function violationOf(finding: Finding): Violation {
@@ -68,13 +71,21 @@ function kindToJudge({ kinds }: Registry, object: object): Kind {
   );
 }
 
-function routeOf({ request }: TestWrite): Pick<Write, "operation" | "subresource"> {
+function routeOf({
+  request,
+  command,
+  container,
+}: TestWrite): Pick<Write, "operation" | "subresource" | "connection"> {
   if (request === undefined) return {};
   if (!REQUESTS.includes(request))
     throw new Error(`request must be ${listed(REQUESTS, "or")}, not ${JSON.stringify(request)}`);
   return request === "delete"
     ? { operation: "DELETE" }
-    : { operation: request === "eviction" ? "CREATE" : "CONNECT", subresource: request };
+    : {
+        operation: request === "eviction" ? "CREATE" : "CONNECT",
+        subresource: request,
+        connection: { command, container },
+      };
 }
 
 function cachesOf(registry: Registry, objects: readonly object[]): FixedCaches {
@@ -93,7 +104,15 @@ function cachesOf(registry: Registry, objects: readonly object[]): FixedCaches {
 
 /** For tests: judges a write as the webhook would, by one validator or by several with their exceptions. What a rule throws is thrown on. */
 export function judge(validators: Validator | readonly (Validator | Exception)[], given: TestWrite): Verdict {
-  refuseUnknownOptions(given, "judge()", ["object", "old", "user", "objects", "request"]);
+  refuseUnknownOptions(given, "judge()", [
+    "object",
+    "old",
+    "user",
+    "objects",
+    "request",
+    "command",
+    "container",
+  ]);
   const { object, old, user, objects, request } = given;
   const registry = new Registry([validators].flat());
   const kind = kindToJudge(registry, object);
@@ -112,6 +131,7 @@ export function judge(validators: Validator | readonly (Validator | Exception)[]
     object: object as JsonObject,
     old: old as JsonObject | undefined,
     user,
+    writtenAs: identity.version === "" ? undefined : identity,
     ...routeOf(given),
     ...(caches && { caches, namespace }),
   });

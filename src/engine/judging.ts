@@ -1,11 +1,13 @@
 // Which validators judge a write, and what each of them sees of it.
 import { isSameJson, type JsonObject, valueAt } from "../base/json/values.js";
 import type { FieldError } from "../k8s/field/error.js";
+import { isSecretPath } from "../k8s/field/secret-path.js";
+import { isCore } from "../k8s/scope/kubernetes-kinds.js";
 import type { Budget } from "../rules/js/budget.js";
 import { Frame } from "../rules/js/frame.js";
 import { WriteLookups } from "./lookups/write-lookups.js";
 import type { EnforcedRoute, EnforcedValidator } from "./registry/enforced.js";
-import { entersScope, isInScope, type Write } from "./write.js";
+import { entersScope, isInScope, requestOf, type Write } from "./write.js";
 
 /** One validator at work on one write. */
 export interface Judging {
@@ -14,7 +16,7 @@ export interface Judging {
   readonly frame: Frame;
   /** `undefined` where the validator has no lookup, or the write has no caches. */
   readonly lookups: WriteLookups | undefined;
-  /** Rules about a Pod read a view of a workload. This gives an error the path that its field has in the object itself. */
+  /** An error as it is reported: at its field's path in the object, which a view may have changed, and without a Secret's data. */
   inObject(error: FieldError): FieldError;
 }
 
@@ -49,17 +51,20 @@ function judgingOf(
     route.scaled ? scaledObject(one, route.scaled) : view ? view.of(one) : one;
   const newLookups = (): WriteLookups | undefined =>
     caches && enforced.lookups.size > 0 ? new WriteLookups(caches, enforced.lookups, write) : undefined;
-  const lookups = newLookups();
+  const [lookups, request] = [newLookups(), requestOf(write)];
   const frame = new Frame(seen(object), {
     user,
+    request,
     budget,
     lookups,
     // The old object's lookups are kept apart and never confirmed, because they cannot cause a denial.
-    old: old && new Frame(seen(old), { user, budget, lookups: newLookups() }),
+    old: old && new Frame(seen(old), { user, request, budget, lookups: newLookups() }),
     entersScope: entersScope(scope, write),
   });
-  const inObject: Judging["inObject"] = (error) =>
-    view ? { ...error, path: view.realPath(error.path, object) } : error;
+  function inObject(error: FieldError): FieldError {
+    if (view) return { ...error, path: view.realPath(error.path, object) };
+    return isCore(write.kind, "Secret") && isSecretPath(error.path) ? { ...error, value: undefined } : error;
+  }
   return { enforced, route, frame, lookups, inObject };
 }
 

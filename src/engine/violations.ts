@@ -7,7 +7,7 @@ import { visitItems, walkerOf } from "../rules/js/walk.js";
 import { type Compiled, compile } from "../rules/passes/to-js.js";
 import { Partners } from "../rules/ratchet/partners.js";
 import { type StoredTest, storedTest, unchangedTest } from "../rules/ratchet/ratchet.js";
-import { USER_SLOT } from "../rules/tree/fields.js";
+import { REQUEST_SLOT, USER_SLOT } from "../rules/tree/fields.js";
 import type { EnforcedRule } from "./registry/enforced.js";
 
 export type OnViolation = (error: FieldError, isForgiven: boolean) => void;
@@ -23,8 +23,12 @@ function allPassTest(checks: readonly Check[]): Compiled {
 
 function runnable(checks: readonly Check[], frame: Frame): readonly Check[] {
   const hasUser = frame.values[USER_SLOT] !== undefined;
-  const canRun = ({ needsUser, lookups }: Check): boolean =>
-    (hasUser || !needsUser) && lookups.every((lookup) => frame.lookups.canAnswer(lookup));
+  const hasRequest = frame.values[REQUEST_SLOT] !== undefined;
+  const canRun = ({ needsUser, needsRequest, needsCreate, lookups }: Check): boolean =>
+    (hasUser || !needsUser) &&
+    (hasRequest || !needsRequest) &&
+    (frame.old === undefined || !needsCreate) &&
+    lookups.every((lookup) => frame.lookups.canAnswer(lookup));
   return checks.every(canRun) ? checks : checks.filter(canRun);
 }
 
@@ -124,6 +128,18 @@ const searchesOf = memoized(({ rule, isAdvice }: EnforcedRule): Search[] =>
   groupsOf(rule.checks).map((group) => (group.needsOld ? changeSearch(group) : stateSearch(group, isAdvice))),
 );
 
+function withoutRepeats(onViolation: OnViolation): OnViolation {
+  const last = new Map<boolean, string>();
+  return (error, isForgiven) => {
+    const id = JSON.stringify([error.path.id, error.reason, error.detail]);
+    if (id !== last.get(isForgiven)) onViolation(error, isForgiven);
+    last.set(isForgiven, id);
+  };
+}
+
 export function findViolations(rule: EnforcedRule, frame: Frame, onViolation: OnViolation): void {
-  for (const search of searchesOf(rule)) search(frame, onViolation);
+  const report = rule.rule.checks.some(({ mayRepeat }) => mayRepeat)
+    ? withoutRepeats(onViolation)
+    : onViolation;
+  for (const search of searchesOf(rule)) search(frame, report);
 }

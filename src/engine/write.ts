@@ -1,5 +1,6 @@
 // A request to judge, and whether it is in a validator's scope.
 import { type JsonObject, textAt, valueAt } from "../base/json/values.js";
+import { apiVersionOf, type GroupVersion } from "../k8s/identity.js";
 import { isCore } from "../k8s/scope/kubernetes-kinds.js";
 import { meets } from "../k8s/scope/label-selector.js";
 import { includesNamespace, type Scope } from "../k8s/scope/scope.js";
@@ -16,6 +17,12 @@ export interface Write {
   readonly old?: JsonObject | undefined;
   /** Without it, requester rules do not run. */
   readonly user?: User | undefined;
+  /** The object is at rest, so rules about creates and about `request` do not run. */
+  readonly isStored?: boolean | undefined;
+  /** What the client wrote, if that is not `version`. */
+  readonly writtenAs?: GroupVersion | undefined;
+  /** The options of an exec or an attach. */
+  readonly connection?: unknown;
   /** By default an update if there is `old`, and else a create. */
   readonly operation?: Operation | undefined;
   readonly subresource?: string | undefined;
@@ -35,6 +42,15 @@ const labelsOf = (object: unknown): unknown => valueAt(object, ["metadata", "lab
 
 export function namespaceOf({ namespace, object }: Write): string {
   return namespace || textAt(object, ["metadata", "namespace"]);
+}
+
+/** What rules read as `request`. */
+export function requestOf({ kind, version, isStored, writtenAs, connection }: Write): JsonObject | undefined {
+  if (isStored) return undefined;
+  const apiVersion = apiVersionOf(writtenAs ?? { group: kind.group, version });
+  if (connection === undefined) return { apiVersion };
+  const container = textAt(connection, ["container"]) || undefined;
+  return { apiVersion, command: valueAt(connection, ["command"]), container };
 }
 
 /** An object that was outside a selector has never been judged, so the violations that it brings along are not forgiven. */

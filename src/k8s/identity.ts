@@ -1,8 +1,11 @@
 import { textAt } from "../base/json/values.js";
 
-export interface GroupVersionKind {
+export interface GroupVersion {
   readonly group: string;
   readonly version: string;
+}
+
+export interface GroupVersionKind extends GroupVersion {
   readonly kind: string;
 }
 
@@ -11,7 +14,7 @@ export interface ObjectIdentity extends GroupVersionKind {
   readonly name: string;
 }
 
-export function apiVersionOf({ group, version }: Omit<GroupVersionKind, "kind">): string {
+export function apiVersionOf({ group, version }: GroupVersion): string {
   return group === "" ? version : `${group}/${version}`;
 }
 

@@ -6,11 +6,12 @@ export type { Path } from "../k8s/field/path.js";
 export type { LabelSelector } from "../k8s/scope/label-selector.js";
 export { appendOnly } from "./blocks/append-only.js";
 export { allOf, warning, when } from "./blocks/combine.js";
+export { frozen } from "./blocks/frozen.js";
 export { requesterRule, rule, transitionRule } from "./blocks/functions.js";
-export { frozen, immutable } from "./blocks/immutable.js";
+export { immutable } from "./blocks/immutable.js";
 export { legacyField } from "./blocks/legacy-field.js";
 export { must } from "./blocks/must.js";
-export { onConnect, onDelete } from "./blocks/occasions.js";
+export { onConnect, onCreate, onDelete } from "./blocks/occasions.js";
 export { noCoveredRange, noHostBits, noOverlap } from "./blocks/ranges.js";
 export { atLeastOneOf, atMostOneOf, exactlyOneOf, required } from "./blocks/required.js";
 export { unique } from "./blocks/unique.js";
@@ -34,8 +35,12 @@ export {
   or,
   present,
   quantity,
+  same,
+  selects,
   semver,
+  url,
 } from "./language/functions.js";
+export { type Text, text } from "./language/text.js";
 export type {
   Condition,
   Duration,
@@ -44,9 +49,11 @@ export type {
   IpAddress,
   IpRange,
   Quantity,
+  Url,
   Version,
 } from "./language/types.js";
 export { emptyIsSet, keyedList } from "./schema/from-zod.js";
+export { labelSelector } from "./schema/label-selector.js";
 export type { OtherKind } from "./validator/context.js";
 export { defineValidator } from "./validator/define.js";
 export { defineWorkloadValidator, type PodFields } from "./validator/define-workload.js";

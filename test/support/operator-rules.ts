@@ -119,6 +119,51 @@ export const OPERATOR_RULES = {
       keys: spec.quotas.keys().includes("a"),
     });
   },
+  Word: ({ spec }, { request }) => {
+    const link = f.url(spec.link);
+    const container = each(spec.containers);
+    return {
+      ...musts({
+        "without-suffix": spec.name.withoutSuffix(spec.alias.orElse("😀")).size().below(2),
+        replace: spec.name.replace("b", "$&😀").size().below(3),
+        "byte-size": spec.name.byteSize().eq(spec.name.size()),
+        modulo: spec.size.modulo(spec.limit).in([0, -1]),
+        "modulo-of-sum": spec.size.plus(spec.ratio).modulo(-2).eq(1),
+        scheme: link.scheme.eq("https"),
+        host: link.host.in(["example.com", "2001:db8::1", "::1"]),
+        port: link.port.orElse(443).eq(443),
+        path: link.path.in(["/a", "/a/😀", ""]),
+        first: spec.tags.at(0).eq("a"),
+        last: spec.name.split(",").at(-1).eq("a"),
+        "item-field": spec.containers.at(-2).privileged,
+        "item-in-item": spec.containers.at(0).ports.at(-1).port.eq(80),
+        "item-list": spec.containers.at(0).args.includes("a"),
+        "quantity-sum": spec.containers.sum(({ cpu }) => f.quantity(cpu)).atMost("0.9"),
+        "same-lists": f.same(spec.tags, spec.template.args),
+        "same-maps": f.same(spec.settings, spec.selector.matchLabels),
+        "same-objects": f.same(spec.template, spec.scratch),
+        selects: f.selects(spec.selector, spec.settings),
+        "selects-map": f.selects(spec.selector.matchLabels, spec.settings),
+        "selects-fixed": f.selects(
+          { matchExpressions: [{ key: "a", operator: "NotIn", values: ["a", "b"] }] },
+          spec.settings,
+        ),
+        "empty-list": not(or(not(f.isSet(spec.tags)), each(spec.tags).eq("b"))),
+      }),
+      version: when(request.apiVersion.eq("test.example/v1"), f.required(spec.alias)),
+      "on-create": f.onCreate(f.must(not(container.privileged), "is wrong")),
+      "one-place": f.must(and(spec.enabled, f.isSet(spec.tags), each(spec.tags).eq("a")), "is wrong", {
+        field: spec.tags,
+      }),
+      text: f.must(spec.enabled, f.text`${spec.name}|${spec.size.times(1e6)}|${spec.tags}|${old(spec.port)}`),
+      "frozen-but": f.frozen(spec.template, spec.settings, {
+        except: [spec.template.args, entry(spec.settings, "a")],
+      }),
+      "frozen-items": f.frozen(spec.mounts, spec.quotas, {
+        except: [each(spec.mounts).readOnly, eachEntry(spec.quotas).value.size],
+      }),
+    };
+  },
   Change: ({ spec }) => {
     const container = each(spec.containers);
     const port = each(container.ports);

@@ -41,7 +41,9 @@ function within(scope, added) {
 }
 
 class Author {
-  constructor(seed, { hasSemver }) {
+  /** `pointing` is the share of rules that say where their error points. It changes nothing else. */
+  constructor(seed, { hasSemver, pointing = 0.2 }) {
+    this.pointing = pointing;
     this.random = randomNumbers(seed);
     this.hasSemver = hasSemver;
   }
@@ -66,8 +68,14 @@ class Author {
       [() => this.field(scope, "texts")],
       [
         () => text()[this.pick(["trim", "lowerCase", "upperCase"])](),
-        () => text()[this.pick(["orElse", "concat", "withoutPrefix"])](this.textOperand(scope, depth - 1)),
+        () =>
+          text()[this.pick(["orElse", "concat", "withoutPrefix", "withoutSuffix"])](
+            this.textOperand(scope, depth - 1),
+          ),
         () => f.ifSet(text()),
+        () => text().replace(this.pick(["a", "😀"]), this.pick(["", "bb"])),
+        () => this.field(scope, "lists").at(this.pick([0, 1, -1, -2])),
+        () => f.url(scope.spec.link)[this.pick(["scheme", "host", "path"])],
         () => text().onlyIf(this.condition(scope, depth - 1)),
         () => this.integer(scope, depth - 1).toText(),
         () => f.entry(scope.spec.settings, text()),
@@ -109,7 +117,8 @@ class Author {
       depth,
       [() => this.field(scope, "integers")],
       [
-        () => this.text(scope, depth - 1)[this.pick(["size", "toInteger"])](),
+        () => this.text(scope, depth - 1)[this.pick(["size", "byteSize", "toInteger"])](),
+        () => this.integer(scope, depth - 1).modulo(this.pick([2, -3, scope.spec.limit])),
         () => this.list(scope, depth - 1).size(),
         () => this.walk(scope, ["count"], (inner) => this.condition(inner, depth - 1)),
         () => this.integer(scope, depth - 1).orElse(this.pick([0, 2])),
@@ -146,6 +155,7 @@ class Author {
     const range = () => this.pick([f.ipRange(spec.range), POOLS.ranges[0]]);
     return this.pick([
       () => quantity()[relation](this.pick([quantity, () => "900m", () => 1])()),
+      () => spec.containers.sum(({ cpu }) => f.quantity(cpu))[relation](this.pick([quantity, () => "1.2"])()),
       () => f.duration(spec.timeout)[relation](this.pick([f.duration(spec.renewal), "1h"])),
       () => f.ipAddress(spec.address).within(range()),
       () => spec.ranges.some((one) => f.ipRange(one)[this.pick(["within", "overlaps"])](range())),
@@ -174,6 +184,8 @@ class Author {
       () => this.number(scope, depth - 1)[this.pick(RELATIONS)](this.numberOperand(scope, depth - 1)),
       () => this.list(scope, depth - 1).includes(this.textOperand(scope, depth - 1)),
       () => this.parsedTest(scope),
+      () => f.same(this.field(scope, "lists"), this.field(scope, "lists")),
+      () => f.selects(scope.spec.selector, scope.spec.settings),
       changed,
     ];
     return this.choose(depth, leaves, [
@@ -241,12 +253,17 @@ class Author {
       mayReadOld: (value) => isAboutChange && pairable.has(value),
     };
 
-    const single = () => f.must(this.condition(scope, 3), "is wrong");
+    const places = [spec.name, spec.containers, f.each(spec.weights), ...items.flatMap(({ texts }) => texts)];
+    const single = () => {
+      const [condition, field] = [this.condition(scope, 3), this.pick(places)];
+      return f.must(condition, "is wrong", this.random() < this.pointing ? { field } : {});
+    };
     return this.pick([
       single,
       single,
       single,
       () => f.when(this.condition(scope, 1), single()),
+      () => (isAboutChange ? single() : f.onCreate(single())),
       () => f.when(this.condition(scope, 1), single(), single()),
       () => f.when(this.condition(scope, 1), f.atMostOneOf(this.pick(scope.objects), this.pick(scope.lists))),
       () =>

@@ -24,6 +24,8 @@ const WIDGET = z.object({
     address: z.string(),
     range: z.string(),
     image: z.string(),
+    link: z.string(),
+    selector: f.labelSelector,
     tags: strings,
     ranges: strings,
     weights: z.array(z.int()),
@@ -145,13 +147,29 @@ export const POOLS = {
     "localhost:5000/app",
     "docker.io/nginx:1",
     "app@sha256:ab",
+    "Registry-1.Docker.IO/nginx",
+    "registry.hub.docker.com:443/team/app",
+    "QUAY.io/app",
+  ],
+  urls: [
+    "https://example.com",
+    "HTTPS://User:1@Example.COM:8443/a/😀?b=/c#d",
+    "https://example.com:443@evil.example/a",
+    "https://evil.example#@example.com/",
+    "https://example.com\\@evil.example/",
+    "http://[2001:DB8::1]:80/",
+    "http://[::1]",
+    "file:///a",
+    "example.com/a",
+    "https://example.com/\n",
+    "https://example.com:/",
   ],
 };
 
 const pick = (...values) => fc.constantFrom(...values, ...values, undefined, null);
 const word = text(...POOLS.words);
 const name = text("a", "b", "web");
-const whole = pick(0, 1, 2, 3, 80, -1);
+const whole = pick(0, 1, 2, 3, 80, -1, -3);
 const flag = pick(true, false);
 const words = list(fc.constantFrom("a", "b", "web", "Web", ""));
 const mapOf = (value) =>
@@ -182,6 +200,14 @@ const spec = object({
   address: text(...POOLS.addresses),
   range: text(...POOLS.ranges),
   image: text(...POOLS.images),
+  link: text(...POOLS.urls),
+  selector: object({
+    matchLabels: pick({}, { a: "a" }, { web: "b", b: "" }),
+    matchExpressions: list(
+      object({ key: name, operator: text("In", "NotIn", "Exists", "DoesNotExist", "Like"), values: words }),
+      1,
+    ),
+  }),
   tags: words,
   ranges: list(fc.constantFrom(...POOLS.ranges)),
   weights: list(fc.constantFrom(0, 1, 2, 80)),
@@ -194,7 +220,7 @@ const spec = object({
   containers: list(
     object({
       name,
-      cpu: text("1", "300m", "900m", "1K"),
+      cpu: text("1", "300m", "0.3", "900m", "1K", "-1n", "1.5Ti", "1P"),
       revision: whole,
       privileged: flag,
       extra: pick({}, { a: 1 }, { a: [1, { b: 2 }] }, undefined),

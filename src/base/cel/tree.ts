@@ -165,6 +165,11 @@ export function list(...items: readonly Cel[]): Cel {
   return node("list", "", items);
 }
 
+/** `[value].map(name, body)[0]`, which evaluates `value` once. Kubernetes leaves out CEL's own `cel.bind`. */
+export function bind(name: string, value: Cel, body: (bound: Cel) => Cel): Cel {
+  return index(loop(list(value), "map", [local(name)], body(local(name))), literal(0));
+}
+
 /** Yields every node of a tree, each after its arguments. A variable's definition is visited only once. */
 export function* nodesOf(tree: Cel, seenVariables: Set<string> = new Set()): Generator<Cel> {
   if (tree.form === "variable") {

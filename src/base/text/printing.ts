@@ -50,9 +50,9 @@ function jsonStart(value: unknown, room: number): string {
 }
 
 /** A value as Kubernetes shows it in an error: strings quoted, the rest as JSON. */
-export function showValue(value: unknown): string {
-  if (typeof value === "string") return quote(value);
-  return printable(shorten(jsonStart(value, MAX_VALUE_LENGTH), MAX_VALUE_LENGTH));
+export function showValue(value: unknown, maxLength: number = MAX_VALUE_LENGTH): string {
+  if (typeof value === "string") return quote(value, maxLength);
+  return printable(shorten(jsonStart(value, maxLength), maxLength));
 }
 
 /**

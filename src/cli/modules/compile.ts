@@ -7,16 +7,25 @@ import { type OutputOptions, type Plugin, type RolldownError, rolldown } from "r
 import { transform } from "rolldown/utils";
 import { InputError } from "../../base/text/input-error.js";
 import { messageOf } from "../../base/text/printing.js";
+import { PACKAGE_ROOT } from "../version.js";
 import { scratchModule } from "./scratch.js";
 import { BUNDLE_EXPORT, isOwnModule, OWN_REQUIRE, ownModuleUrl } from "./specifiers.js";
 
 const ENTRY = "\0entry";
+const OWN_FOLDER = fileURLToPath(new URL("dist/", PACKAGE_ROOT));
 const OWN = "\0own/";
 
 export interface Bundle {
   readonly code: string;
   /** Warnings about code that may behave differently in a pod. */
   readonly notes: readonly string[];
+}
+
+export interface CompileOptions {
+  /** Called with each of the project's files that is read. */
+  readonly onFile?: ((file: string) => void) | undefined;
+  /** Changes a file's code first. */
+  rewrite?(code: string, file: string): string;
 }
 
 function describe(thrown: unknown): string {
@@ -64,7 +73,7 @@ async function build(input: string, plugin: Plugin, options: OutputOptions): Pro
  * the files beside it.
  */
 async function withOwnPaths(code: string, file: string): Promise<{ code: string } | null> {
-  if (!/import\.meta\.|__dirname|__filename/.test(code) || !/\.[cm]?[jt]s$/.test(file)) return null;
+  if (!/import\.meta\.|__dirname|__filename/.test(code)) return null;
   const [url, path, folder] = [pathToFileURL(file).href, file, dirname(file)].map((one) =>
     JSON.stringify(one),
   );
@@ -83,7 +92,7 @@ async function withOwnPaths(code: string, file: string): Promise<{ code: string 
  * Compiles a module to run on this machine: joins the project's own files, and leaves installed packages
  * where they are. Returns its URL.
  */
-export async function compile(url: string, onFile: (file: string) => void): Promise<string> {
+export async function compile(url: string, { onFile, rewrite }: CompileOptions): Promise<string> {
   const plugin: Plugin = {
     name: "this-machine",
     async resolveId(id, importer, { kind }) {
@@ -92,13 +101,17 @@ export async function compile(url: string, onFile: (file: string) => void): Prom
         ? fileURLToPath(await ownModuleUrl(id))
         : (await this.resolve(id, importer, { kind }))?.id;
       const isInstalled = file && /[\\/]node_modules[\\/].*\.([cm]?js|node)$/.test(file);
-      if (!file || !(isOwnModule(id) || isInstalled)) return null;
+      if (!file || !(file.startsWith(OWN_FOLDER) || isInstalled)) return null;
       return { id: kind === "require-call" ? file : pathToFileURL(file).href, external: "absolute" };
     },
     load(file) {
-      if (!file.startsWith("\0")) onFile(file);
+      if (!file.startsWith("\0")) onFile?.(file);
     },
-    transform: withOwnPaths,
+    async transform(code, file) {
+      if (!/\.[cm]?[jt]s$/.test(file) || file.startsWith("\0")) return null;
+      const rewritten = rewrite?.(code, file);
+      return (await withOwnPaths(rewritten ?? code, file)) ?? rewritten;
+    },
   };
   const input = fileURLToPath(url);
   const code = await build(input, plugin, {

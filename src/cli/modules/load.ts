@@ -23,7 +23,7 @@ export async function namingModuleInErrors<T>(specifier: string, work: () => Pro
   try {
     return await work();
   } catch (error) {
-    throw new InputError(`--validators ${specifier}: ${messageOf(error)}`);
+    throw new InputError(`--validators ${specifier}: ${messageOf(error)}`, { cause: error });
   }
 }
 
@@ -36,7 +36,7 @@ export function locateModule(specifier: string, onFile?: (file: string) => void)
     const url = await urlOf(specifier);
     if (!isTypeScript(url) && !(onFile && isFile(specifier))) return { specifier, url };
     const { compile } = await import("./compile.js");
-    return { specifier, url: await compile(url, (file) => onFile?.(file)), isCompiled: true };
+    return { specifier, url: await compile(url, { onFile }), isCompiled: true };
   });
 }
 

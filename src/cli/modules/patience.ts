@@ -7,6 +7,8 @@ import { printable } from "../../base/text/printing.js";
 const SLOW_SECONDS = 5;
 const LIMIT_SECONDS = 30;
 
+export class UnfinishedLoad extends Error {}
+
 const unfinishedAfter = (seconds: number): string => `it has not finished loading after ${seconds} s`;
 
 /** The warning comes from another thread, because a module that loops would keep this thread's timers from firing. */
@@ -27,7 +29,7 @@ export async function importInTime(url: string, name: string): Promise<Record<st
     sleep(LIMIT_SECONDS * 1000, unfinishedAfter(LIMIT_SECONDS), { signal: done.signal, ref: false }),
   ]);
   try {
-    return await Promise.race([import(url), stalled.then((why) => Promise.reject(new Error(why)))]);
+    return await Promise.race([import(url), stalled.then((why) => Promise.reject(new UnfinishedLoad(why)))]);
   } finally {
     done.abort();
     void warner.terminate();

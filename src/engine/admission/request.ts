@@ -62,6 +62,8 @@ export function writeOf(
       : objectOf(request, operation === "DELETE" ? "oldObject" : "object"),
     old: operation === "UPDATE" ? objectOf(request, "oldObject") : undefined,
     user: request.userInfo ?? { username: "", groups: [] },
+    writtenAs: request.requestResource ?? request.requestKind ?? undefined,
+    connection: operation === "CONNECT" ? request.object : undefined,
     operation,
     subresource: request.subResource ?? "",
     namespace: namespace ?? undefined,

@@ -3,7 +3,7 @@ import { isObject } from "../../base/json/values.js";
 import { InputError } from "../../base/text/input-error.js";
 import { showValue } from "../../base/text/printing.js";
 import type { Status } from "../../k8s/field/status.js";
-import type { GroupVersionKind } from "../../k8s/identity.js";
+import type { GroupVersion, GroupVersionKind } from "../../k8s/identity.js";
 import type { User } from "../../rules/checks/rule.js";
 import { OPERATIONS, type Operation } from "../registry/routes.js";
 
@@ -16,6 +16,9 @@ export interface AdmissionRequest {
     | { readonly group: string; readonly version: string; readonly resource: string }
     | null
     | undefined;
+  /** These two have the version that the client wrote. */
+  readonly requestKind?: GroupVersion | null | undefined;
+  readonly requestResource?: GroupVersion | null | undefined;
   readonly operation: Operation;
   readonly subResource?: string | null | undefined;
   readonly namespace?: string | null | undefined;
@@ -44,6 +47,8 @@ export interface AdmissionResponse {
 const isTextList = (value: unknown): boolean =>
   Array.isArray(value) && value.every((one) => typeof one === "string");
 
+const groupVersion = z.object({ group: z.string().default(""), version: z.string().default("") });
+
 const reviewSchema: z.ZodType<Review> = z.compile(
   z.object({
     apiVersion: z.enum(API_VERSIONS),
@@ -58,6 +63,8 @@ const reviewSchema: z.ZodType<Review> = z.compile(
           resource: z.string().default(""),
         })
         .nullish(),
+      requestKind: groupVersion.nullish(),
+      requestResource: groupVersion.nullish(),
       operation: z.enum(OPERATIONS),
       subResource: z.string().nullish(),
       namespace: z.string().nullish(),

@@ -4,12 +4,13 @@ import type { Write } from "../write.js";
 /** The rules that cannot run on a write because the caches lack some other objects, each with what it lacks. */
 export function* uncheckedRules(
   { enforced, route, frame }: Judging,
-  { old, user }: Write,
+  { old, user, isStored }: Write,
 ): Generator<[id: string, lacks: string]> {
   if (enforced.lookups.size === 0) return;
   for (const { id, rule } of route.rules.filter(({ mode }) => mode !== "off")) {
     const runnable = rule.checks.filter(
-      ({ needsOld, needsUser }) => (old || !needsOld) && (user || !needsUser),
+      ({ needsOld, needsUser, needsRequest, needsCreate }) =>
+        (old ? !needsCreate : !needsOld) && (user || !needsUser) && !(isStored && needsRequest),
     );
     for (const lookup of runnable.flatMap(({ lookups }) => lookups)) {
       const { kind, versions } = lookup.kind ?? enforced.kind;

@@ -7,6 +7,7 @@ import { type Scope, scopeOf } from "../../k8s/scope/scope.js";
 import type { Check } from "../../rules/checks/check.js";
 import { type Rule, seesNameAlone } from "../../rules/checks/rule.js";
 import type { Frame } from "../../rules/js/frame.js";
+import { requestFieldsIn } from "../../rules/passes/analyse.js";
 import { toJs } from "../../rules/passes/to-js.js";
 import { OBJECT_SLOT, propertyOf } from "../../rules/tree/fields.js";
 import type { Lookup } from "../../rules/tree/lookup.js";
@@ -87,6 +88,16 @@ function podTest(
     meets(selector, valueAt(frame.values[OBJECT_SLOT], ["metadata", "labels"])) && applies(frame) === true;
 }
 
+/** Any write of a template leads to the creation of Pods, so a rule for those creates judges it. */
+function onEveryWrite(rule: Rule): Rule {
+  const checks = rule.checks.map((check) =>
+    check.needsCreate
+      ? { ...check, needsCreate: false, needsRequest: requestFieldsIn(check.expressions).length > 0 }
+      : check,
+  );
+  return { ...rule, checks, sort: rule.sort === "create" ? "state" : rule.sort };
+}
+
 export function enforce(validator: Validator, kind: KindName, settings: Settings): EnforcedValidator {
   const { modes, exceptionsFrom, inherited } = settings;
   const makesPods = validator.isWorkload && !isCore(kind, "Pod");
@@ -96,7 +107,8 @@ export function enforce(validator: Validator, kind: KindName, settings: Settings
       throw new Error(
         `the exception from ${id}: an eviction or a connection has no labels, so name a namespace alone`,
       );
-    const rule = withExceptions(declared, exceptions, validator.object, isCore(kind, "Namespace"));
+    const excepted = withExceptions(declared, exceptions, validator.object, isCore(kind, "Namespace"));
+    const rule = makesPods ? onEveryWrite(excepted) : excepted;
     const callsUserCode =
       mode !== "off" && !validator.isBuiltIn && rule.checks.some(({ isFunction }) => isFunction);
     return {

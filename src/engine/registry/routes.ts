@@ -101,18 +101,16 @@ function stepsRead(checks: readonly Check[], { validator, kind }: Target): Steps
   });
 }
 
+const updateChecksOf = ({ checks }: Rule): Check[] => checks.filter(({ needsCreate }) => !needsCreate);
+
 function objectRoutes<Enforced extends WithRule>(
   rules: readonly Enforced[],
   target: Target,
 ): Route<Enforced>[] {
+  const onUpdates = rules.flatMap(({ rule }) => updateChecksOf(rule));
+  if (onUpdates.length === 0) return [{ subresource: "", operations: ["CREATE"], payload: "object", rules }];
   const selected = target.scope.objectLabels.map(({ key }) => ["metadata", "labels", key]);
-  const read = [
-    ...stepsRead(
-      rules.flatMap(({ rule }) => rule.checks),
-      target,
-    ),
-    ...selected,
-  ];
+  const read = [...stepsRead(onUpdates, target), ...selected];
   const subresources = Object.entries(changeableBy(target.kind)).flatMap(
     ([subresource, changeable]): Route<Enforced>[] => {
       const shared = read.flatMap((steps) =>
@@ -187,9 +185,9 @@ export function routingOf<Enforced extends WithRule>(
   const gaps = new Map<string, string[]>();
   const onScale = onWrites.flatMap((enforced) => {
     const { id, rule } = enforced;
-    const checks = scaled ? rule.checks.filter((check) => reads([check], scaled)) : [];
+    const checks = scaled ? updateChecksOf(rule).filter((check) => reads([check], scaled)) : [];
     const reasons = checks.map((check) => whyNotOnScale(check, scaled as Steps, target));
-    const bound = isCore(target.kind, "Pod") && reads(rule.checks, ["spec", "nodeName"]);
+    const bound = isCore(target.kind, "Pod") && reads(updateChecksOf(rule), ["spec", "nodeName"]);
     gaps.set(id, [
       ...new Set(reasons.flatMap((why) => (why ? `${target.kind.resource}/scale, since ${why}` : []))),
       ...(bound ? ["pods/binding, since a Binding does not hold the Pod"] : []),

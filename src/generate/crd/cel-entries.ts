@@ -9,7 +9,7 @@ import { CelContext } from "../../rules/cel/context.js";
 import type { CelForm, Check } from "../../rules/checks/check.js";
 import { celPartners } from "../../rules/ratchet/cel-partners.js";
 import { celUnchanged, celUntouched } from "../../rules/ratchet/cel-ratchet.js";
-import { OBJECT_SLOT } from "../../rules/tree/fields.js";
+import { OBJECT_SLOT, REQUEST_SLOT } from "../../rules/tree/fields.js";
 import { crdDialect } from "./dialect.js";
 import { type Holder, holdersOf } from "./holder.js";
 
@@ -89,10 +89,11 @@ function entriesAt({ nodes, loop }: Holder, id: string, checks: readonly Check[]
   const contextWith = (old: Cel): CelContext => {
     const oldContext = CelContext.of(crdDialect(root, nodes.length - 1, old !== OLD_SELF), {
       [OBJECT_SLOT]: old,
+      [REQUEST_SLOT]: SELF,
     });
     return CelContext.of(
       crdDialect(root, nodes.length - 1),
-      { [loop?.slot ?? OBJECT_SLOT]: SELF },
+      { [REQUEST_SLOT]: SELF, [loop?.slot ?? OBJECT_SLOT]: SELF },
       oldContext,
     );
   };
@@ -101,14 +102,17 @@ function entriesAt({ nodes, loop }: Holder, id: string, checks: readonly Check[]
 
   // The API server itself forgives such a rule while the value that holds it is unchanged.
   const bare = (): PlacedEntry => ({ nodes, rule: holds, entry: { ...error, rule: holds.text } });
-  if (loop !== undefined || first.needsOld) return [bare];
-  const guarded = (isUnchanged: (context: CelContext) => Cel) => (): PlacedEntry => {
-    const rule = or(
-      holds,
-      and(method(OLD_SELF, "hasValue"), isUnchanged(contextWith(method(OLD_SELF, "value")))),
+  const optional = (rule: Cel): PlacedEntry => ({
+    nodes,
+    rule,
+    entry: { ...error, optionalOldSelf: true, rule: rule.text },
+  });
+  if (first.needsCreate) return [() => optional(or(method(OLD_SELF, "hasValue"), holds))];
+  if (loop !== undefined || first.needsOld || first.ifUnchanged === "reported") return [bare];
+  const guarded = (isUnchanged: (context: CelContext) => Cel) => (): PlacedEntry =>
+    optional(
+      or(holds, and(method(OLD_SELF, "hasValue"), isUnchanged(contextWith(method(OLD_SELF, "value"))))),
     );
-    return { nodes, rule, entry: { ...error, optionalOldSelf: true, rule: rule.text } };
-  };
   return [
     // An optional `oldSelf` has no bounds that the API server knows, so items cannot be paired: their list must be unchanged.
     ...(first.loops.length === 0 ? [guarded((context) => celUnchanged(first, context))] : []),

@@ -26,9 +26,9 @@ const UNKNOWN: Bounds = { size: UNKNOWN_SIZE };
 
 const words = (text: string): ReadonlySet<string> => new Set(text.split(" "));
 const CHEAP = words(
-  "has size int uint double bool type hasValue compareTo add sub sign isLessThan isGreaterThan major minor patch family prefixLength masked duration timestamp",
+  "has size int uint double bool type hasValue compareTo add sub sign isLessThan isGreaterThan major minor patch family prefixLength masked duration timestamp asApproximateFloat",
 );
-const KEEPING_SIZE = words("lowerAscii upperAscii substring trim split find dyn");
+const KEEPING_SIZE = words("lowerAscii upperAscii substring trim split find dyn bytes");
 const PARSING = words(
   "isCIDR cidr isIP ip containsIP containsCIDR isQuantity quantity isSemver semver isURL startsWith endsWith",
 );
@@ -197,7 +197,7 @@ export class CostEstimate {
     if (name === "matches" || name === "find") return this.#scan(target) * Math.ceil(argument.size / 4);
     if (name === "contains") return this.#scan(target) * this.#scan(argument);
     if (PARSING.has(name)) return 8 + this.#scan(args.at(-1) ?? SMALL);
-    if (KEEPING_SIZE.has(name)) return 2 * this.#scan(target);
+    if (KEEPING_SIZE.has(name) || name === "replace") return 2 * this.#scan(target);
     if (!SEARCHING.has(name)) return args.reduce((product, one) => product * (this.#use(one) + 1), 1);
     return (
       this.#use(target) *
@@ -208,7 +208,9 @@ export class CostEstimate {
   #function(name: string, args: readonly Bounds[]): Bounds {
     const [{ size, unbounded } = SMALL] = args;
     this.#cost += this.#workOf(name, args);
-    if (KEEPING_SIZE.has(name)) return { size, unbounded };
+    if (name === "replace") return { size: size * (1 + (args[2] ?? UNKNOWN).size), unbounded };
+    // The API server takes each character for four bytes.
+    if (KEEPING_SIZE.has(name)) return { size: name === "bytes" ? 4 * size : size, unbounded };
     return [CHEAP, PARSING, SEARCHING].some((names) => names.has(name)) ||
       name === "matches" ||
       name === "contains"

@@ -71,7 +71,9 @@ export class Enums {
     const narrowed = current?.filter((one) => allowed.includes(one)) ?? allowed;
     if (narrowed.length === 0) throw new StaysOut(`the CRD's enum for ${node.field} has none of the values`);
     this.#wanted.set(node.field.id, narrowed);
-    const refused = values.filter((one) => this.#ownEnum(node)?.includes(one) === false).map(showValue);
+    const refused = values
+      .filter((one) => this.#ownEnum(node)?.includes(one) === false)
+      .map((one) => showValue(one));
     return refused.length === 0
       ? undefined
       : `allows ${listed(refused, "and")}, which the CRD's own enum for ${node.field} refuses`;

@@ -12,9 +12,9 @@ import {
   node,
   select,
 } from "../../base/cel/tree.js";
-import { allNodes, type SchemaNode } from "../../k8s/structural/definitions.js";
+import { allNodes, propertyNode, type SchemaNode, valuesNode } from "../../k8s/structural/definitions.js";
 import type { Dialect } from "../../rules/cel/context.js";
-import { celZero, type Term } from "../../rules/cel/terms.js";
+import { alwaysPresent, celZero, type Term } from "../../rules/cel/terms.js";
 import { isLoop, isOverMap, itemOf, positionOf } from "../../rules/tree/inspect.js";
 import type { FieldNode, Step } from "../../rules/tree/nodes.js";
 import { isConverted, nodeOf, nodesDownTo } from "./field-nodes.js";
@@ -79,6 +79,8 @@ export function crdDialect(root: SchemaNode, skipped: number, isRaw = false): Di
 
   function read(base: Cel, field: FieldNode): Term {
     const { steps, type } = field;
+    // The API server validates an object in the version in which it was written.
+    if (field.root.owner === "request") return alwaysPresent(select(base, "apiVersion"));
     const own = nodeOf(root, field);
     const [start, ...below] = nodesDownTo(root, field).slice(-steps.length - 1);
     const isOfItem = isLoop(field.root);
@@ -100,8 +102,29 @@ export function crdDialect(root: SchemaNode, skipped: number, isRaw = false): Di
     return { isPresent: and(...guards), value, equals };
   }
 
+  function otherProperties(field: FieldNode, names: readonly string[]): ((base: Cel) => Term)[] {
+    const holder = nodeOf(root, field);
+    if (holder.schema["x-kubernetes-preserve-unknown-fields"] === true || valuesNode(holder))
+      throw new StaysOut(`CRD rules cannot compare ${holder.field}, which may hold unknown fields`);
+    const others = Object.keys(holder.schema.properties ?? {}).filter((name) => !names.includes(name));
+    return others.map((name) => (base) => {
+      const own = propertyNode(holder, name) as SchemaNode;
+      refuseIncomparable(own, isRaw);
+      const parent = read(base, field);
+      const isNullItem = field.steps.length === 0 && holder.schema.nullable === true;
+      const { isPresent, value } = stepInto(
+        parent.value,
+        { type: "property", name },
+        own.schema.nullable === true,
+        isRaw,
+      );
+      return { isPresent: and(parent.isPresent, isNullItem ? not(isNull(base)) : TRUE, isPresent), value };
+    });
+  }
+
   return {
     read,
+    otherProperties,
     share: (_, expression) => expression,
     meetsNull: (item) => positionOf(item) === "item" && isNullable(item),
     items({ isPresent, value }, loop) {

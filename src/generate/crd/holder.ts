@@ -69,9 +69,13 @@ function specHolder(check: Check, root: SchemaNode): Holder | undefined {
   return spec && check.fields.every(isInside) && !refuses(check, {}) ? { nodes: [root, spec] } : undefined;
 }
 
-/** The schemas that can hold a check, the deepest first. A rule about a change sits on the root, since it would not run once its own holder is removed. */
+/**
+ * The schemas that can hold a check, the deepest first. A rule about a change sits on the root, since it would not run once
+ * its own holder is removed. Only the root has the version, and can tell a create from the setting of a field.
+ */
 export function holdersOf(check: Check, root: SchemaNode): Holder[] {
-  const deeper = check.needsOld ? [] : [itemHolder(check, root), specHolder(check, root)];
+  const deeper =
+    check.needsOld || check.needsRequest ? [] : [itemHolder(check, root), specHolder(check, root)];
   return [
     ...deeper.flatMap((holder) => (holder && !refusesDefault(check, holder.nodes) ? holder : [])),
     { nodes: [root] },

@@ -12,7 +12,7 @@ import {
 import { CelContext, type Dialect } from "../../rules/cel/context.js";
 import { alwaysPresent, celZero, type Term, valueOr } from "../../rules/cel/terms.js";
 import { nameOf, placeOf } from "../../rules/passes/place.js";
-import { OBJECT_SLOT, USER_SLOT } from "../../rules/tree/fields.js";
+import { OBJECT_SLOT, REQUEST_SLOT, USER_SLOT } from "../../rules/tree/fields.js";
 import { collectionType, isOverMap, itemOf } from "../../rules/tree/inspect.js";
 import type { FieldNode, Loop } from "../../rules/tree/nodes.js";
 import type { PolicyInput } from "./input.js";
@@ -85,12 +85,15 @@ export function sharing(variables: Variables): Dialect["share"] {
   };
 }
 
-export function policyContext(variables: Variables, { object, old, isTyped }: PolicyInput): CelContext {
+export function policyContext(
+  variables: Variables,
+  { object, old, request, isTyped }: PolicyInput,
+): CelContext {
   const dialect = policyDialect(sharing(variables), isTyped);
-  const user = { [USER_SLOT]: select(global("request"), "userInfo") };
+  const asked = { [USER_SLOT]: select(global("request"), "userInfo"), [REQUEST_SLOT]: request };
   return CelContext.of(
     dialect,
-    { [OBJECT_SLOT]: object, ...user },
-    CelContext.of(dialect, { [OBJECT_SLOT]: old, ...user }),
+    { [OBJECT_SLOT]: object, ...asked },
+    CelContext.of(dialect, { [OBJECT_SLOT]: old, ...asked }),
   );
 }

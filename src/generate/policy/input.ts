@@ -1,5 +1,5 @@
 // What a policy's rules read of a request. It is the CEL form of the frame that engine/judging.ts makes.
-import { and, choose, equal, NULL, not } from "../../base/cel/logic.js";
+import { and, choose, concat, equal, NULL, not } from "../../base/cel/logic.js";
 import { binary, type Cel, call, global, index, list, literal, method, select } from "../../base/cel/tree.js";
 import type { EnforcedRoute } from "../../engine/registry/enforced.js";
 import type { LabelRequirement } from "../../k8s/scope/label-selector.js";
@@ -12,6 +12,7 @@ const OBJECT = global("object");
 export interface PolicyInput {
   readonly object: Cel;
   readonly old: Cel;
+  readonly request: Cel;
   /** The object was decoded into a Go type, so its lists and maps hold no `null`. */
   readonly isTyped: boolean;
   /** The CEL form of `entersScope`. It may be true on a create as well. */
@@ -55,6 +56,19 @@ function scaledObject(scale: Cel, [top = "", ...rest]: readonly string[]): Cel {
   });
 }
 
+/** The CEL form of `requestOf`. */
+function celRequest(isConnection: boolean): Cel {
+  const [group, version] = ["group", "version"].map((name) =>
+    select(select(global("request"), "requestResource"), name),
+  ) as [Cel, Cel];
+  const apiVersion = choose(equal(group, literal("")), version, concat([group, literal("/"), version]));
+  const option = (name: string): Cel => celAt(OBJECT, [name], call("dyn", NULL));
+  return celObject({
+    apiVersion,
+    ...(isConnection && { command: option("command"), container: option("container") }),
+  });
+}
+
 export function policyInput(
   { payload, scaled, isWorkload, objectLabels }: PolicyRoute,
   share: Dialect["share"],
@@ -68,6 +82,7 @@ export function policyInput(
   return {
     object: seen(object),
     old: seen(OLD_OBJECT),
+    request: share("asked", celRequest(payload === "name")),
     isTyped: isWorkload,
     entersScope: share("enters scope", not(and(...objectLabels.map(metBefore)))),
     podPaths: isWorkload ? celPodPaths(object, share) : undefined,

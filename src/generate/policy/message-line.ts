@@ -1,17 +1,20 @@
 import { assuming, choose, concat, isTrue, TRUE } from "../../base/cel/logic.js";
-import { type Cel, call, index, literal, method, node } from "../../base/cel/tree.js";
+import { type Cel, call, index, literal, node } from "../../base/cel/tree.js";
+import { printable } from "../../base/text/printing.js";
 import { findingMessage } from "../../engine/finding.js";
 import type { EnforcedRule } from "../../engine/registry/enforced.js";
-import { type Reason, withRuleId } from "../../k8s/field/error.js";
-import { Path } from "../../k8s/field/path.js";
+import { errorDetail, type Reason, withRuleId } from "../../k8s/field/error.js";
+import { MAX_KEY_LENGTH, Path } from "../../k8s/field/path.js";
 import type { CelContext } from "../../rules/cel/context.js";
 import type { CelForm } from "../../rules/checks/check.js";
+import { roomForValues } from "../../rules/checks/shown-values.js";
 import type { Place } from "../../rules/passes/place.js";
 import { toCel } from "../../rules/passes/to-cel.js";
 import { isOverMap } from "../../rules/tree/inspect.js";
 import type { Loop } from "../../rules/tree/nodes.js";
 import { isOfWorkload } from "../../rules/workloads/view.js";
 import type { PolicyInput } from "./input.js";
+import { celPrintable, celShown } from "./shown-value.js";
 
 export const BREAK: Cel = node("literal", String.raw`"\n"`);
 
@@ -26,10 +29,9 @@ function joined(pieces: readonly Piece[]): Cel {
   return concat(merged.map((piece) => (typeof piece === "string" ? literal(piece) : piece)));
 }
 
-/** A line break in a map's key would make the API server discard the whole message. */
 function indexText(loop: Loop, context: CelContext): Cel {
   const key = context.keyOf(loop);
-  return isOverMap(loop) ? method(key, "replace", BREAK, literal("\\n")) : call("string", key);
+  return isOverMap(loop) ? celPrintable(key, MAX_KEY_LENGTH) : call("string", key);
 }
 
 function pathPieces({ path, loops }: Place, context: CelContext, podPaths: PolicyInput["podPaths"]): Piece[] {
@@ -54,24 +56,21 @@ export function messageLine(
   context: CelContext,
   fails: Cel,
 ): Cel {
-  const { place, detail, reason, mustBePresent } = form;
-  const field = pathPieces(place, context, podPaths);
+  const { place, detail, message, reason, mustBePresent } = form;
   const denies = mode === "deny";
-  const message = (why: Reason, text: string): string =>
+  const labelOf = (why: Reason): string =>
     findingMessage({
       rule: id,
-      error: { reason: why, path: place.path, detail: text },
+      error: { reason: why, path: place.path, detail: "." },
       denies,
       outcome: denies ? "denied" : "warned",
-    });
-
+    }).slice(0, -1);
   const isPresent = mustBePresent && denies ? assuming(fails, toCel(mustBePresent, context).isPresent) : TRUE;
-  if (isTrue(isPresent)) return joined([...field, withRuleId(`: ${message(reason, detail)}`, id)]);
-  const label = choose(isPresent, literal(message(reason, "")), literal(message("FieldValueRequired", "")));
-  return joined([
-    ...field,
-    ": ",
-    label,
-    withRuleId(message(reason, detail).slice(message(reason, "").length), id),
-  ]);
+  const label = isTrue(isPresent)
+    ? labelOf(reason)
+    : choose(isPresent, literal(labelOf(reason)), literal(labelOf("FieldValueRequired")));
+  const words = message?.map((piece) =>
+    typeof piece === "string" ? printable(piece) : celShown(piece, context, roomForValues(message)),
+  ) ?? [errorDetail({ reason, path: place.path, detail })];
+  return joined([...pathPieces(place, context, podPaths), ": ", label, ...words, withRuleId("", id)]);
 }

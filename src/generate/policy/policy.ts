@@ -65,6 +65,7 @@ function familiesOf(kinds: readonly Kind[]): Family[] {
           rule.id,
           rule.mode,
           rule.exceptions,
+          rule.rule.checks.some(({ needsCreate }) => needsCreate),
           rule.exceptions.length > 0 && isCore(kind, "Namespace"),
         ]);
         const key = JSON.stringify([stem, scope, enforced.failurePolicy, routes[0]?.scaled, rules]);

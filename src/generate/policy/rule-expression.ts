@@ -2,6 +2,7 @@
 import { and, choose, concat, equal, FALSE, isTrue, NULL, not, or, TRUE } from "../../base/cel/logic.js";
 import {
   binary,
+  bind,
   type Cel,
   index,
   list,
@@ -56,6 +57,7 @@ function perItem(loop: Loop, context: CelContext, linesAt: (inner: CelContext) =
 
 /** The condition under which the ratchet lets a violation through. */
 function excuseOf({ isAdvice, entersScope }: PolicyRule, check: Check, context: CelContext): Cel {
+  if (check.needsCreate) return FALSE;
   if (check.ifUnchanged === "reported" || (check.ifUnchanged === "forgiven" && isAdvice)) return FALSE;
   if (check.needsOld) return celUnchanged(check, context);
   return and(check.loops.length > 0 ? TRUE : not(IS_CREATE), not(entersScope), celWasStored(check, context));
@@ -66,7 +68,8 @@ function atItem(rule: PolicyRule, checks: readonly Check[], context: CelContext)
   const groups: { excuse: Cel; cases: { fails: Cel; line: Cel }[] }[] = [];
   for (const check of checks) {
     const form = check.cel as CelForm;
-    const [fails, excuse] = [form.fails(context), excuseOf(rule, check, context)];
+    const fails = and(check.needsCreate ? IS_CREATE : TRUE, form.fails(context));
+    const excuse = excuseOf(rule, check, context);
     if (groups.at(-1)?.excuse.text !== excuse.text) groups.push({ excuse, cases: [] });
     groups.at(-1)?.cases.push({ fails, line: messageLine(rule, form, context, fails) });
   }
@@ -88,12 +91,9 @@ function againstPartners(
   linesAt: (paired: CelContext) => Lines,
 ): Lines {
   const partners = celPartners(loop, context, context.old);
-  const tries = local(`${loop.name}Tries`);
   const lines = partners.call("map", partners.sameKey, asList(linesAt(context.withOld(partners.inner))));
-  const isFine = or(equal(tries, list()), binary(list(), "in", tries));
-  const decided = index(
-    loopNode(list(lines), "map", [tries], choose(isFine, list(), index(tries, literal(0)))),
-    literal(0),
+  const decided = bind(`${loop.name}Tries`, lines, (tries) =>
+    choose(or(equal(tries, list()), binary(list(), "in", tries)), list(), index(tries, literal(0))),
   );
   // An item that is stored just as it was can be skipped, if the checks read nothing outside it.
   const readsItemAlone = checks.every(
@@ -113,9 +113,9 @@ function groupLines(rule: PolicyRule, group: CheckGroup, context: CelContext, de
   );
 }
 
-/** A plain loop for each check is the shortest and the quickest. Checks stay together to share an old item, or an excuse. */
+/** A plain loop for each check is the shortest and the quickest. Checks stay together to share an old item, an excuse or an error. */
 function splitGroup(group: CheckGroup): CheckGroup[] {
-  if (group.pairedLoops > 0) return [group];
+  if (group.pairedLoops > 0 || group.checks.some(({ mayRepeat }) => mayRepeat)) return [group];
   const groups: Check[][] = [];
   const excuse = (check: Check | undefined): string => `${check?.behind.map((one) => behindId(one)).sort()}`;
   for (const check of group.checks) {
@@ -123,6 +123,14 @@ function splitGroup(group: CheckGroup): CheckGroup[] {
     groups.at(-1)?.push(check);
   }
   return groups.map((checks) => ({ ...group, checks }));
+}
+
+function withoutRepeats(lines: Cel): Cel {
+  const at = local("at");
+  return bind("lines", lines, (all) => {
+    const isNew = or(equal(at, literal(0)), not(equal(index(all, binary(at, "-", literal(1))), LINE)));
+    return loopNode(all, "transformList", [at, LINE], isNew, LINE);
+  });
 }
 
 /** A rule is skipped when its fields are stored as they were, so that an object of any size can lose its finalizer. */
@@ -143,5 +151,6 @@ export function ruleExpression(enforced: PolicyRule, context: CelContext): Cel {
   const isSkipped = needsOld
     ? or(IS_CREATE, isUntouched)
     : and(not(IS_CREATE), not(enforced.entersScope), isUntouched);
-  return choose(isSkipped, list(), concat(parts));
+  const lines = concat(parts);
+  return choose(isSkipped, list(), checks.some(({ mayRepeat }) => mayRepeat) ? withoutRepeats(lines) : lines);
 }

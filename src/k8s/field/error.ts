@@ -24,6 +24,8 @@ export interface FieldError {
   readonly path: Path;
   readonly value?: unknown;
   readonly detail: string;
+  /** For a detail with values in it: its words and those values, which a warning shortens first. */
+  readonly pieces?: readonly (string | { readonly value: string })[] | undefined;
 }
 
 /** The constructors of Kubernetes' `field` package. */
@@ -77,15 +79,20 @@ export function isFieldError(value: unknown): value is FieldError {
   );
 }
 
-export function errorDetail(error: FieldError): string {
-  return printable(shorten(error.detail, MAX_DETAIL_LENGTH));
+/** With `room`, no value in the text is longer than that. */
+export function errorDetail({ detail, pieces }: FieldError, room?: number): string {
+  const fitted =
+    room === undefined
+      ? undefined
+      : pieces?.map((piece) => (typeof piece === "string" ? piece : shorten(piece.value, room))).join("");
+  return printable(shorten(fitted ?? detail, MAX_DETAIL_LENGTH));
 }
 
 /** `LABEL[: VALUE][: DETAIL]`, the message of a cause. */
-export function errorBody(error: FieldError): string {
+export function errorBody(error: FieldError, room?: number): string {
   const parts: string[] = [LABELS[error.reason]];
-  if (error.value !== undefined) parts.push(showValue(error.value));
-  if (error.detail !== "") parts.push(errorDetail(error));
+  if (error.value !== undefined) parts.push(showValue(error.value, room));
+  if (error.detail !== "") parts.push(errorDetail(error, room));
   return parts.join(": ");
 }
 

@@ -1,7 +1,7 @@
 import { printable, shorten } from "../../base/text/printing.js";
 
 /** The length of the longest label or annotation key: a DNS subdomain, a slash and a name. */
-const MAX_KEY_LENGTH = 317;
+export const MAX_KEY_LENGTH = 317;
 
 export type Segment =
   | { readonly type: "property" | "key"; readonly name: string }

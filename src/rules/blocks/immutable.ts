@@ -1,5 +1,3 @@
-// Blocks about what an update may change.
-
 import { isSameJson } from "../../base/json/values.js";
 import { quote, showValue } from "../../base/text/printing.js";
 import { alwaysPresent } from "../cel/terms.js";
@@ -8,23 +6,15 @@ import { type CheckDefinition, expressionCheck } from "../checks/expression-chec
 import { type Rule, ruleOf } from "../checks/rule.js";
 import type { Frame } from "../js/frame.js";
 import { setValueOf } from "../js/set-value.js";
-import {
-  expressionsOf,
-  fieldOf,
-  isExpression,
-  listOf,
-  refuseMore,
-  refuseUnknownOptions,
-} from "../language/arguments.js";
+import { fieldOf, isExpression, listOf, refuseMore, refuseUnknownOptions } from "../language/arguments.js";
 import { deferErrors } from "../language/mistake.js";
 import type { Selected } from "../language/types.js";
-import { changed } from "../operators/change.js";
 import { not, or } from "../operators/logic.js";
 import { ifSet, isSet } from "../operators/presence.js";
 import { fieldsIn } from "../passes/analyse.js";
 import { idOf } from "../passes/identity.js";
+import { revealsSecret } from "../passes/secrecy.js";
 import { toCel } from "../passes/to-cel.js";
-import { toJs } from "../passes/to-js.js";
 import { wordsOf } from "../passes/to-words.js";
 import { declared } from "../ratchet/behind.js";
 import { celSame } from "../ratchet/cel-same-values.js";
@@ -49,7 +39,7 @@ export interface ImmutableOptions {
 }
 
 /** The message must never say "is immutable": Flux answers those words by deleting the object. */
-function changeCheck(
+export function changeCheck(
   field: Expression,
   holds: Expression,
   stored: (old: Frame) => unknown,
@@ -65,7 +55,7 @@ function changeCheck(
     field,
     reason: "FieldValueForbidden",
     detail: "cannot be changed",
-    describe,
+    ...(!revealsSecret(field) && { describe }),
     ...more,
   });
 }
@@ -121,9 +111,11 @@ function hasField(fields: readonly FieldNode[], field: FieldNode): boolean {
   return fields.some((one) => idOf(one) === idOf(field));
 }
 
-function noticeOn(field: FieldNode): string | undefined {
-  if (!holdsObject(field.type)) return undefined;
-  return `immutable(${wordsOf(field)}) compares only the fields that the schema declares. Use frozen() to guard all of it, or confirm with { declaredOnly: true }`;
+function noticesOn(field: FieldNode): string[] {
+  if (!holdsObject(field.type)) return [];
+  return [
+    `immutable(${wordsOf(field)}) compares only the fields that the schema declares. Use frozen() to guard all of it, or confirm with { declaredOnly: true }`,
+  ];
 }
 
 /** The fields keep their values on an update. An item of a `keyedList` is compared with the old item of its key. */
@@ -150,10 +142,10 @@ export function immutable(
     const checks = all.map((field) => {
       const group = groups.find((members) => hasField(members, field));
       const exceptions = [once && [once], group].flatMap((members) => (members ? wereUnset(members) : []));
-      const notice = options.declaredOnly ? undefined : noticeOn(field);
+      const notices = options.declaredOnly ? [] : noticesOn(field);
       const isKept = apply(KEEPS_DECLARED, ...nowAndBefore(field));
       return changeCheck(field, or(isKept, ...exceptions), (before) => declaredValue(field, before), {
-        notice,
+        notices,
         alsoReads: once ? nowAndBefore(once) : [],
         needsChange: true,
       });
@@ -162,16 +154,5 @@ export function immutable(
       `${mention(all)} cannot be changed${once ? ` once ${mention([once])} is set` : ""}.`,
       checks,
     );
-  });
-}
-
-/** The fields stay exactly as they are stored, with all that is inside them, whether or not the schema declares it. */
-export function frozen(...fields: readonly Selected[]): Rule {
-  return deferErrors(() => {
-    const all = expressionsOf(fields, "frozen()");
-    const checks = all.map((field) =>
-      changeCheck(field, not(changed(field)), toJs(field), { needsChange: true }),
-    );
-    return ruleOf(`${mention(all)} cannot be changed in any part.`, checks);
   });
 }

@@ -1,24 +1,19 @@
+import { distinctBy } from "../../base/distinct.js";
 import { showValue } from "../../base/text/printing.js";
 import { listed } from "../../base/text/words.js";
 import type { Reason } from "../../k8s/field/error.js";
 import { expressionCheck } from "../checks/expression-check.js";
 import { type Rule, ruleOf } from "../checks/rule.js";
-import {
-  conditionOf,
-  expressionOf,
-  refuseMore,
-  refuseUnknownOptions,
-  textOf,
-} from "../language/arguments.js";
+import { conditionOf, expressionOf, refuseMore, refuseUnknownOptions } from "../language/arguments.js";
 import { deferErrors } from "../language/mistake.js";
+import { messageFrom, type Text, withPlaceholders } from "../language/text.js";
 import type { Selected } from "../language/types.js";
-import { and } from "../operators/logic.js";
 import { factsOf } from "../passes/analyse.js";
 import { subjectOf } from "../passes/blame.js";
 import { idOf } from "../passes/identity.js";
 import { wordsOf } from "../passes/to-words.js";
-import { conjunctsOf } from "../tree/inspect.js";
-import type { Expression } from "../tree/nodes.js";
+import { noticesOn } from "./must-notices.js";
+import { partsOf } from "./must-parts.js";
 import { mention } from "./wording.js";
 
 const REASONS = [
@@ -39,29 +34,16 @@ export interface MustOptions {
   readonly reason?: (typeof REASONS)[number];
 }
 
-/** The conditions of an `and`, grouped by field, so that each field that is wrong gets its own error. */
-function byField(condition: Expression): Expression[] {
-  const [conjuncts, { readsOld, readsUser }] = [conjunctsOf(condition), factsOf(condition)];
-  if (conjuncts.length === 0 || readsOld || readsUser) return [condition];
-  const groups = new Map<string | undefined, Expression[]>();
-  for (const one of conjuncts) {
-    const subject = subjectOf([one]);
-    const field = subject && idOf(subject);
-    groups.set(field, [...(groups.get(field) ?? []), one]);
-  }
-  return groups.has(undefined) ? [condition] : [...groups.values()].map((group) => and(...group));
-}
-
 /** A rule that the condition is true. `message` follows the field's path, so it reads like "must be at most 20". */
 export function must(
   condition: Selected<boolean>,
-  message: string,
+  message: string | Text,
   options: MustOptions = {},
   ...surplus: never[]
 ): Rule {
   return deferErrors(() => {
     const holds = conditionOf(condition, "must()");
-    const detail = textOf(message, `must(${wordsOf(holds)})`, "a message as its second argument");
+    const pieces = messageFrom(message, `must(${wordsOf(holds)})`);
     refuseMore(surplus, "must()");
     refuseUnknownOptions(options, "must()", ["field", "reason"]);
     if (options.reason !== undefined && !REASONS.includes(options.reason))
@@ -71,12 +53,24 @@ export function must(
     if (field && !subjectOf([field]))
       throw new Error(`the option field takes a field of the object, not ${wordsOf(field)}`);
 
-    const parts = field ? [holds] : byField(holds);
-    const subjects = parts.flatMap((part) => subjectOf([field ?? part]) ?? []);
+    const [parts, detail] = [partsOf(holds), withPlaceholders(pieces)];
+    const subjects = distinctBy(
+      parts.flatMap((part) => subjectOf([field ?? part]) ?? []),
+      idOf,
+    );
     const description = `${subjects.length > 0 ? `${mention(subjects)}: ` : ""}${detail.replace(/\.?$/, ".")}`;
+    const shared = {
+      whole: holds,
+      detail,
+      message: pieces.some((piece) => typeof piece !== "string") ? pieces : undefined,
+      field,
+      reason,
+      mayRepeat: field && (parts.length > 1 || factsOf(holds).loops.length > factsOf(field).loops.length),
+      notices: noticesOn(holds, parts),
+    };
     return ruleOf(
       description,
-      parts.map((part) => expressionCheck({ holds: part, detail, field, reason })),
+      parts.map((part) => expressionCheck({ ...shared, holds: part })),
     );
   });
 }

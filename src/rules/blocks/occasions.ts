@@ -1,4 +1,4 @@
-// Rules for requests that write nothing.
+// Rules for some requests alone: creates, deletes and connections.
 
 import { showValue } from "../../base/text/printing.js";
 import { listed } from "../../base/text/words.js";
@@ -6,9 +6,9 @@ import type { FieldError } from "../../k8s/field/error.js";
 import { Path } from "../../k8s/field/path.js";
 import { ALL_CONNECTIONS } from "../../k8s/scope/kubernetes-kinds.js";
 import { type Check, fieldsOf } from "../checks/check.js";
-import type { Occasion, Rule } from "../checks/rule.js";
+import { type Occasion, type Rule, ruleOf } from "../checks/rule.js";
 import type { Frame } from "../js/frame.js";
-import { listOf, refuseUnknownOptions } from "../language/arguments.js";
+import { listOf, refuseMore, refuseUnknownOptions } from "../language/arguments.js";
 import { deferErrors } from "../language/mistake.js";
 import { wordsOf } from "../passes/to-words.js";
 import { isNameOrNamespace } from "../tree/fields.js";
@@ -24,8 +24,8 @@ function forbidding(check: Check): Check {
   const { cel } = check;
   const pathOf = (path: Path): Path => (path.segments.length === 0 ? NAME : path);
   function* errorsAt(frame: Frame): Generator<FieldError> {
-    for (const { path, detail } of check.find(frame) ?? [])
-      yield { reason: "FieldValueForbidden", path: pathOf(path), detail };
+    for (const { path, value: _, ...error } of check.find(frame) ?? [])
+      yield { ...error, reason: "FieldValueForbidden", path: pathOf(path) };
   }
   return {
     ...check,
@@ -44,7 +44,7 @@ function forbidding(check: Check): Check {
 
 function on(occasion: Occasion, given: unknown, usedBy: string): Rule {
   const rule = verifiedRule(given, `${usedBy} was given something that is not a rule`);
-  if (rule.occasion || rule.legacyField)
+  if (rule.occasion || rule.legacyField || rule.checks.some(({ needsCreate }) => needsCreate))
     throw new Error(`${usedBy} takes a rule about an object or the requester`);
   if (rule.checks.some(({ claim }) => claim))
     throw new Error(`${usedBy} cannot hold a rule of uniqueness: such a request takes no value`);
@@ -61,6 +61,33 @@ function on(occasion: Occasion, given: unknown, usedBy: string): Rule {
     checks: rule.checks.map(forbidding),
     occasion,
   };
+}
+
+function creating(check: Check): Check {
+  return {
+    ...check,
+    needsCreate: true,
+    needsRequest: true,
+    allowed: undefined,
+    under: (condition: Expression) => creating(check.under(condition)),
+  };
+}
+
+/** The rule judges creates, and no update. A workload's template is judged on every write, since Pods are created of it. */
+export function onCreate(rule: Rule, ...surplus: never[]): Rule {
+  return deferErrors(() => {
+    refuseMore(surplus, "onCreate()");
+    const { description, checks, severity, occasion, legacyField } = verifiedRule(
+      rule,
+      "onCreate() was given something that is not a rule",
+    );
+    if (occasion || legacyField) throw new Error("onCreate() takes a rule about an object or the requester");
+    if (checks.some(({ claim }) => claim))
+      throw new Error("onCreate() cannot hold a rule of uniqueness: an update could take the value");
+    if (checks.some(({ needsOld }) => needsOld))
+      throw new Error("onCreate() cannot read old(): a create has no old object");
+    return { ...ruleOf(`On a create: ${description}`, checks.map(creating)), severity };
+  });
 }
 
 /** The rule judges deletes, and nothing else. Its fields are those of the stored object. */

@@ -37,8 +37,8 @@ interface Uniqueness {
 }
 
 function readsObjectAlone(expression: Expression): boolean {
-  const { readsOld, readsUser, lookups } = factsOf(expression);
-  return !readsOld && !readsUser && lookups.length === 0;
+  const { readsOld, readsRequest, lookups } = factsOf(expression);
+  return !readsOld && !readsRequest && lookups.length === 0;
 }
 
 const findsNone = (frame: Frame, query: Query | undefined): boolean =>
@@ -53,14 +53,13 @@ const IS_FREE: CallOperator = {
 };
 
 /** A condition on other objects can be tested for the written object alone, which its author may not expect. */
-function noticeOn({ usedBy, reach }: Uniqueness, conditions: readonly Expression[]): string | undefined {
-  const untestable = conditions.find(
-    (one) => factsOf(one).lookups.length > 0 && (reach === "all" || fieldsIn([one]).length > 1),
-  );
-  return (
-    untestable &&
-    `${usedBy} cannot test ${wordsOf(untestable)} on other objects, so they hold their values whether or not they meet it`
-  );
+function noticesOn({ usedBy, reach }: Uniqueness, conditions: readonly Expression[]): string[] {
+  return conditions
+    .filter((one) => factsOf(one).lookups.length > 0 && (reach === "all" || fieldsIn([one]).length > 1))
+    .map(
+      (untestable) =>
+        `${usedBy} cannot test ${wordsOf(untestable)} on other objects, so they hold their values whether or not they meet it`,
+    );
 }
 
 /** An error shows the value of one field alone, so several values go into the detail. */
@@ -103,7 +102,7 @@ function uniquenessCheck(uniqueness: Uniqueness, conditions: readonly Expression
   }
 
   return {
-    ...expressionCheck({ ...error, holds, notice: noticeOn(uniqueness, authored) }, conditions),
+    ...expressionCheck({ ...error, holds, notices: noticesOn(uniqueness, authored) }, conditions),
     ownRatchet: { js: (frame) => storedKeys(frame).has(keyAt(frame)), needsNoPartners: true },
     claim: { lookup, newKeys },
     under: (condition) => uniquenessCheck(uniqueness, [condition, ...conditions]),

@@ -84,7 +84,7 @@ export function oneOf<T extends Scalar>(
     const check = expressionCheck({
       holds: ifSetHolds(value, (set) => isAmong(set, choices, `oneOf(${wordsOf(value)})`)),
       reason: "FieldValueNotSupported",
-      detail: `supported values: ${values.map(showValue).join(", ")}`,
+      detail: `supported values: ${values.map((one) => showValue(one)).join(", ")}`,
       allowed: value.kind === "field" && value.root.owner === "object" ? { field: value, values } : undefined,
     });
     const shown = values.map((one) => `\`${one}\``);

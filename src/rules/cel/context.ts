@@ -1,9 +1,9 @@
-import { choose } from "../../base/cel/logic.js";
+import { and, choose } from "../../base/cel/logic.js";
 import { type Cel, call, loop as celLoop, literal, local } from "../../base/cel/tree.js";
 import { toCel } from "../passes/to-cel.js";
 import { isOverMap, itemOf } from "../tree/inspect.js";
 import type { FieldNode, Loop } from "../tree/nodes.js";
-import { alwaysPresent, type Term } from "./terms.js";
+import { alwaysPresent, sameTerms, type Term } from "./terms.js";
 
 /** How one target, a policy or a CRD, spells the reading of an object. */
 export interface Dialect {
@@ -11,6 +11,8 @@ export interface Dialect {
   read(root: Cel, field: FieldNode): Term;
   items(collection: Term, loop: Loop): Pick<Iteration, "guard" | "range">;
   meetsNull(item: FieldNode): boolean;
+  /** Where an object cannot be walked as a map: all of its properties but `names`, each as it reads from the field's root. */
+  otherProperties?(field: FieldNode, names: readonly string[]): ((root: Cel) => Term)[];
   /** In a policy, makes a variable of an expression that uses no loop's item. */
   share(name: string, expression: Cel): Cel;
 }
@@ -63,6 +65,15 @@ export class CelContext {
   read(field: FieldNode): Term {
     const { value } = this.#bindings.get(field.root.slot) as Binding;
     return field.root.owner === "computed" ? alwaysPresent(value) : this.#dialect.read(value, field);
+  }
+
+  /** Whether an object has the same properties in both contexts, apart from `names`. It is `undefined` if CEL can walk the object. */
+  sameProperties(field: FieldNode, names: readonly string[], other: CelContext): Cel | undefined {
+    const readers = field.type.kind === "object" ? this.#dialect.otherProperties?.(field, names) : undefined;
+    const [a, b] = [this, other].map(
+      (context) => (context.#bindings.get(field.root.slot) as Binding).value,
+    ) as [Cel, Cel];
+    return readers && and(...readers.map((read) => sameTerms(read(a), read(b))));
   }
 
   /** Whether `over` can meet a `null` in the place of an item of the loop. */

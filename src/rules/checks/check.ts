@@ -4,6 +4,7 @@ import { distinctBy } from "../../base/distinct.js";
 import type { FieldError, Reason } from "../../k8s/field/error.js";
 import type { CelContext } from "../cel/context.js";
 import type { Frame } from "../js/frame.js";
+import type { Message } from "../language/text.js";
 import { factsOf, factsOfAll, fieldsIn } from "../passes/analyse.js";
 import { idOf } from "../passes/identity.js";
 import type { Place } from "../passes/place.js";
@@ -27,6 +28,8 @@ export interface CheckFacts {
   readonly needsOld: boolean;
   /** It runs only where the requester is known. */
   readonly needsUser: boolean;
+  /** It reads `request`, or runs on a create alone. So it says nothing of an object at rest. */
+  readonly needsRequest: boolean;
   /** It runs only where these other objects are known. */
   readonly lookups: readonly Lookup[];
   readonly hasCelForm: boolean;
@@ -45,23 +48,29 @@ export interface Check extends Omit<CheckFacts, "hasCelForm"> {
   readonly ifUnchanged: "forgiven" | "ignored" | "reported";
   /** It can fail only when something changes, so the ratchet need not test for that. */
   readonly needsChange?: boolean | undefined;
+  /** It runs on a create alone. */
+  readonly needsCreate?: boolean | undefined;
+  /** Its error may be the same as the one before it, which is then left out. */
+  readonly mayRepeat?: boolean | undefined;
   readonly ownRatchet?: OwnRatchet | undefined;
   /** For a value that is unique across objects: the keys that the write takes, each with the error for losing it. */
   readonly claim?: { readonly lookup: Lookup; newKeys(frame: Frame): ReadonlyMap<string, FieldError> };
   /** The same demand as a list of values, for a CRD's `enum`. */
   readonly allowed?: { readonly field: FieldNode; readonly values: readonly Scalar[] } | undefined;
-  /** Something that its author should know, and that is no error. */
-  readonly notice?: string | undefined;
+  /** What its author should know, and that is no error. */
+  readonly notices?: readonly string[] | undefined;
   /** The same check, run only where `condition` holds. */
   under(condition: Expression): Check;
 }
 
-/** A check as a policy or a CRD runs it. Its error shows no value. */
+/** A check as a policy or a CRD runs it. */
 export interface CelForm {
   fails(context: CelContext): Cel;
   readonly place: Place;
   readonly reason: Reason;
   readonly detail: string;
+  /** The detail with its values, which a policy shows. */
+  readonly message?: Message | undefined;
   /** Where this value is absent, the reason is "Required" instead. */
   readonly mustBePresent?: Expression | undefined;
 }
@@ -79,11 +88,10 @@ export interface OwnRatchet {
   readonly applying?: Check | undefined;
 }
 
-/** The check also runs in the loops of `errorField`, which is the field that its error names. */
-export function analyseCheck(expressions: readonly Expression[], errorField?: Expression): CheckFacts {
-  const loops = loopsAround(errorField ? [...expressions, errorField] : expressions);
+export function analyseCheck(expressions: readonly Expression[]): CheckFacts {
+  const loops = loopsAround(expressions);
   const all = [...expressions, ...loops.map(({ over }) => over)];
-  const { pairedLoops, readsOld, readsUser, lookups, hasCelForm } = factsOfAll(all);
+  const { pairedLoops, readsOld, readsUser, reads, lookups, hasCelForm } = factsOfAll(all);
   const outermost = fieldsIn(all).filter((field) => factsOf(field).loops.length === 0);
   const fields = distinctBy(outermost, idOf);
   return {
@@ -93,6 +101,7 @@ export function analyseCheck(expressions: readonly Expression[], errorField?: Ex
     fields,
     needsOld: readsOld,
     needsUser: readsUser,
+    needsRequest: reads.some(({ field }) => field.root.owner === "request"),
     lookups,
     hasCelForm,
   };

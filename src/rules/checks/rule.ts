@@ -20,7 +20,7 @@ export interface LegacyField {
 }
 
 /** A state rule judges one object, a transition rule an update, and a requester rule who asks for either. */
-export type RuleType = "state" | "transition" | "requester" | "delete" | "connect";
+export type RuleType = "state" | "create" | "transition" | "requester" | "delete" | "connect";
 
 /** The requests that a rule judges in the place of creates and updates. */
 export interface Occasion {
@@ -42,7 +42,8 @@ export interface Rule {
 
 export function ruleOf(description: string, checks: readonly Check[]): Rule {
   const needs = (what: "needsOld" | "needsUser"): boolean => checks.some((check) => check[what]);
-  const sort = needs("needsUser") ? "requester" : needs("needsOld") ? "transition" : "state";
+  const ofObject = checks.length > 0 && checks.every(({ needsCreate }) => needsCreate) ? "create" : "state";
+  const sort = needs("needsUser") ? "requester" : needs("needsOld") ? "transition" : ofObject;
   return { description, sort, severity: "deny", checks };
 }
 
@@ -51,9 +52,12 @@ export function seesNameAlone({ occasion }: Rule): boolean {
   return occasion !== undefined && occasion.subresources.length > 0;
 }
 
-/** An audit sees stored objects, with no change and no requester. */
+/** An audit sees stored objects, with no change and no request. */
 export function runsInAudit({ occasion, checks }: Rule): boolean {
-  return !occasion && checks.some(({ needsOld, needsUser }) => !needsOld && !needsUser);
+  return (
+    !occasion &&
+    checks.some(({ needsOld, needsUser, needsRequest }) => !needsOld && !needsUser && !needsRequest)
+  );
 }
 
 export function hasCelForm(rule: Rule): boolean {

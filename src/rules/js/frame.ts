@@ -5,6 +5,8 @@ const UNLIMITED = Budget.unlimited();
 
 export interface FrameOptions {
   readonly user?: unknown;
+  /** `undefined` for an object at rest. */
+  readonly request?: unknown;
   readonly lookups?: Lookups | undefined;
   readonly old?: Frame | undefined;
   readonly budget?: Budget | undefined;
@@ -12,7 +14,7 @@ export interface FrameOptions {
   readonly entersScope?: boolean;
 }
 
-/** What generated code reads: one object, the requester, the other objects, and the current item of each loop. */
+/** What generated code reads: one object, the requester, the request, the other objects, and the current item of each loop. */
 export class Frame {
   /** By slot. */
   readonly values: unknown[];
@@ -28,9 +30,9 @@ export class Frame {
 
   constructor(
     object: unknown,
-    { user, lookups = NO_LOOKUPS, budget = UNLIMITED, old, entersScope }: FrameOptions = {},
+    { user, request, lookups = NO_LOOKUPS, budget = UNLIMITED, old, entersScope }: FrameOptions = {},
   ) {
-    this.values = [object, user];
+    this.values = [object, user, request];
     this.lookups = lookups;
     this.budget = budget;
     this.old = old;

@@ -1,4 +1,6 @@
 // The functions of the expression language. Its methods are found by wrap.ts, in the table of operators.
+
+import { type LabelSelector, labelSelectorSchema, requirementsOf } from "../../k8s/scope/label-selector.js";
 import * as change from "../operators/change.js";
 import { IMAGE_PARTS } from "../operators/image.js";
 import * as logic from "../operators/logic.js";
@@ -6,18 +8,20 @@ import { entryByKey } from "../operators/membership.js";
 import { IP_ADDRESS, IP_RANGE } from "../operators/network.js";
 import * as presence from "../operators/presence.js";
 import { QUANTITY } from "../operators/quantity.js";
+import * as selection from "../operators/selector.js";
+import { URL_PARTS } from "../operators/url.js";
 import { DURATION, SEMVER } from "../operators/versions-and-durations.js";
 import { factsOf } from "../passes/analyse.js";
 import { wordsOf } from "../passes/to-words.js";
 import { TEXT } from "../schema/shape.js";
 import { apply, demand, old as oldNode } from "../tree/build.js";
-import { entryOf } from "../tree/fields.js";
+import { entryOf, propertyOf } from "../tree/fields.js";
 import { itemOf, keyOf } from "../tree/inspect.js";
 import { eachLoop } from "../tree/loops.js";
 import { childrenOf, type Expression, type Loop } from "../tree/nodes.js";
 import type { CallOperator } from "../tree/operator.js";
 import { typeName } from "../tree/type.js";
-import { conditionOf, expressionOf, operandOf } from "./arguments.js";
+import { conditionOf, expressionOf, isExpression, operandOf } from "./arguments.js";
 import { deferErrors } from "./mistake.js";
 import type {
   Condition,
@@ -29,6 +33,7 @@ import type {
   Operand,
   Quantity,
   Selected,
+  Url,
   Version,
 } from "./types.js";
 import { stepInto, wrap } from "./wrap.js";
@@ -45,12 +50,16 @@ function applied<Result>(
 }
 
 function loopOver(collection: Expression, kind: "list" | "map", usedBy: string): Loop {
-  const [{ type }, { readsOld, readsUser }, words] = [collection, factsOf(collection), wordsOf(collection)];
+  const [{ type }, { readsOld, readsRequest }, words] = [
+    collection,
+    factsOf(collection),
+    wordsOf(collection),
+  ];
   if (type.kind !== kind) {
     const advice = type.kind === "map" ? ": use eachEntry()" : "";
     throw new Error(`${usedBy} takes a ${kind}, and ${words} is ${typeName(type)}${advice}`);
   }
-  if (readsOld || readsUser || childrenOf(collection)[0]?.kind === "lookup")
+  if (readsOld || readsRequest || childrenOf(collection)[0]?.kind === "lookup")
     throw new Error(`${usedBy} runs over the object that is written: use ${words}.every()`);
   return eachLoop(collection, usedBy);
 }
@@ -94,6 +103,34 @@ export function old<Value extends Selected>(value: Value): Value {
 /** Whether an update changes, adds or removes the value. An object counts whole, with its undeclared fields. */
 export function changed(value: Selected): Condition {
   return applied("changed", change.changed, value);
+}
+
+/** Whether two objects, lists or maps are equal as they are stored, with their undeclared fields. Two that are absent are the same. */
+export function same(a: Selected, b: Selected): Condition {
+  return applied("same", (first) => change.same(first, expressionOf(b, "same()")), a);
+}
+
+type Labels = Readonly<Record<string, string>>;
+
+/** Whether a label selector selects an object with these labels. An empty selector selects all, and an absent one nothing. */
+export function selects(
+  selector:
+    | LabelSelector
+    | Selected<Labels>
+    | Selected<{ matchLabels?: unknown; matchExpressions?: unknown }>,
+  labels: Selected<Labels>,
+): Condition {
+  function test(map: Expression): Expression {
+    demand(map, { kind: "map", item: TEXT }, "selects()");
+    if (isExpression(selector))
+      return selection.selects(expressionOf(selector, "selects()"), map, (object, name) =>
+        stepInto(object, (field) => propertyOf(field, name)),
+      );
+    const { data, error } = labelSelectorSchema.safeParse(selector);
+    if (error) throw new Error(`selects() takes a label selector: ${error.issues[0]?.message}`);
+    return selection.meetsRequirements(requirementsOf(data), map);
+  }
+  return applied("selects", test, labels);
 }
 
 /** Whether the value is there and not `null`. `{}`, `[]` and `""` are present. */
@@ -157,18 +194,24 @@ export function ipRange(text: Operand<string>): IpRange {
   return parsed(IP_RANGE, text);
 }
 
+function partsOf<Parts>(
+  name: string,
+  operators: Readonly<Record<keyof Parts, CallOperator>>,
+  text: unknown,
+): Parts {
+  const parts = Object.entries<CallOperator>(operators).map(([part, operator]) => [
+    part,
+    applied(name, (value) => apply(operator, demand(value, TEXT, `${name}()`)), text),
+  ]);
+  return Object.fromEntries(parts);
+}
+
 /** The parts of a container image's name. */
 export function imageReference(text: Selected<string>): ImageReference {
-  const part = (name: keyof ImageReference): Field<string> =>
-    applied(
-      "imageReference",
-      (image) => apply(IMAGE_PARTS[name], demand(image, TEXT, "imageReference()")),
-      text,
-    );
-  return {
-    registry: part("registry"),
-    repository: part("repository"),
-    tag: part("tag"),
-    digest: part("digest"),
-  };
+  return partsOf("imageReference", IMAGE_PARTS, text);
+}
+
+/** The parts of a URL with a scheme and `//`. All are absent if the text is not one. */
+export function url(text: Selected<string>): Url {
+  return partsOf("url", URL_PARTS, text);
 }

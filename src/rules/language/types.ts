@@ -59,12 +59,17 @@ interface TextMethods extends PlainMethods<string> {
   isCidr(): Condition;
   /** In code points. */
   size(): Field<number>;
+  /** In bytes of UTF-8. */
+  byteSize(): Field<number>;
   /** Changes A to Z alone. */
   lowerCase(): Field<string>;
   /** Changes a to z alone. */
   upperCase(): Field<string>;
   trim(): Field<string>;
   withoutPrefix(prefix: Operand<string>): Field<string>;
+  withoutSuffix(suffix: Operand<string>): Field<string>;
+  /** Replaces every occurrence of a fixed text. */
+  replace(part: string, replacement: string): Field<string>;
   concat(suffix: Operand<string>): Field<string>;
   split(separator: string): Field<readonly string[]>;
   /** Absent unless the text is up to 15 digits, perhaps after a minus sign. */
@@ -75,6 +80,8 @@ interface NumberMethods extends PlainMethods<number>, Ordered<Operand<number>> {
   plus(other: Operand<number>): Field<number>;
   minus(other: Operand<number>): Field<number>;
   times(other: Operand<number>): Field<number>;
+  /** The remainder, with the sign of this number. It is absent unless both are whole, and the divisor is not 0. */
+  modulo(divisor: Operand<number>): Field<number>;
 }
 
 interface CollectionMethods<Self, Arguments extends unknown[]> {
@@ -85,13 +92,18 @@ interface CollectionMethods<Self, Arguments extends unknown[]> {
   count(test: (...item: Arguments) => Selected<boolean>): Field<number>;
   /** Adds integers. An absent one counts as 0. */
   sum(term: (...item: Arguments) => Selected<number>): Field<number>;
+  /** Adds quantities exactly. An absent one counts as 0, and one that does not parse leaves no sum. */
+  sum(term: (...item: Arguments) => Quantity): Quantity;
   /** A result that is absent becomes `""`, `0` or `false`. */
   map<Result extends Plain>(convert: (...item: Arguments) => Selected<Result>): Field<readonly Result[]>;
   /** An absent collection counts as an empty one. */
   orEmpty(): Self;
 }
 
-interface ListMethods<Item> extends CollectionMethods<Field<readonly Item[]>, [item: Field<Item>]> {}
+interface ListMethods<Item> extends CollectionMethods<Field<readonly Item[]>, [item: Field<Item>]> {
+  /** The item at an index, which counts from the end if it is negative. It is absent if there is none. */
+  at(index: number): Field<Item>;
+}
 
 interface PlainListMethods<Item> extends ListMethods<Item>, Optional<Field<readonly Item[]>> {
   includes(value: Operand<Item>): Condition;
@@ -166,6 +178,14 @@ export interface ImageReference {
   readonly repository: Field<string>;
   readonly tag: Field<string>;
   readonly digest: Field<string>;
+}
+
+/** For `https://Example.com:8443/a?b`: `https`, `example.com`, 8443 and `/a`. A port that is not written is absent. */
+export interface Url {
+  readonly scheme: Field<string>;
+  readonly host: Field<string>;
+  readonly port: Field<number>;
+  readonly path: Field<string>;
 }
 
 /** A value as a plain function sees it: any field of an object may be not set. */

@@ -1,11 +1,12 @@
 // An expression as authors see it: a proxy whose properties are fields, and whose methods are rows of the table of operators.
+import { withinPicked } from "../operators/position.js";
 import { OPERATORS } from "../operators/table.js";
 import { factsOf } from "../passes/analyse.js";
 import { wordsOf } from "../passes/to-words.js";
 import { BOOLEAN } from "../schema/shape.js";
 import { apply, applyToItems, type Callback, old, titleOf } from "../tree/build.js";
 import { propertyOf } from "../tree/fields.js";
-import { bareCollection, isOverMap, itemOf, keyOf } from "../tree/inspect.js";
+import { bareCollection, isOverMap, isPicked, itemOf, keyOf } from "../tree/inspect.js";
 import type { Expression, FieldNode } from "../tree/nodes.js";
 import type { CallOperator, Operator, Row } from "../tree/operator.js";
 import { hasOnly, typeName } from "../tree/type.js";
@@ -13,10 +14,11 @@ import { conditionOf, expressionOf, isExpression, operandOf, refuseMore } from "
 import { deferErrors } from "./mistake.js";
 import { EXPRESSION } from "./types.js";
 
-/** Takes a step into a field, or into the old value of one. */
+/** Takes a step into a field, into the old value of one, or into an item that `at` picks. */
 export function stepInto(container: Expression, step: (field: FieldNode) => FieldNode): Expression {
   if (container.kind === "field") return step(container);
   if (container.kind === "old") return old(stepInto(container.operand, step));
+  if (isPicked(container)) return withinPicked(container, (body) => stepInto(body, step));
   // What is absent and what is empty have the same members: none.
   const bare = bareCollection(container);
   if (bare === container) throw new Error(`${wordsOf(container)} is not a field`);
@@ -40,12 +42,12 @@ function argumentOf({ parser }: CallOperator, given: unknown, usedBy: string): E
 }
 
 function callMethod(row: Row, target: Expression, given: readonly unknown[]): Expression {
-  const [usedBy, [argument]] = [titleOf(row, target), given];
-  refuseMore(given.slice(row.takesArgument ? 1 : 0), usedBy);
-  if (row.build) return row.build(target, argument, usedBy);
+  const [usedBy, [argument, second]] = [titleOf(row, target), given];
+  refuseMore(given.slice(row.argumentCount ?? 0), usedBy);
+  if (row.build) return row.build(target, argument, usedBy, second);
   const operator = row as Operator;
   if (operator.kind === "loop") return applyToItems(operator, target, callbackOf(argument, usedBy));
-  return apply(operator, target, ...(row.takesArgument ? [argumentOf(operator, argument, usedBy)] : []));
+  return apply(operator, target, ...(row.argumentCount ? [argumentOf(operator, argument, usedBy)] : []));
 }
 
 function adviceOn(target: Expression, name: string): string {
@@ -77,7 +79,7 @@ export function wrap<Wrapped>(expression: Expression): Wrapped {
     factsOf(expression).declaration?.unused.add(expression);
   const refuse = (): never => {
     throw new Error(
-      `${wordsOf(expression)} has no value at load, so JavaScript's operators do not work on it: use its methods`,
+      `${wordsOf(expression)} has no value at load, so JavaScript's operators do not work on it: use its methods, or text\`...\` for a message`,
     );
   };
   return new Proxy({} as Wrapped & object, {

@@ -1,9 +1,9 @@
 // Operators that evaluate a callback at each item. As any other, they are false or absent if the collection is absent.
-import { and, choose, isTrue, not, or } from "../../base/cel/logic.js";
-import { type Cel, call, list as celList, literal, method } from "../../base/cel/tree.js";
+import { and, choose, isTrue, not, or, TRUE } from "../../base/cel/logic.js";
+import { type Cel, call, list as celList, literal } from "../../base/cel/tree.js";
 import { memoized } from "../../base/memoized.js";
 import type { Iteration } from "../cel/context.js";
-import { alwaysPresent, celDouble, celZero, valueOr } from "../cel/terms.js";
+import { alwaysPresent, celZero, valueOr } from "../cel/terms.js";
 import type { Frame } from "../js/frame.js";
 import { remember } from "../js/remember.js";
 import { type Walker, walkerOf } from "../js/walk.js";
@@ -12,7 +12,7 @@ import { celCondition, toCel } from "../passes/to-cel.js";
 import { type Compiled, toJs } from "../passes/to-js.js";
 import { wordsOf } from "../passes/to-words.js";
 import { MISTYPED, zeroValue } from "../schema/classify.js";
-import { BOOLEAN, INTEGER, type ListShape, NUMBER, type ScalarShape, type Shape } from "../schema/shape.js";
+import { BOOLEAN, INTEGER, type ListShape, type ScalarShape, type Shape } from "../schema/shape.js";
 import { applyToItems, constant, demand } from "../tree/build.js";
 import { itemOf, keyOf } from "../tree/inspect.js";
 import type { Expression, LoopNode } from "../tree/nodes.js";
@@ -26,9 +26,18 @@ interface FoldDefinition extends Pick<LoopOperator, "name" | "methodOf" | "typeO
   /** For a collection that is present. */
   js(walker: Walker, body: Compiled, node: LoopNode): Compiled;
   cel(iteration: Iteration, node: LoopNode): Cel;
+  /** For an operator that may have no result. */
+  isDefined?(iteration: Iteration, node: LoopNode): Cel;
 }
 
-function fold({ name, methodOf = isCollection, typeOf, js, cel }: FoldDefinition): LoopOperator {
+export function fold({
+  name,
+  methodOf = isCollection,
+  typeOf,
+  js,
+  cel,
+  isDefined,
+}: FoldDefinition): LoopOperator {
   const walksOf = memoized((node: LoopNode) => {
     const walk = js(walkerOf(node.loop), toJs(node.body), node);
     return { walk, remembered: remember(factsOf(node), walk) };
@@ -37,7 +46,7 @@ function fold({ name, methodOf = isCollection, typeOf, js, cel }: FoldDefinition
     kind: "loop",
     name,
     methodOf,
-    takesArgument: true,
+    argumentCount: 1,
     typeOf,
     js(node, coder) {
       const [{ walk, remembered }, items] = [walksOf(node), coder.variable()];
@@ -47,8 +56,9 @@ function fold({ name, methodOf = isCollection, typeOf, js, cel }: FoldDefinition
       return `${isAbsent} ? ${ifAbsent} : ${isShort} ? ${coder.call(walk)} : ${coder.call(remembered)}`;
     },
     cel(node, context) {
-      const { isPresent } = toCel(node.collection, context);
-      const value = cel(context.over(node.loop), node);
+      const [collection, iteration] = [toCel(node.collection, context), context.over(node.loop)];
+      const isPresent = and(collection.isPresent, isDefined?.(iteration, node) ?? TRUE);
+      const value = cel(iteration, node);
       if (node.type === BOOLEAN) return alwaysPresent(and(isPresent, value));
       return { isPresent, value: node.type.kind === "list" ? context.share(`${name} result`, value) : value };
     },
@@ -78,7 +88,7 @@ export const SOME: LoopOperator = fold({
   cel: ({ guard, call, inner }, { body }) => and(guard, call("exists", celCondition(body, inner))),
 });
 
-const EVERY = fold({
+export const EVERY: LoopOperator = fold({
   name: "every",
   typeOf: typed(BOOLEAN, BOOLEAN),
   js(walker, test) {
@@ -88,7 +98,7 @@ const EVERY = fold({
   cel: ({ guard, call, inner }, { body }) => or(not(guard), call("all", celCondition(body, inner))),
 });
 
-function total(walker: Walker, term: Compiled): Compiled {
+export function total(walker: Walker, term: Compiled): Compiled {
   return (frame) => {
     let sum = 0;
     walker.some(frame, () => {
@@ -112,21 +122,10 @@ const COUNT = fold({
 const SIZE: LoopOperator = {
   ...COUNT,
   name: "size",
-  takesArgument: false,
+  argumentCount: 0,
   build: (collection) => applyToItems(SIZE, collection, () => constant(true)),
   words: ({ collection }) => `${wordsOf(collection)}.size()`,
 };
-
-/** Of integers alone, whose sum does not depend on their order. An absent one counts as 0. */
-const SUM = fold({
-  name: "sum",
-  typeOf: typed(INTEGER, NUMBER),
-  js: total,
-  cel({ guard, call, inner }, { body }) {
-    const terms = call("map", celDouble(valueOr(toCel(body, inner), literal(0))));
-    return choose(guard, celDouble(method(terms, "sum")), celZero(NUMBER));
-  },
-});
 
 const resultShape = ({ type }: LoopNode): Shape => (type as ListShape).item;
 
@@ -170,4 +169,4 @@ export const FILTER: LoopOperator = fold({
     choose(guard, call("map", celCondition(body, inner), toCel(itemOf(loop), inner).value), celList()),
 });
 
-export const COLLECTIONS: readonly Row[] = [SOME, EVERY, COUNT, SIZE, SUM, MAP, KEYS, FILTER];
+export const COLLECTIONS: readonly Row[] = [SOME, EVERY, COUNT, SIZE, MAP, KEYS, FILTER];

@@ -54,7 +54,7 @@ function comparison(name: Relation, ordering: Ordering): CallOperator {
     kind: "call",
     name,
     methodOf: compares,
-    takesArgument: true,
+    argumentCount: 1,
     parser: ordering.parser,
     typeOf(node, usedBy) {
       const [a, b] = bothOf(node);

@@ -6,17 +6,19 @@ import { TEXT } from "../schema/shape.js";
 import { firstOf } from "../tree/nodes.js";
 import type { CallOperator } from "../tree/operator.js";
 import { strict } from "./strict.js";
-import { celMatches } from "./text.js";
+import { celFind, celMatches, lowerAscii } from "./text.js";
 
 /** A first part is a host only if it could not be a repository's name. */
 const HAS_HOST = /^([a-z0-9_-]*[^a-z0-9_/@-][^/@]*|localhost)\//;
-const ON_DOCKER_HUB = /^index[.]docker[.]io\//;
-const IS_OFFICIAL = /^((index[.])?docker[.]io\/)?[^/]*$/;
+/** Each host name that leads to Docker Hub. Both patterns are for an image in lower case. */
+const HUB_HOST = "((index|registry-1)[.]docker[.]io|docker[.]io|registry[.]hub[.]docker[.]com)[.]?(:443)?/";
+const ON_DOCKER_HUB = new RegExp(`^${HUB_HOST}`);
+const IS_OFFICIAL = new RegExp(`^(${HUB_HOST})?[^/]*$`);
 
-const find = (text: Cel, pattern: string): Cel => method(text, "find", literal(pattern));
+const lowered = (text: Cel): Cel => method(text, "lowerAscii");
 const isFound = (text: Cel): Cel => binary(text, "!=", literal(""));
 const afterFirst = (text: Cel): Cel => method(text, "substring", literal(1));
-const celTag = (image: Cel): Cel => find(find(image, "^[^@]*"), ":[^:/]+$");
+const celTag = (image: Cel): Cel => celFind(celFind(image, "^[^@]*"), ":[^:/]+$");
 
 function tagOf(image: string): string | undefined {
   const name = image.includes("@") ? image.slice(0, image.indexOf("@")) : image;
@@ -50,13 +52,13 @@ export const IMAGE_PARTS: Readonly<Record<"registry" | "repository" | "tag" | "d
     (image) =>
       image === ""
         ? undefined
-        : hasHost(image) && !ON_DOCKER_HUB.test(image)
-          ? image.slice(0, image.indexOf("/"))
+        : hasHost(image) && !ON_DOCKER_HUB.test(lowerAscii(image))
+          ? lowerAscii(image.slice(0, image.indexOf("/")))
           : "docker.io",
     (image) =>
       choose(
-        and(celMatches(image, HAS_HOST), not(celMatches(image, ON_DOCKER_HUB))),
-        find(image, "^[^/]*"),
+        and(celMatches(image, HAS_HOST), not(celMatches(lowered(image), ON_DOCKER_HUB))),
+        lowered(celFind(image, "^[^/]*")),
         literal("docker.io"),
       ),
     isFound,
@@ -65,12 +67,12 @@ export const IMAGE_PARTS: Readonly<Record<"registry" | "repository" | "tag" | "d
     "repository",
     (image) => {
       const [path] = image.slice(hasHost(image) ? image.indexOf("/") + 1 : 0).split(/[:@]/, 1);
-      return image === "" ? undefined : `${IS_OFFICIAL.test(image) ? "library/" : ""}${path}`;
+      return image === "" ? undefined : `${IS_OFFICIAL.test(lowerAscii(image)) ? "library/" : ""}${path}`;
     },
     (image) =>
       concat([
-        choose(celMatches(image, IS_OFFICIAL), literal("library/"), literal("")),
-        find(choose(celMatches(image, HAS_HOST), afterFirst(find(image, "/[^:@]*")), image), "^[^:@]*"),
+        choose(celMatches(lowered(image), IS_OFFICIAL), literal("library/"), literal("")),
+        celFind(choose(celMatches(image, HAS_HOST), afterFirst(celFind(image, "/[^:@]*")), image), "^[^:@]*"),
       ]),
     isFound,
   ),
@@ -83,7 +85,7 @@ export const IMAGE_PARTS: Readonly<Record<"registry" | "repository" | "tag" | "d
   digest: part(
     "digest",
     (image) => (image.includes("@") ? image.slice(image.indexOf("@") + 1) || undefined : undefined),
-    (image) => afterFirst(find(image, "(?s)@.+")),
-    (image) => isFound(find(image, "(?s)@.+")),
+    (image) => afterFirst(celFind(image, "(?s)@.+")),
+    (image) => isFound(celFind(image, "(?s)@.+")),
   ),
 };

@@ -76,7 +76,7 @@ const IN: CallOperator = {
   kind: "call",
   name: "in",
   methodOf: isScalar,
-  takesArgument: true,
+  argumentCount: 1,
   build(value, given, usedBy) {
     if (isExpression(given)) return search(IN_LIST, expressionOf(given, usedBy), value);
     const choices = listOf(given, usedBy).map((choice) => operandOf(choice, usedBy));

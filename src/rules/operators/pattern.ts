@@ -45,7 +45,7 @@ export const MATCHES: CallOperator = {
   kind: "call",
   name: "matches",
   methodOf: (type) => isAssignable(type, TEXT),
-  takesArgument: true,
+  argumentCount: 1,
   build: (text, pattern, usedBy) => apply(MATCHES, text, patternOf(pattern, usedBy)),
   typeOf: () => BOOLEAN,
   js: (node, coder) =>

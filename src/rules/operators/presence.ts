@@ -67,7 +67,7 @@ const OR_ELSE: CallOperator = {
   kind: "call",
   name: "orElse",
   methodOf: isScalar,
-  takesArgument: true,
+  argumentCount: 1,
   typeOf(node, usedBy) {
     const [value, fallback] = bothOf(node);
     const type = isAssignable(value.type, fallback.type) ? fallback.type : value.type;
@@ -108,7 +108,7 @@ const ONLY_IF: CallOperator = {
   kind: "call",
   name: "onlyIf",
   methodOf: (type) => isScalar(type) || isPlainList(type),
-  takesArgument: true,
+  argumentCount: 1,
   build(target, condition, usedBy) {
     // A stored list goes through `map`, which deals with its `null` items.
     const isStoredList = !isScalar(target.type) && asField(bareCollection(target)) !== undefined;
@@ -131,6 +131,10 @@ export const PRESENCE: readonly Row[] = [PRESENT, IF_SET, OR_ELSE, OR_EMPTY, ONL
 
 export function present(value: Expression): Expression {
   return apply(PRESENT, value);
+}
+
+export function orEmpty(collection: Expression): Expression {
+  return apply(OR_EMPTY, collection);
 }
 
 /** The value, but absent where it is empty and so counts as not set. */

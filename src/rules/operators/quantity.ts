@@ -1,16 +1,5 @@
 import { choose, FALSE, or } from "../../base/cel/logic.js";
-import {
-  binary,
-  type Cel,
-  call,
-  global,
-  index,
-  list,
-  literal,
-  local,
-  loop,
-  method,
-} from "../../base/cel/tree.js";
+import { binary, bind, type Cel, call, global, literal, method } from "../../base/cel/tree.js";
 import { compareQuantities, parseQuantity, type Quantity } from "../../base/formats/quantity.js";
 import { operandOf } from "../language/arguments.js";
 import { isConstant } from "../passes/analyse.js";
@@ -63,7 +52,7 @@ const TIMES: CallOperator = {
   kind: "call",
   name: "times",
   methodOf: ({ kind }) => kind === "quantity",
-  takesArgument: true,
+  argumentCount: 1,
   build: (value, factor, usedBy) =>
     apply(TIMES, value, constant(fixedValue(operandOf(factor, usedBy), usedBy) as number)),
   typeOf(node, usedBy) {
@@ -96,11 +85,7 @@ function multiple(value: Quantity, factor: number): Quantity {
 function celMultiple(value: Cel, factor: number): Cel {
   if (factor === 1) return value;
   if (factor % 2 === 1 || factor === 2) return method(celMultiple(value, factor - 1), "add", value);
-  const half = local("half");
-  return index(
-    loop(list(celMultiple(value, factor / 2)), "map", [half], method(half, "add", half)),
-    literal(0),
-  );
+  return bind("half", celMultiple(value, factor / 2), (half) => method(half, "add", half));
 }
 
 export const QUANTITIES: readonly Row[] = [

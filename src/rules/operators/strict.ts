@@ -19,19 +19,19 @@ const LONG_TEXT = 4096;
 
 /** Both functions get the values of operands that are present. */
 export interface StrictCel {
-  cel(first: Cel, second: Cel): Cel;
+  cel(first: Cel, second: Cel, third: Cel): Cel;
   /** For an operator that may have no result, as a parser may. */
-  isDefined?(first: Cel, second: Cel): Cel;
+  isDefined?(first: Cel, second: Cel, third: Cel): Cel;
 }
 
 interface StrictDefinition extends Partial<StrictCel>, Pick<CallOperator, "methodOf" | "parser" | "words"> {
   readonly name: string;
   /** It is written `name(a)`. Otherwise it is a method of every value that fits its first operand. */
   readonly isStandalone?: boolean;
-  readonly takes: readonly [Type] | readonly [Type, Type];
+  readonly takes: readonly [Type, ...Type[]];
   readonly gives: Type;
   /** Gets no absent value, and gives `undefined` exactly where `isDefined` is false. */
-  js(first: never, second: never): unknown;
+  js(first: never, second: never, third: never): unknown;
 }
 
 /** `write` gives the code for operands that are all present, from the names of their variables. */
@@ -51,7 +51,7 @@ export function strictJs(
 
 export function strictCel(node: CallNode, context: CelContext, { cel, isDefined }: StrictCel): Term {
   const terms = node.operands.map((operand) => toCel(operand, context));
-  const values = terms.map(({ value }) => value) as [Cel, Cel];
+  const values = terms.map(({ value }) => value) as [Cel, Cel, Cel];
   const defined = isDefined && !isConstant(node) ? isDefined(...values) : TRUE;
   const isPresent = and(...terms.map((term) => term.isPresent), defined);
   return node.type === BOOLEAN
@@ -64,7 +64,7 @@ export function strict(definition: StrictDefinition): CallOperator {
 
   /** A constant, such as `quantity("1Gi")`, is worked out at load. */
   function fold(operands: readonly Expression[]): unknown {
-    const values = operands.map(constantValue) as [never, never];
+    const values = operands.map(constantValue) as [never, never, never];
     const result = values.includes(undefined as never) ? undefined : js(...values);
     if (result === undefined) throw new Error(`${showValue(values[0])} is not ${typeName(gives)}`);
     return result;
@@ -74,7 +74,7 @@ export function strict(definition: StrictDefinition): CallOperator {
     kind: "call",
     name,
     methodOf: isStandalone ? undefined : (definition.methodOf ?? ((type) => isAssignable(type, takes[0]))),
-    takesArgument: takes.length > 1,
+    argumentCount: takes.length - 1,
     parser,
     words,
     typeOf({ operands }, usedBy) {

@@ -9,9 +9,13 @@ import { IMAGE_PARTS } from "./image.js";
 import { LOGIC } from "./logic.js";
 import { MEMBERSHIP } from "./membership.js";
 import { NETWORK } from "./network.js";
+import { AT } from "./position.js";
 import { PRESENCE } from "./presence.js";
 import { QUANTITIES } from "./quantity.js";
+import { SELECTS } from "./selector.js";
+import { SUM } from "./sum.js";
 import { TEXTS } from "./text.js";
+import { URL_PARTS } from "./url.js";
 import { VERSIONS_AND_DURATIONS } from "./versions-and-durations.js";
 
 export const OPERATORS: readonly Row[] = [
@@ -22,9 +26,13 @@ export const OPERATORS: readonly Row[] = [
   ...ARITHMETIC,
   ...TEXTS,
   ...COLLECTIONS,
+  SUM,
+  AT,
   ...MEMBERSHIP,
+  SELECTS,
   ...QUANTITIES,
   ...VERSIONS_AND_DURATIONS,
   ...NETWORK,
   ...Object.values(IMAGE_PARTS),
+  ...Object.values(URL_PARTS),
 ];

@@ -24,6 +24,15 @@ export function celMatches(text: Cel, pattern: RegExp): Cel {
   return method(text, "matches", literal(pattern.source.replaceAll("\\/", "/")));
 }
 
+export function celFind(text: Cel, pattern: string): Cel {
+  return method(text, "find", literal(pattern));
+}
+
+/** CEL changes the case of ASCII letters alone. */
+export function lowerAscii(text: string): string {
+  return text.replace(/[A-Z]+/g, (run) => run.toLowerCase());
+}
+
 export function celWithoutPrefix(text: Cel, prefix: Cel): Cel {
   return choose(method(text, "startsWith", prefix), method(text, "substring", call("size", prefix)), text);
 }
@@ -67,6 +76,23 @@ const SPLIT: CallOperator = {
   },
 };
 
+/** Both arguments are fixed, so that no object can make the result many times its own size. */
+const REPLACE: CallOperator = {
+  ...strict({
+    name: "replace",
+    takes: [TEXT, TEXT, TEXT],
+    gives: TEXT,
+    js: (text: string, part: string, replacement: string) => text.replaceAll(part, () => replacement),
+    cel: (text, part, replacement) => method(text, "replace", part, replacement),
+  }),
+  build(text, first, usedBy, second) {
+    const [part, replacement] = [operandOf(first, usedBy), operandOf(second, usedBy)];
+    fixedValue(replacement, usedBy);
+    if (fixedValue(part, usedBy) === "") throw new Error(`${usedBy} cannot replace an empty text`);
+    return apply(REPLACE, text, part, replacement);
+  },
+};
+
 export const TEXTS: readonly Row[] = [
   test("startsWith", "startsWith", (text, part) => text.startsWith(part)),
   test("endsWith", "endsWith", (text, part) => text.endsWith(part)),
@@ -75,11 +101,18 @@ export const TEXTS: readonly Row[] = [
   IS_DNS_LABEL,
   IS_DNS_SUBDOMAIN,
   nameTest("isDns1035Label", DNS_1035_LABEL),
-  // CEL changes the case of ASCII letters alone.
-  conversion("lowerCase", "lowerAscii", (text) => text.replace(/[A-Z]+/g, (run) => run.toLowerCase())),
+  conversion("lowerCase", "lowerAscii", lowerAscii),
   conversion("upperCase", "upperAscii", (text) => text.replace(/[a-z]+/g, (run) => run.toUpperCase())),
   conversion("trim", "trim", trimSpace),
   SPLIT,
+  REPLACE,
+  strict({
+    name: "byteSize",
+    takes: [TEXT],
+    gives: INTEGER,
+    js: (text: string) => Buffer.byteLength(text),
+    cel: (text) => call("size", call("bytes", text)),
+  }),
   strict({
     name: "size",
     takes: [TEXT],
@@ -101,6 +134,19 @@ export const TEXTS: readonly Row[] = [
     gives: TEXT,
     js: (text: string, prefix: string) => (text.startsWith(prefix) ? text.slice(prefix.length) : text),
     cel: celWithoutPrefix,
+  }),
+  strict({
+    name: "withoutSuffix",
+    takes: [TEXT, TEXT],
+    gives: TEXT,
+    js: (text: string, suffix: string) =>
+      text.endsWith(suffix) ? text.slice(0, text.length - suffix.length) : text,
+    cel: (text, suffix) =>
+      choose(
+        method(text, "endsWith", suffix),
+        method(text, "substring", literal(0), binary(call("size", text), "-", call("size", suffix))),
+        text,
+      ),
   }),
   strict({
     name: "toInteger",

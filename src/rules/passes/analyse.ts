@@ -1,7 +1,7 @@
 // What an expression reads. It is worked out once for each node, and all that needs to know asks here.
 import { distinctBy } from "../../base/distinct.js";
 import { memoized } from "../../base/memoized.js";
-import { asCall, asFieldIfSet, isLoop, itemOf } from "../tree/inspect.js";
+import { asCall, asFieldIfSet, isLoop, isOfRequest, itemOf } from "../tree/inspect.js";
 import type { Lookup } from "../tree/lookup.js";
 import {
   childrenOf,
@@ -28,6 +28,8 @@ export interface Facts {
   readonly reads: readonly FieldRead[];
   readonly readsOld: boolean;
   readonly readsUser: boolean;
+  /** It reads the requester, or anything else of the request. */
+  readonly readsRequest: boolean;
   readonly lookups: readonly Lookup[];
   readonly hasCelForm: boolean;
   /** `undefined` for an expression of constants alone. */
@@ -40,6 +42,7 @@ const NOTHING: Facts = {
   reads: [],
   readsOld: false,
   readsUser: false,
+  readsRequest: false,
   lookups: [],
   hasCelForm: true,
   declaration: undefined,
@@ -59,6 +62,7 @@ export function factsOfAll(nodes: readonly Expression[]): Facts {
     reads: all.flatMap(({ reads }) => reads),
     readsOld: all.some(({ readsOld }) => readsOld),
     readsUser: all.some(({ readsUser }) => readsUser),
+    readsRequest: all.some(({ readsRequest }) => readsRequest),
     lookups: [...new Set(all.flatMap(({ lookups }) => lookups))],
     hasCelForm: all.every(({ hasCelForm }) => hasCelForm),
     declaration,
@@ -67,11 +71,20 @@ export function factsOfAll(nodes: readonly Expression[]): Facts {
 
 function factsOfRoot(root: Root, reads: readonly FieldRead[]): Facts {
   const loops = isLoop(root) ? [...factsOf(root.over).loops, root] : [];
-  return { ...NOTHING, loops, reads, readsUser: root.owner === "user", declaration: root.declaration };
+  return {
+    ...NOTHING,
+    loops,
+    reads,
+    readsUser: root.owner === "user",
+    readsRequest: isOfRequest(root),
+    declaration: root.declaration,
+  };
 }
 
-/** `ifSet(field)` gives the field with all its members, unless only its presence is then tested. */
+/** `ifSet(field)` gives the field with all its members, unless only its presence is then tested. `same` compares them all. */
 function readsOfCall(node: Expression): FieldRead[] | undefined {
+  const compared = asCall(node, "same")?.operands;
+  if (compared) return factsOfAll(compared).reads.map(({ field }) => ({ field, extent: "whole" }));
   const tested = asCall(node, "present")?.operands[0];
   const field = asFieldIfSet(tested ?? node);
   return field && [{ field, extent: tested ? "emptiness" : "whole" }];
@@ -113,4 +126,11 @@ export function isConstant(node: Expression): boolean {
 /** The fields of the written object that the expressions name. */
 export function fieldsIn(nodes: readonly Expression[]): FieldNode[] {
   return factsOfAll(nodes).reads.flatMap(({ field }) => (field.root.owner === "object" ? field : []));
+}
+
+/** The names of the members of `request` that the expressions read. */
+export function requestFieldsIn(nodes: readonly Expression[]): string[] {
+  return factsOfAll(nodes).reads.flatMap(({ field: { root, steps } }) =>
+    root.owner === "request" ? (steps[0]?.name ?? []) : [],
+  );
 }

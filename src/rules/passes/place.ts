@@ -20,6 +20,7 @@ export interface Place {
 }
 
 export const WHOLE_OBJECT: Place = { path: Path.root, loops: [] };
+export const API_VERSION: Place = { path: Path.root.child("apiVersion"), loops: [] };
 
 function placeOfRoot(root: Root): Place {
   if (!isLoop(root)) return WHOLE_OBJECT;

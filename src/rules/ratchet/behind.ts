@@ -13,7 +13,9 @@ import {
   asFieldIfSet,
   bareCollection,
   collectionType,
-  isOverMap,
+  hasNoOrder,
+  isOfRequest,
+  isPicked,
   itemOf,
   positionOf,
 } from "../tree/inspect.js";
@@ -90,7 +92,7 @@ export function declared(field: FieldNode): Behind[] {
 }
 
 function behindField(field: FieldNode): Behind[] {
-  if (field.root.owner === "user") return [];
+  if (isOfRequest(field.root)) return [];
   return [{ exact: field, loose: emptyIsUnset(field.type, positionOf(field)) ? ifSet(field) : field }];
 }
 
@@ -98,30 +100,36 @@ function behindLoop({ loop, body }: LoopNode): Behind[] {
   const [field, item, inBody] = [asField(loop.over), itemOf(loop), behindOf(body)];
   const outside = inBody.filter((one) => !isInside(loop, one));
   if (field === undefined) return [...behindOf(loop.over), ...outside];
-  if (field.root.owner === "user") return outside;
+  if (isOfRequest(field.root)) return outside;
   const pairing = item.type.kind === "scalar" ? behindOf(item) : keyFieldsOf(loop).map(valueBehind);
   const of = distinct([...pairing, ...inBody.filter((one) => isInside(loop, one))]);
   return [{ exact: present(field), loose: undefined }, { loop: { ...loop, over: field }, of }, ...outside];
 }
 
-function walksMap(node: Expression): boolean {
-  return (node.kind === "loop" && isOverMap(node.loop)) || childrenOf(node).some(walksMap);
+function isOfObjectAlone(node: Expression): boolean {
+  const { readsOld, readsRequest } = factsOf(node);
+  return !readsOld && !readsRequest;
 }
 
 /** A list that an operator made is compared itself, so that the parts of a text may be in any order too. */
 function isComputedList(list: Expression): boolean {
   if (list.type.kind !== "list" || list.kind === "lookup" || asField(bareCollection(list))) return false;
-  const { readsOld, readsUser, loops } = factsOf(list);
-  // CEL walks a map in no fixed order, so a list that is made of one may not equal itself.
-  return !readsOld && !readsUser && loops.every(({ isEach }) => isEach) && !walksMap(list);
+  return isOfObjectAlone(list) && factsOf(list).loops.every(({ isEach }) => isEach) && !hasNoOrder(list);
 }
 
 /** What an expression reads, wherever it reads it: `old(a)` has the same values behind it as `a`. */
 export function behindOf(node: Expression): Behind[] {
   if (asCall(node, "opaque")) return [valueBehind(node)];
   if (node.kind === "field") return behindField(node);
+  if (
+    isPicked(node) &&
+    node.type.kind === "scalar" &&
+    isOfObjectAlone(node) &&
+    factsOf(node).lookups.length === 0
+  )
+    return [valueBehind(node)];
   const wholeField = asFieldIfSet(node);
-  if (wholeField) return wholeField.root.owner === "user" ? [] : declared(wholeField);
+  if (wholeField) return isOfRequest(wholeField.root) ? [] : declared(wholeField);
   if (isComputedList(node)) {
     const loop = eachLoop(node);
     const presence = bareCollection(node) === node ? [{ exact: present(node), loose: undefined }] : [];

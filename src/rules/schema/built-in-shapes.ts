@@ -44,6 +44,8 @@ export const USER: ObjectShape = objectShape({
   extra: { kind: "map", item: TEXT_LIST },
 });
 
+export const REQUEST: ObjectShape = objectShape({ apiVersion: TEXT, command: TEXT_LIST, container: TEXT });
+
 /** The shape of a Kubernetes object, with all of `metadata`. Where the schema declares a field of `metadata`, its type wins. */
 export function objectShapeOf(schema: z.core.$ZodType): ObjectShape {
   const shape = shapeOf(schema);

@@ -21,7 +21,7 @@ export function titleOf({ name, methodOf }: Spelling, target: Expression | undef
 }
 
 /** Analysing a node at once reports the mixed fields of two validators in the rule that mixes them. */
-function analysed<Node extends Expression>(node: Node): Node {
+export function analysed<Node extends Expression>(node: Node): Node {
   factsOf(node);
   return node;
 }

@@ -1,19 +1,35 @@
 import { placeOf } from "../passes/place.js";
 import { wordsOf } from "../passes/to-words.js";
-import { USER } from "../schema/built-in-shapes.js";
+import { REQUEST, USER } from "../schema/built-in-shapes.js";
 import type { Shape } from "../schema/shape.js";
 import type { Declaration, FieldNode, Root } from "./nodes.js";
 
 export const OBJECT_SLOT = 0;
 export const USER_SLOT = 1;
+export const REQUEST_SLOT = 2;
 
-/** The object and the requester, for the rules of one validator. */
-export function rootFields(shape: Shape): { object: FieldNode; user: FieldNode } {
-  const declaration: Declaration = { slots: USER_SLOT + 1, nesting: 0, loops: new Map(), unused: new Set() };
+/** What the rules of one validator start from. */
+export interface RootFields {
+  readonly object: FieldNode;
+  readonly user: FieldNode;
+  readonly request: FieldNode;
+}
+
+const OWNERS: Partial<Record<Root["owner"], string>> = { user: "the requester", request: "the request" };
+
+export function rootFields(shape: Shape, judgesSecrets = false): RootFields {
+  const declaration: Declaration = {
+    slots: REQUEST_SLOT + 1,
+    nesting: 0,
+    loops: new Map(),
+    unused: new Set(),
+    judgesSecrets,
+  };
   const rootField = (type: Shape, root: Root): FieldNode => ({ kind: "field", type, root, steps: [] });
   return {
     object: rootField(shape, { slot: OBJECT_SLOT, owner: "object", declaration }),
     user: rootField(USER, { slot: USER_SLOT, owner: "user", declaration }),
+    request: rootField(REQUEST, { slot: REQUEST_SLOT, owner: "request", declaration }),
   };
 }
 
@@ -22,9 +38,7 @@ export function propertyOf(parent: FieldNode, name: string): FieldNode {
   const type =
     holder.kind === "object" ? (holder.fields.get(name) ?? holder.namedOnly?.get(name)) : undefined;
   if (type === undefined)
-    throw new Error(
-      `${root.owner === "user" ? "the requester" : "the schema"} has no field ${placeOf(parent).path.child(name)}`,
-    );
+    throw new Error(`${OWNERS[root.owner] ?? "the schema"} has no field ${placeOf(parent).path.child(name)}`);
   return { kind: "field", type, root, steps: [...steps, { type: "property", name }] };
 }
 

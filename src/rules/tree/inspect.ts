@@ -2,11 +2,24 @@
 import { memoized } from "../../base/memoized.js";
 import type { Position } from "../schema/classify.js";
 import { type ListShape, type MapShape, TEXT } from "../schema/shape.js";
-import type { CallNode, Expression, FieldNode, KeyNode, Loop, Root } from "./nodes.js";
+import {
+  type CallNode,
+  childrenOf,
+  type Expression,
+  type FieldNode,
+  type KeyNode,
+  type Loop,
+  type Root,
+} from "./nodes.js";
 import { meaningOf, type Reasons } from "./operator.js";
 
 export function isLoop(root: Root): root is Loop {
   return "over" in root;
+}
+
+/** Whether it is the requester or the request, or an item of one of their lists. */
+export function isOfRequest({ owner }: Root): boolean {
+  return owner === "user" || owner === "request";
 }
 
 export function collectionType({ over }: Loop): ListShape | MapShape {
@@ -33,7 +46,8 @@ export function positionOf({ root, steps }: FieldNode): Position {
 }
 
 /** The operators that passes recognise. They go by name, since a node may come from a second copy of the package. */
-type CoreOperator = "and" | "ifSet" | "orEmpty" | "present" | "opaque";
+type CoreOperator =
+  "and" | "or" | "not" | "changed" | "same" | "ifSet" | "orElse" | "orEmpty" | "present" | "opaque";
 
 /** The node, if it is a call of that operator. */
 export function asCall(node: Expression, name: CoreOperator): CallNode | undefined {
@@ -62,6 +76,18 @@ export function bareCollection(node: Expression): Expression {
   }
   const filled = operandOf(node, "orEmpty");
   return filled ? bareCollection(filled) : (operandOf(node, "ifSet") ?? node);
+}
+
+/** Whether it is `list.at(index)`, or a field of that. */
+export function isPicked(node: Expression): boolean {
+  return node.kind === "loop" && node.operator.name.startsWith("at(");
+}
+
+/** CEL walks a map in no fixed order, so a list that is made of one may not equal itself. */
+export function hasNoOrder(list: Expression): boolean {
+  if (list.type.kind !== "list" || isPicked(list)) return false;
+  const [source] = childrenOf(list);
+  return source !== undefined && ((list.kind === "loop" && isOverMap(list.loop)) || hasNoOrder(source));
 }
 
 /** The conditions that an `and` joins, at any depth. Any other condition is its own only conjunct. */

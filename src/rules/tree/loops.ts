@@ -1,9 +1,9 @@
 import { factsOf, factsOfAll } from "../passes/analyse.js";
 import { idOf } from "../passes/identity.js";
 import { wordsOf } from "../passes/to-words.js";
-import { asField, bareCollection, itemOf } from "./inspect.js";
+import { asField, bareCollection, isPicked, itemOf } from "./inspect.js";
 import type { Expression, Loop } from "./nodes.js";
-import { typeName } from "./type.js";
+import { isPlainList, typeName } from "./type.js";
 
 const numbered = (names: readonly string[], stem: string, at: number): string =>
   names[at] ?? `${stem}${at + 1}`;
@@ -12,6 +12,10 @@ function newLoop(over: Expression, isEach: boolean, usedBy: string): Loop {
   const { declaration, loops } = factsOf(over);
   if ((over.type.kind !== "list" && over.type.kind !== "map") || declaration === undefined)
     throw new Error(`${usedBy} takes a list or a map, and ${wordsOf(over)} is ${typeName(over.type)}`);
+  if (isPicked(over) && !isPlainList(over.type))
+    throw new Error(
+      `${usedBy} cannot walk ${wordsOf(over)}, which is inside a picked item: test each item with map(), and pick from the results`,
+    );
   return {
     slot: declaration.slots++,
     owner: asField(over)?.root.owner ?? (over.kind === "lookup" ? "other" : "computed"),

@@ -71,12 +71,12 @@ export interface Step {
   readonly name: string;
 }
 
-/** What a field's steps start from: the object, the requester, or the current item of a loop. */
+/** What a field's steps start from: the object, the requester, the request, or the current item of a loop. */
 export interface Root {
   /** Where a frame keeps the value. */
   readonly slot: number;
   /** `computed` for an item of a list that an operator made, and `other` for another object. */
-  readonly owner: "object" | "user" | "computed" | "other";
+  readonly owner: "object" | "user" | "request" | "computed" | "other";
   readonly declaration: Declaration;
 }
 
@@ -100,6 +100,8 @@ export interface Declaration {
   readonly loops: Map<string, Loop>;
   /** The conditions that no rule or operator has used yet. */
   readonly unused: Set<Expression>;
+  /** Secrets are among its kinds, so no message may show their data. */
+  readonly judgesSecrets?: boolean;
 }
 
 export function childrenOf(node: Expression): readonly Expression[] {

@@ -11,9 +11,9 @@ export interface Spelling {
   readonly name: string;
   /** The types of value on which it is a method. Without this, it is written `name(...)`. */
   readonly methodOf?: ((type: Type) => boolean) | undefined;
-  readonly takesArgument?: boolean;
+  readonly argumentCount?: number;
   /** Builds the method's node, where the argument is neither an ordinary operand nor a callback. */
-  build?(target: Expression, argument: unknown, usedBy: string): Expression;
+  build?(target: Expression, argument: unknown, usedBy: string, second: unknown): Expression;
 }
 
 /** The reason that suits an error when a condition is false, and when it is true. */

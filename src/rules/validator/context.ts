@@ -7,8 +7,7 @@ import type { Condition, Field, Named, Operand, Selected } from "../language/typ
 import { wrap } from "../language/wrap.js";
 import { namespaceLabels } from "../operators/other-objects.js";
 import type { Metadata } from "../schema/built-in-shapes.js";
-import { propertyOf } from "../tree/fields.js";
-import type { FieldNode } from "../tree/nodes.js";
+import { propertyOf, type RootFields } from "../tree/fields.js";
 import { objectsFor } from "./objects.js";
 
 type Declared<T> = T extends { metadata?: infer Own } ? Named<NonNullable<Own>> : unknown;
@@ -64,14 +63,27 @@ export interface Objects {
   ): Matches<FieldsOf<Schema>>;
 }
 
+export interface Request {
+  /** The group and version that the client wrote, before any conversion. */
+  readonly apiVersion: string;
+  /** For an exec. */
+  readonly command: readonly string[];
+  /** For an exec or an attach. A client may leave it out if the Pod has one container. */
+  readonly container: string;
+}
+
 export interface RuleContext {
   readonly user: Field<User>;
+  readonly request: Field<Request>;
   /** The Namespace that the object is in. */
   readonly namespace: { readonly labels: Field<Record<string, string>> };
   readonly objects: Objects;
 }
 
-export function contextOf(root: FieldNode, user: FieldNode, kinds: readonly KindName[]): RuleContext {
+export function contextOf(
+  { object: root, user, request }: RootFields,
+  kinds: readonly KindName[],
+): RuleContext {
   function labels(): Field<Record<string, string>> {
     if (kinds.every((kind) => scopeOfKind(kind) === "Cluster"))
       throw new Error(`a ${kinds[0]?.kind} is in no namespace, so it has no namespace.labels`);
@@ -79,6 +91,7 @@ export function contextOf(root: FieldNode, user: FieldNode, kinds: readonly Kind
   }
   return {
     user: wrap(user),
+    request: wrap(request),
     namespace: { labels: deferErrors(labels) },
     objects: objectsFor(root, kinds) as Objects,
   };

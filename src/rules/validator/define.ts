@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import { messageOf } from "../../base/text/printing.js";
 import { qualifiedKind } from "../../k8s/field/status.js";
-import type { KindName } from "../../k8s/scope/kubernetes-kinds.js";
+import { isCore, type KindName } from "../../k8s/scope/kubernetes-kinds.js";
 import { type Rule, seesNameAlone } from "../checks/rule.js";
 import { wrap } from "../language/wrap.js";
 import { wordsOf } from "../passes/to-words.js";
@@ -50,9 +50,13 @@ export function declareValidator<Fields>(
   const title = `the validator ${"kinds" in options ? options.name : `of ${qualifiedKind({ group: options.group ?? "", kind: options.kind })}`}`;
   try {
     const kinds = verifyOptions(options);
-    const { object: root, user } = rootFields(shapeOfRoot());
+    const roots = rootFields(
+      shapeOfRoot(),
+      kinds.some((kind) => isCore(kind, "Secret")),
+    );
+    const root = roots.object;
     if (options.scale !== undefined) verifyScale(root, options.scale);
-    const rules = new Map(Object.entries(declareRules(wrap(root), contextOf(root, user, kinds)) ?? {}));
+    const rules = new Map(Object.entries(declareRules(wrap(root), contextOf(roots, kinds)) ?? {}));
     if (rules.size === 0) throw new Error("it has no rules");
     for (const [id, rule] of rules) verifyRule(id, rule, kinds);
     if (options.objectSelector && [...rules.values()].some(seesNameAlone))

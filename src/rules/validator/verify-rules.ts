@@ -1,15 +1,30 @@
 import { isDnsLabel } from "../../base/formats/dns-name.js";
 import { messageOf } from "../../base/text/printing.js";
+import { listed } from "../../base/text/words.js";
 import { connectionsOf, isCore, type KindName, scopeOfKind } from "../../k8s/scope/kubernetes-kinds.js";
 import { verifiedRule } from "../blocks/combine.js";
 import type { Check } from "../checks/check.js";
 import { FIELD_TYPE, type Rule } from "../checks/rule.js";
+import { requestFieldsIn } from "../passes/analyse.js";
 import { wordsOf } from "../passes/to-words.js";
 import { pairingKeysOf } from "../ratchet/partners.js";
 import type { FieldNode } from "../tree/nodes.js";
 
+/** The connections whose requests hold a member of `request`. */
+const CONNECTIONS_WITH: Readonly<Record<string, readonly string[]>> = {
+  command: ["exec"],
+  container: ["exec", "attach"],
+};
+
 function verifyCheck(check: Check, { occasion }: Rule): void {
-  if (occasion === undefined && check.fields.length === 0)
+  const ofRequest = requestFieldsIn(check.expressions);
+  for (const [name, offering] of Object.entries(CONNECTIONS_WITH)) {
+    const isOffered =
+      occasion?.subresources.length && occasion.subresources.every((one) => offering.includes(one));
+    if (ofRequest.includes(name) && !isOffered)
+      throw new Error(`request.${name} is known only in onConnect() of ${listed(offering, "or")}`);
+  }
+  if (occasion === undefined && check.fields.length === 0 && (check.needsUser || ofRequest.length === 0))
     throw new Error("a rule must read a field of the object: say with when() which writes it is about");
   const unkeyed = check.loops.slice(0, check.pairedLoops).find((loop) => pairingKeysOf(loop).length === 0);
   if (unkeyed !== undefined)
@@ -54,7 +69,9 @@ export function verifyRule(id: string, rule: unknown, kinds: readonly KindName[]
 
 export function noticesOf(rules: ReadonlyMap<string, Rule>, { root }: FieldNode): string[] {
   const ofRules = [...rules].flatMap(([id, { checks }]) =>
-    checks.flatMap(({ notice }) => (notice ? `${notice} (in the rule "${id}")` : [])),
+    [...new Set(checks.flatMap(({ notices = [] }) => notices))].map(
+      (notice) => `${notice} (in the rule "${id}")`,
+    ),
   );
   const unused = [...root.declaration.unused].map(
     (condition) =>

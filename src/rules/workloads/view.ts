@@ -14,7 +14,7 @@ import {
   select,
 } from "../../base/cel/tree.js";
 import { isObject, type JsonObject, listAt, valueAt } from "../../base/json/values.js";
-import { Path, type Segment } from "../../k8s/field/path.js";
+import { jsonPathOf, Path, type Segment } from "../../k8s/field/path.js";
 import type { KindName } from "../../k8s/scope/kubernetes-kinds.js";
 
 export const CONTAINER_LISTS: readonly string[] = ["containers", "initContainers", "ephemeralContainers"];
@@ -54,14 +54,10 @@ export interface View {
 
 const properties = (names: readonly string[]): Segment[] => names.map((name) => ({ type: "property", name }));
 
-/** A Pod's template has no name or namespace, so errors about those are about the workload's. */
-export function isOfWorkload({ segments: [top, second] }: Path): boolean {
-  return (
-    top?.type === "property" &&
-    top.name === "metadata" &&
-    second?.type === "property" &&
-    ["name", "namespace"].includes(second.name)
-  );
+/** A Pod's template has no version, name or namespace, so errors about those are about the workload's. */
+export function isOfWorkload(path: Path): boolean {
+  const [top, second] = jsonPathOf(path);
+  return top === "apiVersion" || (top === "metadata" && (second === "name" || second === "namespace"));
 }
 
 function containerPath(spec: unknown, index: number): Segment[] {

@@ -34,7 +34,7 @@ async function auditVersion(kind: Kind, version: string, context: AuditContext):
   for await (const { items } of pagesOf(api, { ...kind, version, namespace }, pageSize)) {
     for (const object of items) {
       const identity = { ...identityOf(object), group: kind.group, version, kind: kind.kind };
-      const write = { kind, version, object, caches };
+      const write = { kind, version, object, caches, isStored: true };
       judgeObject({ identity, write, isNews: workloads.filterFor(kind, object) }, report);
     }
     count += items.length;

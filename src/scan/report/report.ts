@@ -39,7 +39,7 @@ export interface Summary {
   errors: number;
   warnings: number;
   readonly problems: Problem[];
-  /** Warnings about the input itself. They count among `warnings`. */
+  /** Warnings about the input itself, or about the rules. They count among `warnings`. */
   readonly cautions: Problem[];
   /** Kinds and rules that were left out, each with the reason. */
   readonly skipped: Set<string>;

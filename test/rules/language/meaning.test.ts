@@ -13,6 +13,7 @@ const FIELDS = {
   list: z.array(z.string()),
   map: z.record(z.string(), z.string()),
   object: z.object({}),
+  selector: f.labelSelector,
   items: z.array(z.object({ n: z.int(), list: z.array(z.string()) })),
 };
 const one = (rule) => define(FIELDS, ({ spec }, context) => ({ own: rule(spec, context) }));
@@ -30,7 +31,82 @@ test.each([
   [(s) => f.ifSet(s.a).orElse("x").eq("x"), [{}, { a: "" }], [{ a: "y" }]],
   [(s) => s.list.every((x) => x.eq("x")), [{ list: [] }], [{}]],
   [(s) => s.list.orEmpty().every((x) => x.eq("x")), [{}], [{ list: [null] }]],
+  // Positions, sums and whole values.
+  [(s) => s.list.at(-1).eq("x"), [{ list: ["y", "x"] }], [{}, { list: [] }, { list: ["x", "y"] }]],
+  [
+    (s) => s.items.at(1).list.at(0).eq("x"),
+    [{ items: [{}, { list: ["x"] }] }],
+    [{ items: [{ list: ["x"] }] }],
+  ],
+  [(s) => present(s.items.at(0).n), [{ items: [{ n: 0 }] }], [{ items: [{}] }, { items: [] }]],
+  [
+    (s) => s.list.sum((cpu) => f.quantity(cpu)).atMost("0.9"),
+    [{ list: ["300m", "0.3", "300m"] }, { list: [] }, { list: ["1", "-100m"] }],
+    [
+      { list: ["300m", "0.3", "300m", "1n"] },
+      { list: ["1K"] },
+      { list: ["-1P"] },
+      { list: ["1e999999999"] },
+      {},
+    ],
+  ],
+  [(s) => s.n.modulo(3).eq(-1), [{ n: -7 }], [{ n: 2 }, {}]],
+  [(s) => present(s.n.modulo(s.n)), [{ n: 1 }], [{ n: 0 }, { n: 2 ** 60 }]],
+  [
+    (s) => f.same(s.object, s.items.at(0)),
+    [{}, { object: { n: 1, x: [1] }, items: [{ x: [1], n: 1 }] }],
+    [{ object: {} }, { object: { x: 1 }, items: [{}] }],
+  ],
+  [(s) => f.same(s.list, s.a.split(",")), [{ list: ["a", "b"], a: "a,b" }], [{ list: ["b", "a"], a: "a,b" }]],
+  [
+    (s) => f.selects(s.selector, s.map),
+    [
+      { selector: {} },
+      { selector: { matchExpressions: [{ key: "a", operator: "NotIn", values: ["b"] }] } },
+      { selector: { matchLabels: { a: "" } }, map: { a: "" } },
+    ],
+    [
+      {},
+      { selector: { matchLabels: { a: "" } } },
+      { selector: { matchExpressions: [{ key: "a", operator: "Like" }] }, map: { a: "b" } },
+    ],
+  ],
   // Texts.
+  [(s) => s.a.replace("a", "$&").eq("$&b$&"), [{ a: "aba" }], [{ a: "ab" }]],
+  [
+    (s) => s.a.withoutSuffix(s.b).byteSize().eq(4),
+    [
+      { a: "😀.", b: "." },
+      { a: "😀", b: "" },
+    ],
+    [{ a: "😀.", b: "x" }],
+  ],
+  [
+    (s) => f.url(s.a).host.eq("example.com"),
+    [{ a: "https://evil:1@Example.COM:8/a@b" }],
+    [
+      { a: "https://example.com@evil" },
+      { a: "https://evil#@example.com" },
+      { a: "https://evil\\@example.com" },
+      { a: "example.com" },
+    ],
+  ],
+  [
+    (s) => and(f.url(s.a).port.eq(8), f.url(s.a).path.eq("/a"), f.url(s.a).scheme.eq("h")),
+    [{ a: "H://[::1]:8/a?b" }],
+    [{ a: "h://a/a" }],
+  ],
+  [
+    (s) =>
+      and(f.imageReference(s.a).registry.eq("docker.io"), f.imageReference(s.a).repository.eq("library/web")),
+    [
+      "index.docker.io/web",
+      "registry-1.docker.io/web:1",
+      "DOCKER.IO/library/web",
+      "registry.hub.docker.com:443/web",
+    ].map((a) => ({ a })),
+    [{ a: "docker.io.example.com/web" }, { a: "xdocker.io/web" }],
+  ],
   [(s) => s.a.size().eq(1), [{ a: "😀" }], [{ a: "ab" }]],
   [(s) => s.a.lowerCase().eq("éa"), [{ a: "éA" }], [{ a: "ÉA" }]],
   [(s) => s.a.matches(/^.$/), [{ a: "\r" }, { a: "😀" }], [{ a: "\n" }]],

@@ -99,6 +99,16 @@ test.each([
     (s) => f.rule({ description: "d", reads: { a: s.name }, check() {}, cell: () => "true" }),
     'rule() has no option "cell"',
   ],
+  [
+    (s) => f.frozen(s.template, { except: [s.name] }),
+    "spec.name is in except, but not inside a frozen field",
+  ],
+  [(s) => f.frozen(s, { but: [s.name] }), 'frozen() has no option "but"'],
+  [(s) => must(s.tags.at(0.5).eq("a"), "m"), "takes an integer, such as 0 or -1"],
+  [(s) => must(s.replicas.modulo(0).eq(1), "m"), "takes an integer other than 0"],
+  [(s) => must(s.name.replace("", "a").eq("a"), "m"), "cannot replace an empty text"],
+  [(s) => must(f.same(s.tags, s.template), "m"), "same() takes a list, and spec.template is an object"],
+  [(s) => must(f.selects(s.template, s.tags), "m"), "selects() takes a map"],
   [(s) => f.unique(s.name), "unique() takes the items of a list"],
   [(s) => f.warning(f.allOf("d", [f.required(s.nmae)])), "the schema has no field spec.nmae"],
 ])("%s fails at load, and names its rule", (rule, message) => {
@@ -144,7 +154,7 @@ test("a command prints a notice, and goes on", async () => {
   expect(await fieldgate(["rules", `--validators=${module}`])).toMatchObject({
     code: 0,
     stderr: expect.stringMatching(
-      /^note: the validator of A.a.b: immutable\(spec\) .* \(in the rule "fixed"\)\n$/,
+      /^warning: \S+: the validator of A.a.b: immutable\(spec\) .* \(in the rule "fixed"\)\n$/,
     ),
   });
 });

@@ -242,3 +242,34 @@ test("in() takes more constants than a call takes arguments", () => {
     ["spec.name NotSupported"],
   ]);
 });
+
+describe("frozen with exceptions", () => {
+  const pods = f.z.array(f.z.object({ image: f.z.string() }));
+  const validator = define({ size: f.z.int(), inner: f.z.object({ free: f.z.int() }), pods }, ({ spec }) => ({
+    own: f.frozen(spec, { except: [spec.size, spec.inner.free, f.each(spec.pods).image] }),
+  }));
+  const stored = { size: 1, pods: [{ image: "a", name: "a" }], later: 1 };
+  const errorsAfter = (change) =>
+    f
+      .judge(validator, { object: thing({ ...stored, ...change }), old: thing(stored) })
+      .errors.map(({ message }) => message);
+
+  test.each([[{ size: undefined }], [{ inner: { free: 1 } }], [{ pods: [{ image: "b", name: "a" }] }]])(
+    "allows %j",
+    (change) => {
+      expect(errorsAfter(change)).toEqual([]);
+    },
+  );
+
+  test.each([
+    [{ later: 2 }, "spec.later"],
+    [{ newer: 1 }, "spec.newer"],
+    [{ inner: { other: 1 } }, "spec.inner.other"],
+    [{ pods: [{ image: "a" }] }, "spec.pods[0].name"],
+    [{ pods: [] }, "spec.pods"],
+  ])("refuses %j", (change, path) => {
+    expect(errorsAfter(change)).toEqual([
+      `Forbidden: cannot be changed, except in spec.size, spec.inner.free, spec.pods[*].image; put back ${path}`,
+    ]);
+  });
+});
