@@ -8,6 +8,8 @@ const ENTRIES = [
   "cli/main",
   "cli/judging-process",
   "cli/habit-thread",
+  "packs/workloads",
+  "packs/pod-security/index",
   "packs/pod-security/baseline",
   "packs/pod-security/restricted",
   "packs/cloudstack",

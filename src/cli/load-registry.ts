@@ -2,8 +2,7 @@ import { InputError } from "../base/text/input-error.js";
 import { listed } from "../base/text/words.js";
 import { Registry } from "../engine/registry/registry.js";
 import { builtIn } from "../packs/built-in/index.js";
-import type { Exception } from "../rules/validator/exception.js";
-import type { Validator } from "../rules/validator/validator.js";
+import type { Definition } from "../rules/validator/definition.js";
 import { examineModule, type LoadWarning } from "./modules/examine.js";
 import { loadModule, locateModule, type RuleModule } from "./modules/load.js";
 import { tell } from "./terminal.js";
@@ -29,7 +28,7 @@ export async function ruleSetOf({ validators, builtIn, mode }: RegistryFlags): P
 export async function registryOf(rules: RuleSet, load: typeof loadModule = loadModule): Promise<Registry> {
   if (!rules.builtIn && rules.modules.length === 0)
     throw new InputError("--no-built-in leaves no rules: give --validators too");
-  const own: (Validator | Exception)[] = [];
+  const own: Definition[] = [];
   for (const module of rules.modules) own.push(...(await load(module)));
   return new Registry([...(rules.builtIn ? Object.values(builtIn) : []), ...own], rules.mode);
 }

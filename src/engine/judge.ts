@@ -7,7 +7,7 @@ import { ALL_CONNECTIONS } from "../k8s/scope/kubernetes-kinds.js";
 import type { User } from "../rules/checks/rule.js";
 import { Budget } from "../rules/js/budget.js";
 import { refuseUnknownOptions } from "../rules/language/arguments.js";
-import type { Exception } from "../rules/validator/exception.js";
+import type { Definition } from "../rules/validator/definition.js";
 import type { Validator } from "../rules/validator/validator.js";
 import { evaluate } from "./evaluate.js";
 import { type Finding, findingMessage } from "./finding.js";
@@ -58,10 +58,14 @@ function violationOf(finding: Finding): Violation {
   return { rule, field: `${error.path}`, reason: error.reason, message: findingMessage(finding) };
 }
 
-function kindToJudge({ kinds }: Registry, object: object): Kind {
-  const { kind: name } = identityOf(object);
-  const found = name === "" && kinds.length === 1 ? kinds[0] : kinds.find(({ kind }) => kind === name);
-  if (found !== undefined) return found;
+function kindToJudge(registry: Registry, object: object): Kind {
+  const [{ kinds, everyKind }, identity] = [registry, identityOf(object)];
+  const { kind: name } = identity;
+  const ofName = name === "" && kinds.length === 1 ? kinds : kinds.filter(({ kind }) => kind === name);
+  const own =
+    ofName.find(({ group }) => group === identity.group) ?? (everyKind && name ? undefined : ofName[0]);
+  if (own !== undefined) return registry.withEveryKind(own);
+  if (everyKind) return registry.find(identity) ?? { ...everyKind, validators: [] };
   const known = listed(
     kinds.map(({ kind }) => kind),
     "and",
@@ -103,7 +107,10 @@ function cachesOf(registry: Registry, objects: readonly object[]): FixedCaches {
 }
 
 /** For tests: judges a write as the webhook would, by one validator or by several with their exceptions. What a rule throws is thrown on. */
-export function judge(validators: Validator | readonly (Validator | Exception)[], given: TestWrite): Verdict {
+export function judge(
+  validators: Validator | readonly (Definition | readonly Definition[])[],
+  given: TestWrite,
+): Verdict {
   refuseUnknownOptions(given, "judge()", [
     "object",
     "old",
@@ -114,7 +121,7 @@ export function judge(validators: Validator | readonly (Validator | Exception)[]
     "container",
   ]);
   const { object, old, user, objects, request } = given;
-  const registry = new Registry([validators].flat());
+  const registry = new Registry([validators].flat(2));
   const kind = kindToJudge(registry, object);
   const version =
     kind.versions.find((one) => one === identityOf(object).version) ?? (kind.versions[0] as string);
@@ -133,7 +140,8 @@ export function judge(validators: Validator | readonly (Validator | Exception)[]
     user,
     writtenAs: identity.version === "" ? undefined : identity,
     ...routeOf(given),
-    ...(caches && { caches, namespace }),
+    ...(caches && { caches }),
+    ...((caches || registry.everyKind) && kind.scope !== "Cluster" && { namespace }),
   });
   evaluate(write, Budget.unlimited(), (finding) => findings.push(finding));
   const failure = findings.find(({ outcome }) => outcome === "error");

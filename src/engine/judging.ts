@@ -59,7 +59,7 @@ function judgingOf(
     lookups,
     // The old object's lookups are kept apart and never confirmed, because they cannot cause a denial.
     old: old && new Frame(seen(old), { user, request, budget, lookups: newLookups() }),
-    entersScope: entersScope(scope, write),
+    entersScope: entersScope(scope, write) || (old && view?.holdsPod(old)) === false,
   });
   function inObject(error: FieldError): FieldError {
     if (view) return { ...error, path: view.realPath(error.path, object) };
@@ -72,7 +72,8 @@ function judgingOf(
 export function judgingsOf(write: Write, budget?: Budget): Judging[] {
   const judgings: Judging[] = [];
   for (const enforced of write.kind.validators) {
-    const route = isInScope(enforced.scope, write) ? routeOf(enforced, write) : undefined;
+    const isJudged = isInScope(enforced.scope, write) && enforced.view?.holdsPod(write.object) !== false;
+    const route = isJudged ? routeOf(enforced, write) : undefined;
     if (route !== undefined) judgings.push(judgingOf(enforced, route, write, budget));
   }
   return judgings;

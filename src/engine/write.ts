@@ -1,9 +1,10 @@
 // A request to judge, and whether it is in a validator's scope.
 import { type JsonObject, textAt, valueAt } from "../base/json/values.js";
 import { apiVersionOf, type GroupVersion } from "../k8s/identity.js";
+import { isControlPlane, isMadeByControlPlane, isOwnRight } from "../k8s/scope/every-kind.js";
 import { isCore } from "../k8s/scope/kubernetes-kinds.js";
 import { meets } from "../k8s/scope/label-selector.js";
-import { includesNamespace, type Scope } from "../k8s/scope/scope.js";
+import { includesNamespace, includesVersion, type Scope } from "../k8s/scope/scope.js";
 import type { User } from "../rules/checks/rule.js";
 import type { Caches } from "./lookups/caches.js";
 import type { Kind } from "./registry/registry.js";
@@ -60,7 +61,7 @@ export function entersScope({ objectLabels }: Scope, { old }: Write): boolean {
 
 /** As in Kubernetes, a Namespace is in itself, and any other cluster-scoped object is in every scope of namespaces. */
 function isInNamespaces(scope: Scope, write: Write): boolean {
-  if (scope.names.length + scope.namespaceLabels.length === 0) return true;
+  if (scope.names.length + scope.namespaceLabels.length === 0 && !scope.globs) return true;
   const { kind, object, namespaceLabels } = write;
   const isNamespace = isCore(kind, "Namespace");
   if (kind.scope === "Cluster" && !isNamespace) return true;
@@ -71,12 +72,25 @@ function isInNamespaces(scope: Scope, write: Write): boolean {
   );
 }
 
+/** Whether a validator of every kind passes over a write of a kind that it judges. */
+function isLeftOut({ everyKind }: Scope, write: Write): boolean {
+  if (everyKind === undefined) return false;
+  const { kind, object, user, isStored } = write;
+  const isInNoNamespace =
+    !isCore(kind, "Namespace") && (kind.scope === "Cluster" || namespaceOf(write) === "");
+  const isByControlPlane = user !== undefined && isControlPlane(user);
+  if (!isInNoNamespace) return (isByControlPlane || isStored === true) && isMadeByControlPlane(kind, object);
+  return everyKind === "namespaced" || isByControlPlane || isOwnRight(kind, object);
+}
+
 /** Whether the API server sent the write for another scope than this one. */
 export function isMatchedForOther(
   scope: Scope,
   { kind, matchedScope }: Pick<Write, "kind" | "matchedScope">,
 ): boolean {
   if (matchedScope === undefined || matchedScope === scope.id) return false;
+  // Its own webhook always names a scope, so this is the webhook of one kind.
+  if (scope.everyKind && matchedScope === "") return true;
   // The path names another scope of this kind, or, during an upgrade, one that this server does not know. In the second case
   // we judge, except under a namespaceSelector: nobody has tested that, and allowing is safer than a false denial.
   return scope.namespaceLabels.length > 0 || kind.validators.some((one) => one.scope.id === matchedScope);
@@ -89,7 +103,8 @@ export function isInScope(scope: Scope, write: Write): boolean {
     scope.objectLabels.length === 0 ||
     [object, old].some((one) => one && meets(scope.objectLabels, labelsOf(one)));
   return (
-    scope.versions.includes(version) &&
+    includesVersion(scope, version) &&
+    !isLeftOut(scope, write) &&
     isSelected &&
     !isMatchedForOther(scope, write) &&
     isInNamespaces(scope, write)

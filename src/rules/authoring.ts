@@ -58,4 +58,5 @@ export type { OtherKind } from "./validator/context.js";
 export { defineValidator } from "./validator/define.js";
 export { defineWorkloadValidator, type PodFields } from "./validator/define-workload.js";
 export { type Exception, except } from "./validator/exception.js";
-export type { Validator } from "./validator/validator.js";
+export type { Validator, ValidatorOptions } from "./validator/validator.js";
+export { type WorkloadKind, workloadKind } from "./validator/workload-kind.js";

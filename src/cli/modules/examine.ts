@@ -2,8 +2,8 @@
 import { readFileSync } from "node:fs";
 import { InputError } from "../../base/text/input-error.js";
 import { messageOf } from "../../base/text/printing.js";
-import type { Exception } from "../../rules/validator/exception.js";
-import { isValidator, type Validator } from "../../rules/validator/validator.js";
+import type { Definition } from "../../rules/validator/definition.js";
+import { isValidator } from "../../rules/validator/validator.js";
 import type { Habit, Habits } from "../habits/find.js";
 import { loadModule, type RuleModule } from "./load.js";
 import { UnfinishedLoad } from "./patience.js";
@@ -31,7 +31,7 @@ const textOf = (habits: readonly Habit[]): string =>
 export async function examineModule(
   module: RuleModule,
   warn: (warning: LoadWarning) => void,
-): Promise<(Validator | Exception)[]> {
+): Promise<Definition[]> {
   const subject = module.specifier;
   const loaded = await loadModule(module).catch(async (error: unknown) => {
     // A habit is often the cause, and has a line.

@@ -2,8 +2,8 @@ import { createRequire } from "node:module";
 import { isObject } from "../../base/json/values.js";
 import { InputError } from "../../base/text/input-error.js";
 import { messageOf } from "../../base/text/printing.js";
-import { type Exception, isException } from "../../rules/validator/exception.js";
-import { isValidator, type Validator } from "../../rules/validator/validator.js";
+import { type Definition, isDefinition } from "../../rules/validator/definition.js";
+import { isValidator } from "../../rules/validator/validator.js";
 import { importInTime } from "./patience.js";
 import { BUNDLE_EXPORT, isFile, isPack, isTypeScript, OWN_REQUIRE, urlOf } from "./specifiers.js";
 
@@ -40,26 +40,21 @@ export function locateModule(specifier: string, onFile?: (file: string) => void)
   });
 }
 
-function rulesIn(exports: Exports): (Validator | Exception)[] {
+function rulesIn(exports: Exports): Definition[] {
   // A CommonJS module's exports arrive as members of `default`.
   const nested = isObject(exports.default) ? Object.values(exports.default) : [];
   const values = [...Object.values(exports), ...nested].flat();
-  const [validators, exceptions] = [values.filter(isValidator), values.filter(isException)];
-  if (validators.length + exceptions.length === 0)
+  const definitions = values.filter(isDefinition);
+  if (definitions.length === 0)
     throw new Error("the module exports no validator; export what defineValidator() or except() returns");
-  if (validators.some(({ object }) => object === undefined))
+  if (definitions.filter(isValidator).some(({ object }) => object === undefined))
     throw new Error(
       "the module imports an older fieldgate than this command; install the same release for both",
     );
-  return [...validators, ...exceptions];
+  return definitions;
 }
 
-export function loadModule({
-  specifier,
-  url,
-  isCompiled,
-  isKnownToLoad,
-}: RuleModule): Promise<(Validator | Exception)[]> {
+export function loadModule({ specifier, url, isCompiled, isKnownToLoad }: RuleModule): Promise<Definition[]> {
   Object.assign(globalThis, { [OWN_REQUIRE]: createRequire(import.meta.url) });
   // Source maps make a stack trace name the lines of the original files.
   if (isCompiled) process.setSourceMapsEnabled(true);

@@ -14,11 +14,13 @@ export const BUNDLE_EXPORT = "fieldgateModules";
 export const OWN_REQUIRE: unique symbol = Symbol.for("fieldgate.require");
 
 const PACKS: readonly string[] = [
+  "pod-security",
   "pod-security/baseline",
   "pod-security/restricted",
   "cloudstack",
   "kamaji",
   "net-operator",
+  "workloads",
 ].map((name) => `fieldgate/${name}`);
 
 export const isOwnModule = (specifier: string): boolean => /^fieldgate(\/|$)/.test(specifier);

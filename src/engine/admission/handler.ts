@@ -4,8 +4,8 @@ import { InputError } from "../../base/text/input-error.js";
 import type { DenyCode } from "../../k8s/field/status.js";
 import { Budget, DEFAULT_BUDGET_MS } from "../../rules/js/budget.js";
 import { refuseUnknownOptions } from "../../rules/language/arguments.js";
-import { type Exception, isException } from "../../rules/validator/exception.js";
-import { isValidator, type Validator } from "../../rules/validator/validator.js";
+import { type Definition, isDefinition } from "../../rules/validator/definition.js";
+import type { Validator } from "../../rules/validator/validator.js";
 import { Registry } from "../registry/registry.js";
 import { type Decision, decide } from "./decide.js";
 import { type AdmissionResponse, parseReview, type Review } from "./review.js";
@@ -28,13 +28,13 @@ export interface ReviewAnswer extends Omit<Review, "request"> {
  * Its `path` is the request's, which tells validators of one kind apart where they differ in scope.
  */
 export function admissionHandler(
-  validators: Validator | readonly (Validator | Exception)[],
+  validators: Validator | readonly (Definition | readonly Definition[])[],
   options: HandlerOptions = {},
 ): (review: unknown, path?: string) => ReviewAnswer {
   refuseUnknownOptions(options, "admissionHandler()", ["mode", "denyCode", "onRuleError"]);
   const { mode = [], denyCode = 422, onRuleError } = options;
-  const loaded = [validators].flat();
-  if (loaded.length === 0 || !loaded.every((one) => isValidator(one) || isException(one)))
+  const loaded = [validators].flat(2);
+  if (loaded.length === 0 || !loaded.every(isDefinition))
     throw new InputError("admissionHandler takes a validator, or a list of validators and exceptions");
   if (denyCode !== 403 && denyCode !== 422) throw new InputError("denyCode must be 422 or 403");
   const registry = new Registry(loaded, [mode].flat());

@@ -16,7 +16,7 @@ export function requestedKind(
   registry: Registry,
 ): Requested | undefined {
   const parent = subResource ? resource : undefined;
-  const kind = parent ? registry.findResource(parent) : registry.find(type);
+  const kind = (parent && registry.findResource(parent)) ?? registry.find(type);
   return kind && { kind, version: (parent ?? type).version };
 }
 

@@ -1,8 +1,12 @@
+import { isEveryKind } from "../../k8s/scope/every-kind.js";
 import type { KindName } from "../../k8s/scope/kubernetes-kinds.js";
 
 /** The path that kubebuilder gives a kind's webhook. With `scopeId`, it tells the server which validators were matched. */
 export function webhookPath({ group, versions, kind }: KindName, scopeId: string | undefined): string {
-  const path = `/validate-${group.replaceAll(".", "-")}-${versions.at(-1)}-${kind.toLowerCase()}`;
+  const name = isEveryKind({ kind })
+    ? "every-kind"
+    : `${group.replaceAll(".", "-")}-${versions.at(-1)}-${kind.toLowerCase()}`;
+  const path = `/validate-${name}`;
   return scopeId === undefined ? path : `${path}/scope-${scopeId}`;
 }
 

@@ -13,7 +13,8 @@ import { OBJECT_SLOT, propertyOf } from "../../rules/tree/fields.js";
 import type { Lookup } from "../../rules/tree/lookup.js";
 import { type Exception, hasLabels, outside, withExceptions } from "../../rules/validator/exception.js";
 import type { Validator } from "../../rules/validator/validator.js";
-import { CONTAINER_LISTS, POD, podViewOf, type View } from "../../rules/workloads/view.js";
+import { POD, type Workload } from "../../rules/workloads/kinds.js";
+import { CONTAINER_LISTS, podView, type View } from "../../rules/workloads/view.js";
 import { type BoundLookup, bindLookup } from "../lookups/bound-lookup.js";
 import { type Mode, type Modes, strongest } from "./modes.js";
 import { type Route, type Routing, routingOf } from "./routes.js";
@@ -83,7 +84,7 @@ function podTest(
 ): EnforcedRule["deniesPods"] {
   if (modes.ofRule(POD, id, validator.rules.get(id) as Rule) !== "deny") return undefined;
   const selector = requirementsOf(validator.objectSelector);
-  const applies = toJs(outside(exceptionsFrom(POD, id), validator.object, false));
+  const applies = toJs(outside(exceptionsFrom(POD, id), validator.object, POD));
   return (frame) =>
     meets(selector, valueAt(frame.values[OBJECT_SLOT], ["metadata", "labels"])) && applies(frame) === true;
 }
@@ -107,7 +108,7 @@ export function enforce(validator: Validator, kind: KindName, settings: Settings
       throw new Error(
         `the exception from ${id}: an eviction or a connection has no labels, so name a namespace alone`,
       );
-    const excepted = withExceptions(declared, exceptions, validator.object, isCore(kind, "Namespace"));
+    const excepted = withExceptions(declared, exceptions, validator.object, kind);
     const rule = makesPods ? onEveryWrite(excepted) : excepted;
     const callsUserCode =
       mode !== "off" && !validator.isBuiltIn && rule.checks.some(({ isFunction }) => isFunction);
@@ -140,7 +141,7 @@ export function enforce(validator: Validator, kind: KindName, settings: Settings
     scope,
     failurePolicy:
       mode === "deny" ? (validator.failurePolicy ?? inherited.failurePolicy ?? "Fail") : "Ignore",
-    view: validator.isWorkload ? podViewOf(kind.kind) : undefined,
+    view: validator.isWorkload ? podView(kind as Workload) : undefined,
     rules,
     ...routingOf(mode === "off" ? [] : counted, { validator, kind, scope }),
     lookups: bindLookups(rules, kind, scope),

@@ -2,13 +2,14 @@ import { InputError } from "../../base/text/input-error.js";
 import { quote } from "../../base/text/printing.js";
 import { qualifiedKind } from "../../k8s/field/status.js";
 import type { GroupVersionKind } from "../../k8s/identity.js";
+import { isEveryKind, isKindLeftOut } from "../../k8s/scope/every-kind.js";
 import { isCore, type KindName, type KindScope, knownScope } from "../../k8s/scope/kubernetes-kinds.js";
-import { includesNamespace, scopeOf } from "../../k8s/scope/scope.js";
-import { idOf } from "../../rules/passes/identity.js";
+import { includesNamespace, includesVersion } from "../../k8s/scope/scope.js";
+import type { Definition } from "../../rules/validator/definition.js";
 import { type Exception, isException } from "../../rules/validator/exception.js";
-import { isValidator, kindsOf, type Validator } from "../../rules/validator/validator.js";
 import type { BoundLookup } from "../lookups/bound-lookup.js";
 import { type EnforcedValidator, enforce } from "./enforced.js";
+import { type Member, membersOf } from "./members.js";
 import { isNamed, type Mode, Modes, strongest } from "./modes.js";
 
 /** All the validators of one kind, under the modes in force. */
@@ -22,11 +23,6 @@ export interface Kind extends KindName {
   readonly runsUserCode: boolean;
 }
 
-interface Member {
-  readonly validator: Validator;
-  readonly kind: KindName;
-}
-
 function agreed<T>(members: readonly Member[], what: string, pick: (kind: KindName) => T): T {
   const [value, other] = new Set(members.map(({ kind }) => pick(kind)).filter((one) => one !== undefined));
   if (other !== undefined) {
@@ -36,14 +32,31 @@ function agreed<T>(members: readonly Member[], what: string, pick: (kind: KindNa
   return value as T;
 }
 
-function refuseDuplicateIds(members: readonly Member[]): void {
-  const seen = new Set<string>();
-  for (const { validator, kind } of members) {
-    for (const id of validator.rules.keys()) {
-      if (seen.has(id)) throw new InputError(`${qualifiedKind(kind)} has two rules with the id "${id}"`);
-      seen.add(id);
-    }
-  }
+function refuseDuplicateIds(kind: Kind): void {
+  const ids = kind.validators.flatMap(({ rules }) => rules.map(({ id }) => id));
+  const twice = ids.find((id, at) => ids.indexOf(id) !== at);
+  if (twice)
+    throw new InputError(
+      `${isEveryKind(kind) ? "every kind" : qualifiedKind(kind)} has two rules with the id "${twice}"`,
+    );
+}
+
+function kindOf(
+  { group, kind, resource, scope, versions }: KindName,
+  validators: readonly EnforcedValidator[],
+): Kind {
+  return {
+    group,
+    kind,
+    resource,
+    scope,
+    versions,
+    mode: strongest(validators.map(({ mode }) => mode)),
+    failurePolicy: validators.some(({ failurePolicy }) => failurePolicy === "Fail") ? "Fail" : "Ignore",
+    validators,
+    lookups: validators.flatMap(({ lookups }) => [...lookups.values()]),
+    runsUserCode: validators.some(({ rules }) => rules.some(({ userCode }) => userCode)),
+  };
 }
 
 function isFrom({ rule }: Exception, kind: KindName, id: string): boolean {
@@ -52,7 +65,6 @@ function isFrom({ rule }: Exception, kind: KindName, id: string): boolean {
 }
 
 function combine(members: readonly Member[], modes: Modes, exceptions: readonly Exception[]): Kind {
-  refuseDuplicateIds(members);
   const first = (members[0] as Member).kind;
   const builtIn = members.find(({ validator }) => validator.isBuiltIn)?.validator;
   const validators = members.map(({ validator, kind }) =>
@@ -63,51 +75,19 @@ function combine(members: readonly Member[], modes: Modes, exceptions: readonly 
     }),
   );
   const scope: KindScope | undefined = agreed(members, "scope", (kind) => kind.scope) ?? knownScope(first);
-  return {
-    group: first.group,
-    kind: first.kind,
-    resource: agreed(members, "resource", ({ resource }) => resource),
-    scope,
-    versions: [...new Set(members.flatMap(({ kind }) => kind.versions))],
-    mode: strongest(validators.map(({ mode }) => mode)),
-    failurePolicy: validators.some(({ failurePolicy }) => failurePolicy === "Fail") ? "Fail" : "Ignore",
-    validators,
-    lookups: validators.flatMap(({ lookups }) => [...lookups.values()]),
-    runsUserCode: validators.some(({ rules }) => rules.some(({ userCode }) => userCode)),
-  };
-}
-
-/** Equal for two copies of one named or built-in validator. Any other validator equals only itself. */
-function contentOf(validator: Validator): unknown {
-  const { name, isBuiltIn, rules } = validator;
-  if (isBuiltIn) return `${qualifiedKind(validator)} ${[...rules.keys()]}`;
-  if (name === undefined) return validator;
-  return JSON.stringify([
-    name,
-    kindsOf(validator).map((kind) => [qualifiedKind(kind), scopeOf(kind, validator).id]),
-    [...rules].map(([id, { checks }]) => [id, checks.map(({ expressions }) => expressions.map(idOf))]),
-  ]);
-}
-
-/** A pack or a built-in validator may arrive twice, also from two copies of the package. */
-function distinct(validators: readonly Validator[]): Validator[] {
-  const contents = validators.map(contentOf);
-  const kept = validators.filter((_, at) => contents.indexOf(contents[at]) === at);
-  const twice = kept.find(
-    (one) => one.name !== undefined && kept.some((other) => other !== one && other.name === one.name),
-  );
-  if (twice) throw new InputError(`two validators have the name ${twice.name}`);
-  return kept;
+  const resource = agreed(members, "resource", (kind) => kind.resource);
+  const versions = [...new Set(members.flatMap(({ kind }) => kind.versions))];
+  return kindOf({ ...first, resource, scope, versions }, validators);
 }
 
 /** The one list of kinds and rules, which every command reads. */
 export class Registry {
   readonly kinds: readonly Kind[];
+  /** Among `kinds`, the one that stands for every kind. */
+  readonly everyKind: Kind | undefined;
 
-  constructor(loaded: readonly (Validator | Exception)[], modeSettings: readonly string[] = []) {
-    const members = distinct(loaded.filter(isValidator)).flatMap((validator) =>
-      kindsOf(validator).map((kind) => ({ validator, kind })),
-    );
+  constructor(loaded: readonly Definition[], modeSettings: readonly string[] = []) {
+    const members = membersOf(loaded);
     const exceptions = [...new Set(loaded.filter(isException))];
     const idle = exceptions.find(
       (one) =>
@@ -128,12 +108,25 @@ export class Registry {
         exceptions,
       ),
     );
+    this.everyKind = this.kinds.find(isEveryKind);
+    for (const kind of this.kinds) refuseDuplicateIds(this.withEveryKind(kind));
+  }
+
+  /** The kind, with the validators of every kind among its own. */
+  withEveryKind(own: Kind): Kind {
+    const every = this.everyKind;
+    return every === undefined || every === own || isKindLeftOut(own)
+      ? own
+      : kindOf(own, [...own.validators, ...every.validators]);
   }
 
   find({ group, version, kind }: GroupVersionKind): Kind | undefined {
-    return this.kinds.find(
+    const own = this.kinds.find(
       (one) => one.kind === kind && one.group === group && one.versions.includes(version),
     );
+    if (own || this.everyKind === undefined) return own && this.withEveryKind(own);
+    const name = { group, versions: [version], kind, resource: "", scope: knownScope({ group, kind }) };
+    return isKindLeftOut(name) ? undefined : kindOf(name, this.everyKind.validators);
   }
 
   /** For a subresource, whose request may be of another kind, such as a Scale. */
@@ -142,9 +135,10 @@ export class Registry {
     version,
     resource,
   }: Omit<GroupVersionKind, "kind"> & { readonly resource: string }): Kind | undefined {
-    return this.kinds.find(
+    const own = this.kinds.find(
       (one) => one.resource === resource && one.group === group && one.versions.includes(version),
     );
+    return own && this.withEveryKind(own);
   }
 
   get lookups(): BoundLookup[] {
@@ -164,5 +158,10 @@ export class Registry {
 }
 
 export function validatorsFor(kind: Kind, version: string): EnforcedValidator[] {
-  return kind.validators.filter(({ scope }) => scope.versions.includes(version));
+  return kind.validators.filter(({ scope }) => includesVersion(scope, version));
+}
+
+/** Whether only validators of every kind judge it. Any client can make up such kinds, so they share one name in metrics and queues. */
+export function isUnnamed({ validators }: Kind): boolean {
+  return validators.every(({ scope }) => scope.everyKind !== undefined);
 }

@@ -3,6 +3,7 @@
 import { distinctBy } from "../../base/distinct.js";
 import { listed } from "../../base/text/words.js";
 import { jsonPathOf } from "../../k8s/field/path.js";
+import { isEveryKind } from "../../k8s/scope/every-kind.js";
 import {
   connectionsOf,
   hasScale,
@@ -70,10 +71,12 @@ const RESOURCES: readonly Steps[] = ["containers", "initContainers"].flatMap((li
 /** The subresources that take the whole object, each with what it can change. */
 function changeableBy(kind: KindName): Record<string, readonly Steps[]> {
   // A write to `status` can also change the metadata of Kubernetes' own kinds, but not that of a custom kind.
-  const metadata = knownScope(kind) === undefined ? [] : METADATA;
+  const metadata = knownScope(kind) === undefined && !isEveryKind(kind) ? [] : METADATA;
   return {
     ...(hasStatus(kind) && { status: [...metadata, ["status"]] }),
-    ...(isCore(kind, "Namespace") && { finalize: [...METADATA, ["spec", "finalizers"]] }),
+    ...((isCore(kind, "Namespace") || isEveryKind(kind)) && {
+      finalize: [...METADATA, ["spec", "finalizers"]],
+    }),
     ...(kind.group === "certificates.k8s.io" && { approval: [...metadata, ["status"]] }),
     ...(isCore(kind, "Pod") && {
       ephemeralcontainers: [["spec", "ephemeralContainers"]],

@@ -55,10 +55,11 @@ function attempt(step: () => void): string | undefined {
 }
 
 function obstacleTo(
-  { scope }: EnforcedValidator,
+  { scope, view }: EnforcedValidator,
   { mode, rule, exceptions }: EnforcedRule,
 ): string | undefined {
   if (mode !== "deny") return mode === "warn" ? "a CRD cannot warn" : "it is off";
+  if (view) return "rules about a Pod are not written into a CRD";
   if (rule.occasion) return "a CRD judges only creates and updates";
   return isUnlimited(scope) && exceptions.length === 0 ? undefined : "a CRD cannot exempt any write";
 }

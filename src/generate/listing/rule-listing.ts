@@ -29,7 +29,10 @@ export interface ListedRule {
   readonly notJudgedOn: readonly string[];
 }
 
-function surfacesOf({ rule, mode, exceptions }: EnforcedRule, { scope, kind }: EnforcedValidator): Surface[] {
+function surfacesOf(
+  { rule, mode, exceptions }: EnforcedRule,
+  { scope, kind, view }: EnforcedValidator,
+): Surface[] {
   const surfaces: Record<Surface, boolean> = {
     webhook: true,
     check: !rule.occasion && rule.checks.some(({ needsUser }) => !needsUser),
@@ -39,6 +42,7 @@ function surfacesOf({ rule, mode, exceptions }: EnforcedRule, { scope, kind }: E
       mode === "deny" &&
       !rule.occasion &&
       knownScope(kind) === undefined &&
+      view === undefined &&
       isUnlimited(scope) &&
       exceptions.length === 0 &&
       rule.checks.some((check) => whyNeverInCrd(check) === undefined),

@@ -1,10 +1,12 @@
 // What a policy's rules read of a request. It is the CEL form of the frame that engine/judging.ts makes.
-import { and, choose, concat, equal, NULL, not } from "../../base/cel/logic.js";
+import { and, choose, concat, equal, NULL, not, TRUE } from "../../base/cel/logic.js";
+import { celAt, celObject } from "../../base/cel/objects.js";
 import { binary, type Cel, call, global, index, list, literal, method, select } from "../../base/cel/tree.js";
 import type { EnforcedRoute } from "../../engine/registry/enforced.js";
 import type { LabelRequirement } from "../../k8s/scope/label-selector.js";
 import type { Dialect } from "../../rules/cel/context.js";
-import { celAt, celObject, celPodPaths, celPodView } from "../../rules/workloads/view.js";
+import type { View } from "../../rules/workloads/view.js";
+import { CelPodView, type PodPaths } from "./pod-view.js";
 
 export const OLD_OBJECT: Cel = global("oldObject");
 const OBJECT = global("object");
@@ -18,12 +20,14 @@ export interface PolicyInput {
   /** The CEL form of `entersScope`. It may be true on a create as well. */
   readonly entersScope: Cel;
   /** For rules about a Pod. */
-  readonly podPaths: ReturnType<typeof celPodPaths> | undefined;
+  readonly podPaths: PodPaths | undefined;
+  /** The CEL form of `View.holdsPod`. */
+  readonly isJudged: Cel;
 }
 
 /** The route by which a policy's requests come. */
 export interface PolicyRoute extends Pick<EnforcedRoute, "payload" | "scaled"> {
-  readonly isWorkload: boolean;
+  readonly view: View | undefined;
   readonly objectLabels: readonly LabelRequirement[];
 }
 
@@ -70,21 +74,26 @@ function celRequest(isConnection: boolean): Cel {
 }
 
 export function policyInput(
-  { payload, scaled, isWorkload, objectLabels }: PolicyRoute,
+  { payload, scaled, view, objectLabels }: PolicyRoute,
   share: Dialect["share"],
 ): PolicyInput {
+  const pods = view && payload !== "name" ? new CelPodView(view, share) : undefined;
   function seen(object: Cel): Cel {
     if (payload === "name") return share("named", celObject(nameAlone(connectedName())));
     if (scaled) return share("scaled", scaledObject(object, scaled));
-    return isWorkload ? celPodView(object, share) : object;
+    return pods?.of(object) ?? object;
   }
   const object = payload === "stored" ? OLD_OBJECT : OBJECT;
   return {
     object: seen(object),
     old: seen(OLD_OBJECT),
     request: share("asked", celRequest(payload === "name")),
-    isTyped: isWorkload,
-    entersScope: share("enters scope", not(and(...objectLabels.map(metBefore)))),
-    podPaths: isWorkload ? celPodPaths(object, share) : undefined,
+    isTyped: view?.isCustom === false,
+    entersScope: share(
+      "enters scope",
+      not(and(...objectLabels.map(metBefore), pods?.holdsPod(OLD_OBJECT) ?? TRUE)),
+    ),
+    podPaths: pods?.pathsIn(object),
+    isJudged: pods?.holdsPod(object) ?? TRUE,
   };
 }

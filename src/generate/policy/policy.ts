@@ -68,7 +68,8 @@ function familiesOf(kinds: readonly Kind[]): Family[] {
           rule.rule.checks.some(({ needsCreate }) => needsCreate),
           rule.exceptions.length > 0 && isCore(kind, "Namespace"),
         ]);
-        const key = JSON.stringify([stem, scope, enforced.failurePolicy, routes[0]?.scaled, rules]);
+        const way = enforced.view?.isCustom && enforced.view.way;
+        const key = JSON.stringify([stem, scope, way, enforced.failurePolicy, routes[0]?.scaled, rules]);
         const isTaken = [...families.values()].some((family) => family.stem === stem);
         const family = families.get(key) ?? {
           stem: isTaken ? `${stem}-${kind.resource}.${kind.group || "core"}` : stem,
@@ -93,7 +94,7 @@ function policiesOf({ stem, matched }: Family, action: Action, options: PolicyOp
   );
   const programs = programsOf(kind.kind, rules, action, {
     ...route,
-    isWorkload: enforced.view !== undefined,
+    view: enforced.view,
     objectLabels: enforced.scope.objectLabels,
   });
 

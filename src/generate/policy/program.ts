@@ -1,5 +1,5 @@
-import { concat } from "../../base/cel/logic.js";
-import { type Cel, node } from "../../base/cel/tree.js";
+import { choose, concat } from "../../base/cel/logic.js";
+import { type Cel, list, node } from "../../base/cel/tree.js";
 import { oldestKubernetes } from "../../base/cel/version.js";
 import { InputError } from "../../base/text/input-error.js";
 import { messageOf } from "../../base/text/printing.js";
@@ -57,7 +57,7 @@ function compile(
   const declared = perRule.map((definition, at) =>
     names.declare(`rule_${rules[at]?.id.replaceAll("-", "_")}`, definition),
   );
-  const violations = node("variable", "violations", [concat(declared)]);
+  const violations = node("variable", "violations", [choose(input.isJudged, concat(declared), list())]);
   const [all, sizes, listed] = [violations.text, "variables.violationSizes", "variables.listedViolations"];
   const fits = `${sizes}.transformList(j, length, j <= i, length).sum() <= ${MESSAGE_BYTES[action]}`;
   const more = `size(${listed}) < size(${all})\n  ? "; and " + string(size(${all}) - size(${listed})) + " more"\n  : ""`;

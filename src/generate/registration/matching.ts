@@ -1,12 +1,14 @@
 import { equal, not, or } from "../../base/cel/logic.js";
+import { celAt } from "../../base/cel/objects.js";
 import { celString } from "../../base/cel/syntax.js";
 import { type Cel, global, literal, select } from "../../base/cel/tree.js";
 import { MATCH_CONDITIONS } from "../../engine/admission/match-conditions.js";
 import type { EnforcedRoute, EnforcedValidator } from "../../engine/registry/enforced.js";
 import type { Kind } from "../../engine/registry/registry.js";
+import { everyKindCondition, globsCondition } from "../../k8s/scope/conditions.js";
+import { isEveryKind } from "../../k8s/scope/every-kind.js";
 import type { LabelRequirement } from "../../k8s/scope/label-selector.js";
 import { NAMESPACE_NAME, type Scope } from "../../k8s/scope/scope.js";
-import { celAt } from "../../rules/workloads/view.js";
 
 /** Writes that the API server lets through unjudged, as for a restore or an emergency. */
 export interface Exemptions {
@@ -25,8 +27,11 @@ export interface Matching {
 export const LABELS = { "app.kubernetes.io/name": "fieldgate" } as const;
 
 /** A webhook's name needs three parts, so the core group, whose name is empty, is written as `core`. */
-export function registeredName({ resource, group }: Kind, suffix = ""): string {
-  return `${resource}${suffix}.${group || "core"}.fieldgate`;
+export function registeredName(kind: Kind, suffix = ""): string {
+  const [resource, group] = isEveryKind(kind)
+    ? ["every-kind", "every-group"]
+    : [kind.resource, kind.group || "core"];
+  return `${resource}${suffix}.${group}.fieldgate`;
 }
 
 const celList = (texts: readonly string[]): string => `[${texts.map(celString).join(", ")}]`;
@@ -103,11 +108,14 @@ function conditionsOf(
   // Validators of one scope have the same condition, unless a built-in one has its own to save the server work.
   // It is used only if all agree.
   const [own = false, ...others] = new Set(matched.map(({ enforced }) => enforced.validator.matchCondition));
+  const { scope } = (matched[0] as Matched).enforced;
   return {
     [MATCH_CONDITIONS.users]:
       users.length > 0 && `!(request.userInfo.?username.orValue("") in ${celList(users)})`,
     [MATCH_CONDITIONS.groups]:
       groups.length > 0 && `!request.userInfo.?groups.orValue([]).exists(group, group in ${celList(groups)})`,
+    [MATCH_CONDITIONS.everyKind]: everyKindCondition(scope),
+    [MATCH_CONDITIONS.globs]: globsCondition(scope),
     [MATCH_CONDITIONS.own]: others.length === 0 && own,
     [MATCH_CONDITIONS.guarded]: guardedCondition(matched),
   };

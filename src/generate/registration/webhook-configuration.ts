@@ -38,9 +38,12 @@ function webhooksOf(kind: Kind, target: WebhookTarget, exemptions: Exemptions): 
   );
   // The server's own namespace is exempt, since otherwise the server could not be repaired while it is down.
   const namespaces = [target.namespace, ...exemptions.namespaces];
-  return scopes.map(({ id, namespaceLabels }, at) => {
+  return scopes.map(({ id, namespaceLabels, everyKind }, at) => {
     const validators = running.filter(({ scope }) => scope.id === id);
-    const namesScope = kind.validators.some(({ scope }) => scope.id !== id) || namespaceLabels.length > 0;
+    const namesScope =
+      kind.validators.some(({ scope }) => scope.id !== id) ||
+      namespaceLabels.length > 0 ||
+      everyKind !== undefined;
     const claims = validators.some(({ lookups }) => [...lookups.values()].some(({ isClaimed }) => isClaimed));
     return {
       name: registeredName(kind, at === 0 ? "" : `-${id}`),

@@ -9,12 +9,18 @@ export interface ServedResource {
   readonly resource: string;
   readonly kind: string;
   readonly scope: KindScope;
+  /** Its objects can be written and listed, unlike reviews and metrics. */
+  readonly isStored: boolean;
 }
 
 /** Why a kind that the cluster has is not found under the name that a rule gives it. */
 export interface Mismatch {
   readonly reason: "misnamed" | "version-not-served";
   readonly text: string;
+}
+
+export async function servedGroups(api: ApiClient): Promise<string[]> {
+  return ["", ...listAt(await api.call("/apis"), ["groups"]).map((group) => textAt(group, ["name"]))];
 }
 
 /** The resources of a group, in every version that is served. Subresources are left out. */
@@ -33,6 +39,7 @@ export async function servedResources(
         resource: textAt(served, ["name"]),
         kind: textAt(served, ["kind"]),
         scope: valueAt(served, ["namespaced"]) ? "Namespaced" : "Cluster",
+        isStored: ["create", "list"].every((verb) => listAt(served, ["verbs"]).includes(verb)),
       }),
     );
   });

@@ -46,7 +46,7 @@ export const MATCHES: CallOperator = {
   name: "matches",
   methodOf: (type) => isAssignable(type, TEXT),
   argumentCount: 1,
-  build: (text, pattern, usedBy) => apply(MATCHES, text, patternOf(pattern, usedBy)),
+  build: matches,
   typeOf: () => BOOLEAN,
   js: (node, coder) =>
     strictJs(node, coder, (text) => `${coder.refer(compiled(bothOf(node)[1]))}.test(${text})`),
@@ -54,3 +54,7 @@ export const MATCHES: CallOperator = {
     strictCel(node, context, { cel: (text, pattern) => method(text, "matches", pattern) }),
   words: (node) => `${wordsOf(firstOf(node))}.matches(/${constantValue(bothOf(node)[1])}/)`,
 };
+
+export function matches(text: Expression, pattern: unknown, usedBy = "matches()"): Expression {
+  return apply(MATCHES, text, patternOf(pattern, usedBy));
+}

@@ -133,6 +133,11 @@ export function present(value: Expression): Expression {
   return apply(PRESENT, value);
 }
 
+/** `a` where the condition holds and `a` is present, and otherwise `b`. */
+export function choice(condition: Expression, a: Expression, b: Expression): Expression {
+  return apply(OR_ELSE, apply(ONLY_IF, a, condition), b);
+}
+
 export function orEmpty(collection: Expression): Expression {
   return apply(OR_EMPTY, collection);
 }

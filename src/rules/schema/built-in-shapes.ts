@@ -91,3 +91,13 @@ export interface Metadata {
     subresource: string;
   }[];
 }
+
+/** The shape of an object of any kind. Other fields have other types in each kind, so a test of their type would deny at random. */
+export function anyObjectShapeOf(schema: z.core.$ZodType): ObjectShape {
+  const { fields } = objectShapeOf(schema);
+  const common = { apiVersion: TEXT, kind: TEXT, metadata: fields.get("metadata") as Shape };
+  const other = [...fields.keys()].find((name) => !Object.hasOwn(common, name));
+  if (other !== undefined)
+    throw new Error(`every kind has only apiVersion, kind and metadata, so its schema cannot have ${other}`);
+  return objectShape(common);
+}

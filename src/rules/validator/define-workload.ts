@@ -2,8 +2,8 @@ import { z } from "zod";
 import type { Field } from "../language/types.js";
 import { requiredKeyList, shapeOf } from "../schema/from-zod.js";
 import type { ObjectShape } from "../schema/shape.js";
+import { WORKLOADS } from "../workloads/kinds.js";
 import { container, podSpec } from "../workloads/pod-schema.js";
-import { WORKLOAD_KINDS } from "../workloads/view.js";
 import { type DeclareRules, declareValidator } from "./define.js";
 import type { Validator, ValidatorOptions } from "./validator.js";
 
@@ -40,7 +40,8 @@ export function defineWorkloadValidator({ rules, ...options }: WorkloadDefinitio
     throw new Error(
       `the validator ${options.name}: it has no option "${foreign}", since it judges the Pod of every kind that holds one`,
     );
-  const validator = declareValidator({ ...options, kinds: WORKLOAD_KINDS }, shapeOfPod, rules);
+  const kinds = WORKLOADS.map(({ wayToPod: _, ...kind }) => kind);
+  const validator = declareValidator({ ...options, kinds }, shapeOfPod, rules);
   const [id] = [...validator.rules].find(([, { checks }]) => checks.some(({ claim }) => claim)) ?? [];
   if (id !== undefined)
     throw new Error(

@@ -1,11 +1,12 @@
 import type { z } from "zod";
 import { messageOf } from "../../base/text/printing.js";
 import { qualifiedKind } from "../../k8s/field/status.js";
+import { isEveryKind } from "../../k8s/scope/every-kind.js";
 import { isCore, type KindName } from "../../k8s/scope/kubernetes-kinds.js";
 import { type Rule, seesNameAlone } from "../checks/rule.js";
 import { wrap } from "../language/wrap.js";
 import { wordsOf } from "../passes/to-words.js";
-import { objectShapeOf } from "../schema/built-in-shapes.js";
+import { anyObjectShapeOf, objectShapeOf } from "../schema/built-in-shapes.js";
 import { NUMBER, type ObjectShape } from "../schema/shape.js";
 import { propertyOf, rootFields } from "../tree/fields.js";
 import type { FieldNode } from "../tree/nodes.js";
@@ -18,7 +19,8 @@ import { noticesOf, verifyRule } from "./verify-rules.js";
 export interface SeveralKinds {
   /** A DNS label, after which its policies are named. */
   readonly name: string;
-  readonly kinds: readonly KindName[];
+  /** With `"*"`, its rules judge the metadata of every kind, also of one that is installed later. */
+  readonly kinds: readonly KindName[] | "*";
 }
 
 export type DeclareRules<Fields> = (fields: Fields, context: RuleContext) => Readonly<Record<string, Rule>>;
@@ -52,7 +54,7 @@ export function declareValidator<Fields>(
     const kinds = verifyOptions(options);
     const roots = rootFields(
       shapeOfRoot(),
-      kinds.some((kind) => isCore(kind, "Secret")),
+      kinds.some((kind) => isCore(kind, "Secret") || isEveryKind(kind)),
     );
     const root = roots.object;
     if (options.scale !== undefined) verifyScale(root, options.scale);
@@ -64,7 +66,16 @@ export function declareValidator<Fields>(
         "an eviction or a connection has no labels for objectSelector: give its rule a validator of its own",
       );
     const notices = noticesOf(rules, root).map((notice) => `${title}: ${notice}`);
-    return { ...(kinds[0] as KindName), ...options, object: root, rules, notices, [VALIDATOR]: true };
+    const several = "kinds" in options ? kinds : undefined;
+    return {
+      ...(kinds[0] as KindName),
+      ...options,
+      kinds: several,
+      object: root,
+      rules,
+      notices,
+      [VALIDATOR]: true,
+    };
   } catch (cause) {
     throw new Error(`${title}: ${messageOf(cause)}`, { cause });
   }
@@ -76,5 +87,6 @@ export function defineValidator<Schema extends z.ZodObject>({
   rules,
   ...options
 }: ValidatorDefinition<Schema>): Validator {
-  return declareValidator(options, () => objectShapeOf(schema), rules);
+  const isForEveryKind = "kinds" in options && options.kinds === "*";
+  return declareValidator(options, () => (isForEveryKind ? anyObjectShapeOf : objectShapeOf)(schema), rules);
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { isDnsLabel, isDnsSubdomain } from "../../base/formats/dns-name.js";
+import { EVERY_KIND } from "../../k8s/scope/every-kind.js";
 import {
   isCore,
   type KindName,
@@ -8,11 +9,19 @@ import {
   whyNeverSent,
 } from "../../k8s/scope/kubernetes-kinds.js";
 import { contradictoryKey, labelSelectorSchema } from "../../k8s/scope/label-selector.js";
+import { matchesSome } from "../../k8s/scope/namespace-glob.js";
 import { NAMESPACE_NAME, type ScopeOptions, scopeOf } from "../../k8s/scope/scope.js";
 
-export const dnsLabel: z.ZodType<string> = z.string().refine(isDnsLabel, "must be a lowercase DNS label");
+const dnsLabel = z.string().refine(isDnsLabel, "must be a lowercase DNS label");
 
-const KIND: z.ZodRawShape = {
+export const namespaceGlob: z.ZodType<string> = z
+  .string()
+  .refine(
+    (name) => isDnsLabel(name.replaceAll("*", "a")),
+    "must be a lowercase DNS label, in which * stands for any characters",
+  );
+
+export const KIND: z.ZodRawShape = {
   group: z.string().refine((group) => group === "" || isDnsSubdomain(group), 'must be a DNS name, or ""'),
   versions: z.array(dnsLabel).min(1),
   kind: z.string().regex(/^[A-Za-z][A-Za-z0-9-]*$/),
@@ -22,8 +31,8 @@ const KIND: z.ZodRawShape = {
 
 const COMMON: z.ZodRawShape = {
   failurePolicy: z.enum(["Fail", "Ignore"]).optional(),
-  namespaces: z.array(dnsLabel).min(1).optional(),
-  exemptNamespaces: z.array(dnsLabel).optional(),
+  namespaces: z.array(namespaceGlob).min(1).optional(),
+  exemptNamespaces: z.array(namespaceGlob).optional(),
   namespaceSelector: labelSelectorSchema.optional(),
   objectSelector: labelSelectorSchema.optional(),
   matchCondition: z.string().min(1).optional(),
@@ -38,6 +47,11 @@ const SEVERAL_KINDS = z.strictObject({
   name: dnsLabel,
   kinds: z.array(z.strictObject(KIND)).min(1),
   ...COMMON,
+});
+
+const ALL_KINDS = SEVERAL_KINDS.extend({
+  kinds: z.literal("*", 'must be a list of kinds, or "*"'),
+  scale: z.undefined("is for a validator that names its kind").optional(),
 });
 
 export function verifyAgainst(schema: z.ZodType, options: unknown): void {
@@ -63,17 +77,26 @@ function whyNeverRuns(kind: KindName, options: ScopeOptions): string | undefined
   if (hasNoNamespace && (options.namespaces ?? options.namespaceSelector))
     return `a ${kind.kind} is in no namespace`;
   const ofNamespace = contradictoryKey([...names, ...namespaceLabels]);
-  if (ofNamespace === NAMESPACE_NAME) return "all of its namespaces are exempt";
+  const exempt = options.exemptNamespaces ?? [];
+  if (
+    ofNamespace === NAMESPACE_NAME ||
+    (options.namespaces ?? ["*"]).every((name) => matchesSome(exempt, name))
+  )
+    return "all of its namespaces are exempt";
   const key = ofNamespace ?? contradictoryKey(objectLabels);
   return key === undefined ? whyNeverSent(kind) : `no value of the label ${key} meets its selector`;
 }
 
 /** Gives the kinds that the options name. */
 export function verifyOptions(
-  options: ScopeOptions & (KindName | { readonly kinds: readonly KindName[] }),
+  options: ScopeOptions & (KindName | { readonly kinds: readonly KindName[] | "*" }),
 ): readonly KindName[] {
-  verifyAgainst("kinds" in options ? SEVERAL_KINDS : ONE_KIND, options);
-  const kinds = "kinds" in options ? options.kinds : [options];
+  const given = "kinds" in options ? options.kinds : [options];
+  verifyAgainst(
+    typeof given === "string" ? ALL_KINDS : "kinds" in options ? SEVERAL_KINDS : ONE_KIND,
+    options,
+  );
+  const kinds = given === "*" ? [EVERY_KIND] : given;
   for (const kind of kinds) {
     const why = whyNeverRuns(kind, options);
     if (why !== undefined)

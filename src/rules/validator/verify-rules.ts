@@ -1,6 +1,7 @@
 import { isDnsLabel } from "../../base/formats/dns-name.js";
 import { messageOf } from "../../base/text/printing.js";
 import { listed } from "../../base/text/words.js";
+import { isEveryKind } from "../../k8s/scope/every-kind.js";
 import { connectionsOf, isCore, type KindName, scopeOfKind } from "../../k8s/scope/kubernetes-kinds.js";
 import { verifiedRule } from "../blocks/combine.js";
 import type { Check } from "../checks/check.js";
@@ -45,7 +46,9 @@ function verifyOccasion({ occasion }: Rule, kinds: readonly KindName[]): void {
 
 function verifyLookups({ checks }: Rule, kinds: readonly KindName[]): void {
   const lookups = checks.flatMap((check) => check.lookups).filter(({ isOwnNamespace }) => !isOwnNamespace);
-  for (const own of kinds) {
+  if (kinds.some(isEveryKind) && lookups.some(({ kind }) => kind === undefined))
+    throw new Error("a value is unique within one kind, so its validator must name the kind");
+  for (const own of kinds.filter((kind) => !isEveryKind(kind))) {
     const scope = scopeOfKind(own);
     if (scope === undefined && lookups.some(({ kind, reach }) => kind === undefined || reach !== "all"))
       throw new Error(`to read other objects, state the scope of ${own.kind}: "Namespaced" or "Cluster"`);

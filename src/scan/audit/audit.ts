@@ -1,12 +1,20 @@
 import { messageOf } from "../../base/text/printing.js";
 import type { Caches } from "../../engine/lookups/caches.js";
 import { judgesWrites } from "../../engine/registry/enforced.js";
-import { type Kind, type Registry, validatorsFor } from "../../engine/registry/registry.js";
+import { isUnnamed, type Kind, type Registry, validatorsFor } from "../../engine/registry/registry.js";
 import type { ApiClient } from "../../k8s/cluster/api-client.js";
-import { mismatchOf, type ServedResource, servedResources } from "../../k8s/cluster/discovery.js";
+import {
+  mismatchOf,
+  type ServedResource,
+  servedGroups,
+  servedResources,
+} from "../../k8s/cluster/discovery.js";
 import { pagesOf } from "../../k8s/cluster/listing.js";
-import { identityOf } from "../../k8s/identity.js";
-import { WORKLOAD_KINDS } from "../../rules/workloads/view.js";
+import { qualifiedKind } from "../../k8s/field/status.js";
+import { apiVersionOf, identityOf } from "../../k8s/identity.js";
+import { isEveryKind, isKindLeftOut } from "../../k8s/scope/every-kind.js";
+import { isCore } from "../../k8s/scope/kubernetes-kinds.js";
+import { WORKLOADS } from "../../rules/workloads/kinds.js";
 import { judgeObject } from "../report/judge-object.js";
 import type { Report } from "../report/report.js";
 import { listOtherObjects } from "./other-objects.js";
@@ -26,13 +34,22 @@ interface AuditContext extends AuditOptions {
   readonly report: Report;
   readonly workloads: ReportedWorkloads;
   readonly caches: Caches;
+  /** The kinds that have been listed. */
+  readonly listed: Set<string>;
 }
 
 async function auditVersion(kind: Kind, version: string, context: AuditContext): Promise<void> {
   const { api, namespace, pageSize, onProgress, report, workloads, caches } = context;
   let count = 0;
-  for await (const { items } of pagesOf(api, { ...kind, version, namespace }, pageSize)) {
-    for (const object of items) {
+  context.listed.add(qualifiedKind(kind));
+  const type = { apiVersion: apiVersionOf({ ...kind, version }), kind: kind.kind };
+  for await (const { items } of pagesOf(
+    api,
+    { ...kind, version, namespace, isMetadataOnly: isUnnamed(kind) },
+    pageSize,
+  )) {
+    for (const item of items) {
+      const object = { ...item, ...type };
       const identity = { ...identityOf(object), group: kind.group, version, kind: kind.kind };
       const write = { kind, version, object, caches, isStored: true };
       judgeObject({ identity, write, isNews: workloads.filterFor(kind, object) }, report);
@@ -71,13 +88,31 @@ async function auditKind(kind: Kind, context: AuditContext): Promise<void> {
     else await auditVersion({ ...kind, scope, validators }, version, context);
     waiting = { ...kind, validators: waiting.validators.filter((one) => !validators.includes(one)) };
   }
-  for (const { scope } of waiting.validators)
+  for (const { scope } of waiting.validators.filter((one) => one.scope.everyKind === undefined))
     noteUnserved({ ...kind, versions: scope.versions }, ofGroup, context);
+}
+
+/** For the validators of every kind: the kinds of a group that have not been listed for others, each in its preferred version. */
+async function auditRestOf(group: string, every: Kind, context: AuditContext): Promise<void> {
+  const { api, namespace, listed, report } = context;
+  const isNamespaced =
+    namespace !== undefined || every.validators.every(({ scope }) => scope.everyKind === "namespaced");
+  for (const { version, isStored, ...served } of await servedResources(api, group)) {
+    const kind = { ...every, ...served, group };
+    const isOutside =
+      isNamespaced && kind.scope === "Cluster" && (namespace !== undefined || !isCore(kind, "Namespace"));
+    if (!isStored || isOutside || isKindLeftOut(kind) || listed.has(qualifiedKind(kind))) continue;
+    await auditVersion(kind, version, context).catch(asProblemOf(kind.kind, report));
+  }
+}
+
+function asProblemOf(subject: string, { summary }: Report): (error: unknown) => void {
+  return (error) => void summary.problems.push({ subject, message: messageOf(error) });
 }
 
 function ownersFirst(kinds: readonly Kind[]): Kind[] {
   const rankOf = ({ group, kind }: Kind): number =>
-    WORKLOAD_KINDS.findIndex((one) => one.group === group && one.kind === kind);
+    WORKLOADS.findIndex((one) => one.group === group && one.kind === kind);
   return kinds.toSorted((a, b) => rankOf(a) - rankOf(b));
 }
 
@@ -91,11 +126,22 @@ export async function audit(options: AuditOptions, report: Report): Promise<void
     return;
   }
   const caches = await listOtherObjects(options, report.summary);
-  const context: AuditContext = { ...options, report, caches, workloads: new ReportedWorkloads() };
-  for (const kind of ownersFirst(options.registry.kinds)) {
+  const context: AuditContext = {
+    ...options,
+    report,
+    caches,
+    workloads: new ReportedWorkloads(),
+    listed: new Set(),
+  };
+  const { registry, api } = options;
+  for (const kind of ownersFirst(registry.kinds)) {
     if (kind.mode === "off") skipped.add(`${kind.kind} is off`);
-    await auditKind(kind, context).catch((error: unknown) => {
-      problems.push({ subject: kind.kind, message: messageOf(error) });
-    });
+    if (!isEveryKind(kind))
+      await auditKind(registry.withEveryKind(kind), context).catch(asProblemOf(kind.kind, report));
   }
+  const every = registry.everyKind;
+  if (!every?.validators.some(judgesWrites)) return;
+  const groups = await servedGroups(api).catch(asProblemOf("the cluster's groups", report));
+  for (const group of groups ?? [])
+    await auditRestOf(group, every, context).catch(asProblemOf(group, report));
 }

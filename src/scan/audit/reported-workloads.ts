@@ -2,11 +2,12 @@ import { type JsonObject, listAt, textAt, valueAt } from "../../base/json/values
 import type { Finding } from "../../engine/finding.js";
 import type { Kind } from "../../engine/registry/registry.js";
 import { Path } from "../../k8s/field/path.js";
+import { isOfWorkload, type View } from "../../rules/workloads/view.js";
 
 /** The path from the Pod's template on. Indexes are dropped, because admission may insert containers and volumes. */
-function pathInPod({ segments }: Path): Path {
-  const template = segments.findIndex((one) => one.type === "property" && one.name === "template");
-  return new Path(segments.slice(template + 1).filter(({ type }) => type !== "index"));
+function pathInPod(path: Path, { way }: View): Path {
+  const inPod = path.segments.slice(isOfWorkload(path) ? 0 : way.length);
+  return new Path(inPod.filter(({ type }) => type !== "index"));
 }
 
 /**
@@ -20,7 +21,8 @@ export class ReportedWorkloads {
   /** Returns a function that tells whether a finding in the object has yet to be reported, and records it if so. */
   filterFor({ kind, validators }: Kind, object: JsonObject): (finding: Finding) => boolean {
     const ids = validators.flatMap(({ view, rules }) => (view ? rules.map(({ id }) => id) : []));
-    if (ids.length === 0) return () => true;
+    const view = validators.find((one) => one.view)?.view;
+    if (view === undefined) return () => true;
     const owner = listAt(object, ["metadata", "ownerReferences"]).find(
       (one) => valueAt(one, ["controller"]) === true,
     );
@@ -33,7 +35,7 @@ export class ReportedWorkloads {
 
     return ({ rule, error }) => {
       if (!ids.includes(rule)) return true;
-      const key = JSON.stringify([rule, pathInPod(error.path).id, error.value]);
+      const key = JSON.stringify([rule, pathInPod(error.path, view).id, error.value]);
       if (isPast || (reported.has(key) && !own.has(key))) return false;
       reported.add(key);
       own.add(key);

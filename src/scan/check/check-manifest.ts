@@ -4,9 +4,10 @@ import { counted } from "../../base/text/words.js";
 import { hasRoute, isPlainWrite, requestedKind, writeOf } from "../../engine/admission/request.js";
 import { parseReview } from "../../engine/admission/review.js";
 import type { FixedCaches } from "../../engine/lookups/caches.js";
-import type { Kind, Registry } from "../../engine/registry/registry.js";
+import { isUnnamed, type Kind, type Registry } from "../../engine/registry/registry.js";
 import { apiVersionOf, type GroupVersionKind, identityOf } from "../../k8s/identity.js";
 import { isKubernetesGroup } from "../../k8s/scope/kubernetes-kinds.js";
+import { includesVersion } from "../../k8s/scope/scope.js";
 import { countAsChecked, judgeObject, reportFinding } from "../report/judge-object.js";
 import type { Report } from "../report/report.js";
 import { afterApply, isLive } from "./applied.js";
@@ -27,15 +28,16 @@ export interface CheckContext {
 
 function kindToJudge(registry: Registry, type: GroupVersionKind, { summary }: Report): Kind | undefined {
   const kind = registry.find(type);
-  if (kind === undefined) {
-    summary.withoutValidator++;
+  if (kind === undefined) summary.withoutValidator++;
+  if (kind === undefined || isUnnamed(kind)) {
     // If a known kind has a similar name, apiVersion or kind is probably mistyped.
     // Say so, or the object would pass unnoticed.
     const name = type.kind.trim().toLowerCase();
     const meant = registry.kinds.find((known) => known.kind.toLowerCase() === name)?.kind;
     if (meant === type.kind) summary.skipped.add(`${meant} has no validator for ${apiVersionOf(type)}`);
     else if (meant) summary.skipped.add(`the kind ${quote(type.kind)} has no validator, but ${meant} has`);
-  } else if (kind.mode === "off") {
+  }
+  if (kind?.mode === "off") {
     summary.skipped.add(`${kind.kind} is off`);
     return undefined;
   }
@@ -127,7 +129,7 @@ export function checkManifest(manifest: Manifest, context: CheckContext): void {
   if (crds && !hasCrd && !isKubernetesGroup(kind.group))
     report.summary.skipped.add(`--crds has no CRD of ${kind.kind}`);
   // An API server would convert the object for validators of other versions. That cannot be done offline.
-  for (const { rules } of kind.validators.filter(({ scope }) => !scope.versions.includes(identity.version)))
+  for (const { rules } of kind.validators.filter(({ scope }) => !includesVersion(scope, identity.version)))
     for (const { id } of rules)
       report.summary.skipped.add(
         `${kind.kind}/${id} was not run on ${apiVersionOf(identity)}: it is for another version`,

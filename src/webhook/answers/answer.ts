@@ -5,7 +5,7 @@ import { stackOf } from "../../base/text/printing.js";
 import { type AdmissionSettings, type Decision, decide } from "../../engine/admission/decide.js";
 import { requestedKind } from "../../engine/admission/request.js";
 import { parseReview } from "../../engine/admission/review.js";
-import type { Kind } from "../../engine/registry/registry.js";
+import { isUnnamed, type Kind } from "../../engine/registry/registry.js";
 import { qualifiedKind } from "../../k8s/field/status.js";
 import { Budget } from "../../rules/js/budget.js";
 import { parseBody } from "./parse-body.js";
@@ -62,7 +62,7 @@ export function refusalAnswer(error: unknown): Answer {
 }
 
 const handOver = (kind: Kind | undefined): HandOver => ({
-  kind: kind ? qualifiedKind(kind) : "",
+  kind: kind && !isUnnamed(kind) ? qualifiedKind(kind) : "",
   runsFunctions: kind?.runsUserCode === true,
 });
 

@@ -1,8 +1,10 @@
 import { shorten, stackOf } from "../../base/text/printing.js";
 import type { Decision } from "../../engine/admission/decide.js";
 import type { RuleCount } from "../../engine/admission/tally.js";
+import { isUnnamed } from "../../engine/registry/registry.js";
 import type { Operation } from "../../engine/registry/routes.js";
 import { MAX_NAME_LENGTH } from "../../k8s/field/status.js";
+import { EVERY_KIND } from "../../k8s/scope/every-kind.js";
 import { OutOfTime } from "../../rules/js/budget.js";
 
 const MAX_FIELDS = 20;
@@ -43,7 +45,7 @@ export function recordOf(
     error: thrown instanceof OutOfTime ? undefined : stackOf(thrown),
   }));
   return {
-    knownKind: kind?.kind,
+    knownKind: kind && (isUnnamed(kind) ? EVERY_KIND : kind).kind,
     counts,
     isOutOfTime: failures.some(({ error }) => error === undefined),
     failures,

@@ -32,7 +32,8 @@ export class Metrics {
   }
 
   /** Switches to newly loaded rules. The counts of their kinds start at 0. */
-  follow({ registry: { kinds }, cluster }: LoadedRules): void {
+  follow({ registry, cluster }: LoadedRules): void {
+    const kinds = registry.kinds.map((kind) => registry.withEveryKind(kind));
     this.#cluster = cluster;
     for (const { kind } of kinds) {
       // Kinds of two groups may share a name, and then share its series.

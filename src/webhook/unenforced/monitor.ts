@@ -6,6 +6,7 @@ import type { ApiClient } from "../../k8s/cluster/api-client.js";
 import { REGISTRATION } from "../../k8s/cluster/certificate-objects.js";
 import { type ServedResource, servedResources } from "../../k8s/cluster/discovery.js";
 import { pathOf } from "../../k8s/cluster/listing.js";
+import { isEveryKind } from "../../k8s/scope/every-kind.js";
 import { RecurringFault } from "../live/faults.js";
 import type { LoadedRules } from "../server/enforcement.js";
 import type { Metric } from "../server/exposition.js";
@@ -98,7 +99,9 @@ export class EnforcementMonitor {
   }
 
   async #read(api: ApiClient): Promise<void> {
-    const groups = new Set(this.#loaded.registry.kinds.map(({ group }) => group));
+    const groups = new Set(
+      this.#loaded.registry.kinds.flatMap((kind) => (isEveryKind(kind) ? [] : kind.group)),
+    );
     const reads = await Promise.allSettled([
       // A registration that does not exist reads as one with no webhooks.
       api.find(`${pathOf(REGISTRATION)}/${this.#options.registration}`).then((object) => {

@@ -6,6 +6,7 @@ import type { EnforcedRoute, EnforcedValidator } from "../../engine/registry/enf
 import type { Kind } from "../../engine/registry/registry.js";
 import { isMatchedForOther } from "../../engine/write.js";
 import type { ServedResource } from "../../k8s/cluster/discovery.js";
+import { globsCondition } from "../../k8s/scope/conditions.js";
 import { type LabelRequirement, type LabelSelector, requirementsOf } from "../../k8s/scope/label-selector.js";
 
 export interface Subject {
@@ -46,9 +47,9 @@ function selectsLess(selector: unknown, own: readonly LabelRequirement[]): boole
 function coversScope(webhook: unknown, { kind, enforced: { scope, validator } }: Subject): boolean {
   const url =
     textAt(webhook, ["clientConfig", "url"]) || textAt(webhook, ["clientConfig", "service", "path"]);
-  const { own: _, ...harmless } = MATCH_CONDITIONS;
+  const { own: _own, globs: _globs, ...harmless } = MATCH_CONDITIONS;
   const isExpected = (condition: unknown): boolean =>
-    textAt(condition, ["expression"]) === validator.matchCondition ||
+    [validator.matchCondition, globsCondition(scope)].includes(textAt(condition, ["expression"])) ||
     Object.values<string>(harmless).includes(textAt(condition, ["name"]));
   return (
     !isMatchedForOther(scope, { kind, matchedScope: scopeInPath(url) }) &&

@@ -1,0 +1,21 @@
+import { type Cel, call, literal, method, node, select } from "./tree.js";
+
+/** The value at the end of `names`, or `fallback` if any of them is missing. */
+export function celAt(base: Cel, names: readonly string[], fallback: Cel): Cel {
+  return names.length === 0
+    ? base
+    : method(
+        names.reduce((parent, name) => select(parent, name, "?"), base),
+        "orValue",
+        fallback,
+      );
+}
+
+export function celObject(members: Readonly<Record<string, Cel>>): Cel {
+  // All the values of a CEL map must have one type.
+  return node(
+    "map",
+    "",
+    Object.entries(members).flatMap(([name, value]) => [literal(name), call("dyn", value)]),
+  );
+}
