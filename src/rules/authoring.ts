@@ -15,7 +15,7 @@ export { onConnect, onCreate, onDelete } from "./blocks/occasions.js";
 export { noCoveredRange, noHostBits, noOverlap } from "./blocks/ranges.js";
 export { atLeastOneOf, atMostOneOf, exactlyOneOf, required } from "./blocks/required.js";
 export { unique } from "./blocks/unique.js";
-export { uniqueInCluster, uniqueInNamespace } from "./blocks/unique-across.js";
+export { uniqueInCluster, uniqueInNamespace, uniqueToNamespace } from "./blocks/unique-across.js";
 export { cidr, dnsLabel, dnsSubdomain, oneOf, onlyWhen } from "./blocks/values.js";
 export type { Rule, User } from "./checks/rule.js";
 export {

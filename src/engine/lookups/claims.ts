@@ -11,6 +11,10 @@ export interface Claim {
   readonly owner: WrittenObject;
   /** Finds the objects that have the value. */
   readonly query: CacheQuery;
+  /** The objects of the owner's namespace may share the value. */
+  readonly isShared: boolean;
+  /** For a host: the query for the wildcard that covers it, or that it is, and that for the objects which overlap it. */
+  readonly overlap: { readonly wildcard: CacheQuery; readonly rivals: CacheQuery } | undefined;
   /** The error, if another write gets there first. */
   readonly error: FieldError;
 }
@@ -22,7 +26,14 @@ function claimsIn({ enforced, route, frame, lookups }: Judging): Claim[] {
       if (claim === undefined || mode !== "deny" || lookups === undefined) return [];
       return [...claim.newKeys(frame)].flatMap(([key, error]): Claim[] => {
         const query = lookups.cacheQueryOf({ lookup: claim.lookup, key });
-        return query ? [{ rule: id, failsClosed, owner: lookups.written, query, error }] : [];
+        if (query === undefined) return [];
+        const found = claim.overlapOf?.(key);
+        const overlap = found && {
+          wildcard: { ...query, key: found.wildcard },
+          rivals: lookups.cacheQueryOf(found.rivals) as CacheQuery,
+        };
+        const isShared = claim.isShared === true;
+        return [{ rule: id, failsClosed, owner: lookups.written, query, isShared, overlap, error }];
       });
     }),
   );

@@ -49,6 +49,10 @@ export class WriteLookups implements Lookups {
     };
   }
 
+  get namespace(): string {
+    return this.written.namespace;
+  }
+
   canAnswer(lookup: Lookup): boolean {
     const bound = this.#bound.get(lookup);
     return bound !== undefined && this.#caches.canAnswer(bound, this.written.namespace);

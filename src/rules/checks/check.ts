@@ -4,6 +4,7 @@ import { distinctBy } from "../../base/distinct.js";
 import type { FieldError, Reason } from "../../k8s/field/error.js";
 import type { CelContext } from "../cel/context.js";
 import type { Frame } from "../js/frame.js";
+import type { Query } from "../js/lookups.js";
 import type { Message } from "../language/text.js";
 import { factsOf, factsOfAll, fieldsIn } from "../passes/analyse.js";
 import { idOf } from "../passes/identity.js";
@@ -53,14 +54,32 @@ export interface Check extends Omit<CheckFacts, "hasCelForm"> {
   /** Its error may be the same as the one before it, which is then left out. */
   readonly mayRepeat?: boolean | undefined;
   readonly ownRatchet?: OwnRatchet | undefined;
-  /** For a value that is unique across objects: the keys that the write takes, each with the error for losing it. */
-  readonly claim?: { readonly lookup: Lookup; newKeys(frame: Frame): ReadonlyMap<string, FieldError> };
+  readonly claim?: Claiming;
   /** The same demand as a list of values, for a CRD's `enum`. */
   readonly allowed?: { readonly field: FieldNode; readonly values: readonly Scalar[] } | undefined;
   /** What its author should know, and that is no error. */
   readonly notices?: readonly string[] | undefined;
   /** The same check, run only where `condition` holds. */
   under(condition: Expression): Check;
+}
+
+/** For a host, where wildcards count. */
+export interface Overlap {
+  /** The key of the wildcard that covers it, or that it is. */
+  readonly wildcard: string;
+  /** Finds the objects with that wildcard, or, for a wildcard, those with a host that it covers. */
+  readonly rivals: Query;
+}
+
+/** For a value that is unique across objects. */
+export interface Claiming {
+  readonly lookup: Lookup;
+  /** The objects of one namespace may share it. */
+  readonly isShared?: boolean;
+  /** The keys that the write takes, each with the error for losing it. */
+  newKeys(frame: Frame): ReadonlyMap<string, FieldError>;
+  /** For a key that `newKeys` gave. */
+  overlapOf?(key: string): Overlap | undefined;
 }
 
 /** A check as a policy or a CRD runs it. */

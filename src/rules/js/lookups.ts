@@ -19,6 +19,8 @@ export interface OtherObject {
 
 /** The other objects, as one validator sees them during one write. */
 export interface Lookups {
+  /** That of the object that is written. */
+  readonly namespace: string;
   /** A check runs only if all of its lookups can be answered. */
   canAnswer(lookup: Lookup): boolean;
   find(query: Query): Iterable<OtherObject>;
@@ -31,6 +33,7 @@ export interface Lookups {
 }
 
 export const NO_LOOKUPS: Lookups = {
+  namespace: "",
   canAnswer: () => false,
   find: () => [],
   decisive: [],

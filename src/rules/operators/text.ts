@@ -42,7 +42,7 @@ function test(name: string, celName: string, js: (text: string, part: string) =>
   return strict({ name, takes: [TEXT, TEXT], gives: BOOLEAN, js, cel });
 }
 
-function conversion(name: string, celName: string, js: (text: string) => string): Row {
+function conversion(name: string, celName: string, js: (text: string) => string): CallOperator {
   return strict({ name, takes: [TEXT], gives: TEXT, js, cel: (text) => method(text, celName) });
 }
 
@@ -57,6 +57,7 @@ function nameTest(name: string, format: NameFormat): CallOperator {
   });
 }
 
+export const LOWER_CASE: CallOperator = conversion("lowerCase", "lowerAscii", lowerAscii);
 export const IS_DNS_LABEL: CallOperator = nameTest("isDnsLabel", DNS_LABEL);
 export const IS_DNS_SUBDOMAIN: CallOperator = nameTest("isDnsSubdomain", DNS_SUBDOMAIN);
 
@@ -101,7 +102,7 @@ export const TEXTS: readonly Row[] = [
   IS_DNS_LABEL,
   IS_DNS_SUBDOMAIN,
   nameTest("isDns1035Label", DNS_1035_LABEL),
-  conversion("lowerCase", "lowerAscii", lowerAscii),
+  LOWER_CASE,
   conversion("upperCase", "upperAscii", (text) => text.replace(/[a-z]+/g, (run) => run.toUpperCase())),
   conversion("trim", "trim", trimSpace),
   SPLIT,

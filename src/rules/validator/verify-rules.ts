@@ -52,7 +52,10 @@ function verifyLookups({ checks }: Rule, kinds: readonly KindName[]): void {
     const scope = scopeOfKind(own);
     if (scope === undefined && lookups.some(({ kind, reach }) => kind === undefined || reach !== "all"))
       throw new Error(`to read other objects, state the scope of ${own.kind}: "Namespaced" or "Cluster"`);
-    if (scope === "Cluster" && lookups.some(({ kind, reach }) => kind === undefined && reach === "own"))
+    const isPerNamespace =
+      lookups.some(({ kind, reach }) => kind === undefined && reach === "own") ||
+      checks.some(({ claim }) => claim?.isShared);
+    if (scope === "Cluster" && isPerNamespace)
       throw new Error(`a ${own.kind} is in no namespace: use uniqueInCluster()`);
   }
 }

@@ -1,14 +1,13 @@
 // Takes the unique values of a write before it is allowed. docs/reference/lookups.md says what that promises.
 import { setTimeout as sleep } from "node:timers/promises";
 import { distinctBy } from "../../base/distinct.js";
-import { describeObject } from "../../engine/lookups/write-lookups.js";
+import type { CacheQuery } from "../../engine/lookups/bound-lookup.js";
 import type { ClaimRequest, LostClaim, WantedClaim } from "./cluster-judge.js";
 import type { Fetch } from "./confirmations.js";
-import { type Lease, type Leases, leaseName } from "./leases.js";
+import { type Lease, type Leases, leaseName, SEVERAL_WRITES } from "./leases.js";
+import { type Refused, refusalBy, refusalByOverlap } from "./rivals.js";
 import type { WatchedCache } from "./watched-cache.js";
 
-/** An API server gives up on a write after 34 s, so one that was allowed this long ago will never be stored. */
-export const IN_FLIGHT_SECONDS = 45;
 /** The pauses between tries for a value that another write has claimed. That write is usually stored or over by the last. */
 const WAITS_MS: readonly number[] = [10, 30, 60, 150, 250, 500];
 
@@ -22,20 +21,18 @@ export interface Claiming {
 }
 
 /** How far a write has got with one of its values. With none of the members, the value is its own. */
-interface Outcome {
+interface Outcome extends Partial<Refused> {
   /** A Lease that can be given back if another value is lost. */
   readonly taken?: Lease;
-  /** An earlier write of the same name has the claim. Renewing it cannot be undone, so that comes last. */
+  /** An earlier write of the same owner has the claim. Renewing it cannot be undone, so that comes last. */
   readonly toRenew?: Lease;
-  /** Who has the value. */
-  readonly refusal?: string;
-  /** A later try may get the value. */
-  readonly mayChange?: boolean;
 }
 
 interface Value {
   /** The name of its Lease. */
   readonly name: string;
+  /** For a host: the name of the Lease of the wildcard that covers it, or that it is. */
+  readonly wildcard: string | undefined;
   readonly claim: WantedClaim;
   outcome?: Outcome | undefined;
 }
@@ -45,29 +42,22 @@ const OVERTAKEN: Outcome = { refusal: "other writes are claiming it too", mayCha
 const isHeld = ({ outcome }: Value): boolean => outcome !== undefined && !outcome.refusal && !outcome.toRenew;
 
 /** The API server stores one object of a name, so two writes of that name cannot both hold the value. */
-function isOwn({ holder }: Lease, { owner }: WantedClaim): boolean {
-  return holder.name === owner.name && holder.namespace === owner.namespace;
+function isOwn({ holder }: Lease, { owner, isShared }: WantedClaim): boolean {
+  return holder.namespace === owner.namespace && (isShared || holder.name === owner.name);
 }
 
-async function contest(lease: Lease, { owner, query }: WantedClaim, claiming: Claiming): Promise<Outcome> {
-  const [{ leases, fetch, write, isDryRun }, { holder }] = [claiming, lease];
-  const ofHolder = { ...query, namespace: holder.namespace || undefined, name: holder.name };
-  const [stored] = (await fetch(ofHolder)).find(ofHolder);
-  const rival = describeObject(owner.kind, holder);
-  if (stored !== undefined) return { refusal: `found ${rival}` };
-  if (!lease.isStored && !(lease.ageSeconds > IN_FLIGHT_SECONDS))
-    return {
-      refusal: `a write of ${rival} has claimed it; if that write failed, it is free within a minute`,
-      mayChange: true,
-    };
-  if (isDryRun) return {};
+async function contest(lease: Lease, claim: WantedClaim, claiming: Claiming): Promise<Outcome> {
+  const [{ leases, fetch, write, isDryRun }, { owner }] = [claiming, claim];
+  const refused = await refusalBy(lease, claim, fetch);
+  if (refused || isDryRun) return refused ?? {};
   const taken = await leases.takeOver(lease, { holder: owner, write });
   return taken === undefined ? OVERTAKEN : { taken };
 }
 
-async function take({ name, claim, outcome }: Value, claiming: Claiming): Promise<Outcome> {
+async function take({ name, wildcard, claim, outcome }: Value, claiming: Claiming): Promise<Outcome> {
   const { leases, write, isDryRun } = claiming;
-  const create = (): Promise<Lease | undefined> => leases.create(name, { holder: claim.owner, write });
+  const create = (): Promise<Lease | undefined> =>
+    leases.create(name, { holder: claim.owner, write }, wildcard === name ? undefined : wildcard);
   // Most values are free, so the first try does not look before it creates.
   const created = outcome === undefined && !isDryRun ? await create() : undefined;
   if (created !== undefined) return { taken: created };
@@ -84,10 +74,15 @@ async function take({ name, claim, outcome }: Value, claiming: Claiming): Promis
 }
 
 async function renew(lease: Lease, claim: WantedClaim, { leases, write }: Claiming): Promise<Outcome> {
-  if (await leases.takeOver(lease, { holder: claim.owner, write })) return {};
-  // If another write of the same name has renewed the claim just now, that serves this one too.
+  const isOfName = ({ holder }: Lease): boolean => holder.name === claim.owner.name;
+  const isAlone = isOfName(lease) && lease.write !== SEVERAL_WRITES;
+  if (await leases.takeOver(lease, { holder: claim.owner, write: isAlone ? write : SEVERAL_WRITES }))
+    return {};
+  // If another write of the same owner has renewed the claim just now, that serves this one too.
   const now = await leases.get(lease.name);
-  return now?.uid === lease.uid && isOwn(now, claim) && !now.isStored ? {} : OVERTAKEN;
+  const serves =
+    now?.uid === lease.uid && isOwn(now, claim) && (isOfName(now) || now.write === SEVERAL_WRITES);
+  return serves && !now.isStored ? {} : OVERTAKEN;
 }
 
 /** Takes a step for all the values at once, and gives the first that is refused. It waits for every call, so that none is lost. */
@@ -118,7 +113,23 @@ async function takeAll(values: readonly Value[], claiming: Claiming): Promise<Va
 /** The first value goes alone, so that writes which want the same values do not each take a part of them. */
 async function takeTheRest(values: readonly Value[], claiming: Claiming): Promise<Value | undefined> {
   const open = values.filter((value) => !isHeld(value));
-  return (await takeAll(open.slice(0, 1), claiming)) ?? takeAll(open.slice(1), claiming);
+  return (
+    (await takeAll(open.slice(0, 1), claiming)) ??
+    (await takeAll(open.slice(1), claiming)) ??
+    // Copies, since these values keep the Leases that they have taken.
+    advance(
+      values.map((value) => ({ ...value })),
+      async (value) => (await refusalByOverlap(value, claiming)) ?? {},
+    )
+  );
+}
+
+/** All writes sort their values alike, and one that waits holds only earlier values. So no two wait for each other. */
+function toGiveUp(values: readonly Value[], refused: Value): Value[] {
+  // A wildcard keeps its Lease, so that it wins against a host that has seen it and steps back.
+  return values.slice(
+    values.findIndex(({ name }) => name === refused.name) + Number(refused.wildcard === refused.name),
+  );
 }
 
 /** A Lease that stays behind expires like any other. */
@@ -132,10 +143,17 @@ async function giveBack(values: readonly Value[], { leases }: Claiming): Promise
 }
 
 function valuesOf(claims: readonly WantedClaim[], caches: Claiming["caches"]): Value[] {
-  const values = claims.map((claim): Value => {
-    const { plan } = caches.get(claim.query.target.id) as WatchedCache;
-    return { name: leaseName(plan.claimOf(plan.keyOf(claim.query)) as string), claim };
-  });
+  function nameOf(query: CacheQuery): string {
+    const { plan } = caches.get(query.target.id) as WatchedCache;
+    return leaseName(plan.claimOf(plan.keyOf(query)) as string);
+  }
+  const values = claims.map(
+    (claim): Value => ({
+      name: nameOf(claim.query),
+      wildcard: claim.overlap && nameOf(claim.overlap.wildcard),
+      claim,
+    }),
+  );
   return distinctBy(values, ({ name }) => name).sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
@@ -149,8 +167,7 @@ export async function claimAll(
     let refused = await takeTheRest(values, claiming);
     for (const waitMs of WAITS_MS) {
       if (!refused?.outcome?.mayChange) break;
-      // All writes sort their values alike, and one that waits holds only earlier values. So no two wait for each other.
-      await Promise.all([giveBack(values.slice(values.indexOf(refused)), claiming), sleep(waitMs)]);
+      await Promise.all([giveBack(toGiveUp(values, refused), claiming), sleep(waitMs)]);
       refused = await takeTheRest(values, claiming);
     }
     if (refused === undefined) return undefined;

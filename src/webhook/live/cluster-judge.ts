@@ -14,7 +14,7 @@ import { ConfirmationError, QueriesToConfirm } from "./confirmations.js";
 /** Each is a call to the API server, within the time of one review. */
 export const MAX_CLAIMS = 100;
 
-export type WantedClaim = Pick<Claim, "owner" | "query">;
+export type WantedClaim = Pick<Claim, "owner" | "query" | "isShared" | "overlap">;
 
 /** All the claims of one write. */
 export interface ClaimRequest {
@@ -79,7 +79,7 @@ async function claim(cluster: ReviewCluster, write: Write, isDryRun: boolean): P
         `one write can take at most ${MAX_CLAIMS} unique values: add the others in later updates`,
       );
     const lost = await cluster.claim({
-      claims: claims.map(({ owner, query }) => ({ owner, query })),
+      claims: claims.map(({ owner, query, isShared, overlap }) => ({ owner, query, isShared, overlap })),
       uid: textAt(write.object, ["metadata", "uid"]),
       replacedVersion: textAt(write.old, ["metadata", "resourceVersion"]),
       isDryRun,

@@ -9,12 +9,14 @@ import { failureText } from "./faults.js";
 const LABELS = { "app.kubernetes.io/name": "fieldgate", "app.kubernetes.io/component": "claim" };
 const WRITE = "fieldgate/write";
 const STORED = "fieldgate/stored";
+/** On the Lease of a host: the name that the Lease of the wildcard over it would have. */
+const COVERED_BY = "fieldgate/covered-by";
 const PAGE_SIZE = 250;
 
 /** One try at writing an object. */
 export interface Attempt {
   readonly holder: ObjectName;
-  /** The object's uid, `@`, and for an update the resourceVersion that it replaces. */
+  /** The object's uid, `@`, and for an update the resourceVersion that it replaces. Or else `SEVERAL_WRITES`. */
   readonly write: string;
 }
 
@@ -28,6 +30,9 @@ export interface Lease extends Attempt {
   readonly readAt: number;
   readonly ageSeconds: number;
 }
+
+/** For a claim that several objects of a namespace rely on. No one write ends it, so it lasts until all of them must be over. */
+export const SEVERAL_WRITES = "several";
 
 export function writeId(uid: string, replacedVersion = ""): string {
   return `${uid}@${replacedVersion}`;
@@ -79,11 +84,11 @@ export class Leases {
     return this.#call("get", `/${name}`, {}, [404]);
   }
 
-  create(name: string, attempt: Attempt): Promise<Lease | undefined> {
+  create(name: string, attempt: Attempt, coveredBy?: string): Promise<Lease | undefined> {
     return this.#call(
       "create",
       "",
-      { method: "POST", body: fieldsOf(attempt, { name, labels: LABELS }) },
+      { method: "POST", body: fieldsOf(attempt, { name, labels: { ...LABELS, [COVERED_BY]: coveredBy } }) },
       [409],
     );
   }
@@ -115,8 +120,8 @@ export class Leases {
     await this.#call("delete", `/${name}`, call, [404, 409]);
   }
 
-  async *pages(): AsyncGenerator<Lease[]> {
-    const labelSelector = Object.entries(LABELS)
+  async *pages(coveredBy?: string): AsyncGenerator<Lease[]> {
+    const labelSelector = Object.entries({ ...LABELS, ...(coveredBy && { [COVERED_BY]: coveredBy }) })
       .map((pair) => pair.join("="))
       .join();
     try {
