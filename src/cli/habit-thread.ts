@@ -1,6 +1,6 @@
 // The entry of a thread that loads an instrumented module, and reports the sites at which only fields, conditions or rules arrived.
 import { parentPort, workerData } from "node:worker_threads";
-import * as library from "../index.js";
+import * as library from "../rules/authoring.js";
 import type { Rule } from "../rules/checks/rule.js";
 import { EXPRESSION, type Selected } from "../rules/language/types.js";
 import { asCall } from "../rules/tree/inspect.js";

@@ -1,6 +1,6 @@
 // Two replicas whose clocks are hours apart, and writes that race for one value.
 import { setTimeout as sleep } from "node:timers/promises";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { crdOf } from "../support/crds.js";
 import { aThing, lookupFlags } from "../support/lookup-rules.js";
@@ -12,7 +12,7 @@ import { refusedBy } from "./support/enforcers.js";
 import { accountToken, grantRights, metric, NAMESPACE, untilReady } from "./support/reading-server.js";
 
 const ROUNDS = Number(process.env.RACE_ROUNDS ?? 1000);
-const FLAGS = lookupFlags();
+const FLAGS = lookupFlags("", '"site-owned": f.uniqueToNamespace(f.each(spec.sites), { wildcards: true }),');
 const REPLICAS = ["one", "two"];
 
 let cluster;
@@ -176,6 +176,62 @@ async function race(rounds, writesOf) {
   return winners.filter((count) => count === 1).length;
 }
 const racers = (make) => [0, 1, 2, 3].map((at) => make(`racer-${at}`, REPLICAS[at % 2], at));
+
+describe("a host that belongs to a namespace", () => {
+  const serving = (name, replica, ...sites) => aThing(name, { sites }, replica);
+  const OWNED = ["site-owned"];
+
+  test("is shared inside it, and wildcards count, even for a replica whose cache lags", async () => {
+    proxy.hold();
+    for (const [name, site] of [
+      ["web", "shop.a.test"],
+      ["solver", "shop.a.test"],
+      ["all", "*.b.test"],
+      ["one", "x.b.test"],
+    ])
+      expect(await create(serving(name, "one", site))).toEqual([]);
+    const tried = ["Shop.a.test", "*.a.test", "y.b.test", "*.b.test", "blog.a.test", "deep.y.b.test"];
+    const verdicts = () =>
+      Promise.all(tried.map((site) => create(serving("rival", "two", site), { dryRun: true })));
+    const whileLagging = await verdicts();
+    proxy.release();
+    await sleep(FREE_MS);
+    expect([whileLagging, await verdicts()]).toEqual(Array(2).fill([OWNED, OWNED, OWNED, OWNED, [], []]));
+  });
+
+  test("stays claimed for a write in flight when another object that shared it is gone", async () => {
+    const inFlight = serving("in-flight", "one", "shared.test");
+    inFlight.metadata.labels = { fails: "yes" };
+    expect((await cluster.create(inFlight)).status).toBe(500);
+    expect(await create(serving("brief", "one", "shared.test"))).toEqual([]);
+    await remove(serving("brief", "one"));
+    await sleep(FREE_MS);
+    expect(await create(serving("rival", "two", "shared.test"))).toEqual(OWNED);
+  });
+
+  test("is free within 2 s of the deletion of its only object", async () => {
+    expect(await create(serving("only", "one", "only.c.test"))).toEqual([]);
+    await remove(serving("only", "one"));
+    await sleep(FREE_MS);
+    expect(await create(serving("next", "two", "*.c.test"))).toEqual([]);
+  });
+
+  test.each([
+    ["one host", () => "a"],
+    ["a wildcard and its hosts", (at) => (at % 2 === 0 ? "*" : `host-${at}`)],
+  ])("goes to one namespace when simultaneous writes take %s", async (title, labelOf) => {
+    for (let round = 0; round < ROUNDS / 20; round++) {
+      const domain = `${title.length}-${round}`;
+      const verdicts = await Promise.all(
+        racers((name, replica, at) =>
+          create(serving(`${name}-${domain}`, replica, `${labelOf(at)}.${domain}.test`)),
+        ),
+      );
+      const winners = verdicts.flatMap((ids, at) => (ids.length === 0 ? REPLICAS[at % 2] : []));
+      expect(new Set(winners).size, JSON.stringify(verdicts)).toBe(1);
+    }
+  });
+});
 
 // These two wait side by side, since one has to let a minute pass.
 test.concurrent(`of simultaneous creates exactly one is stored, in ${ROUNDS} rounds`, async () => {

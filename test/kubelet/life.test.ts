@@ -122,8 +122,10 @@ describe("a project that is deployed with npm", () => {
         console.log(verdict);
         // A slow node runs out of time first, or takes too long to start the process that would answer.
         expect.soft(verdict).toMatch(/\[hoarder\]|Timeout exceeded/);
-        expect.soft(await verdictOn(custom("Thing", { size: 1 }))).toContain("[size-even]");
       },
+    );
+    await patiently("the function's next verdict", async () =>
+      (await verdictOn(custom("Thing", { size: 1 }))).includes("[size-even]"),
     );
     expect(await pods.restarts()).toEqual(before);
   });

@@ -1,8 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { Registry } from "../../src/engine/registry/registry.js";
 import { compilePolicies } from "../../src/generate/policy/policy.js";
+import { judge } from "../../src/index.js";
 import { printManifests } from "../../src/k8s/manifests/print.js";
 import * as baselinePack from "../../src/packs/pod-security/baseline.js";
+import { podSecurity } from "../../src/packs/pod-security/index.js";
 import * as restrictedPack from "../../src/packs/pod-security/restricted.js";
 import { creates, lines, updates } from "../support/findings.js";
 import { cronJobOf, deploymentOf, safeContainer, safePod, VOLUME_SOURCES } from "../support/pods.js";
@@ -310,4 +312,40 @@ test("the policies of the restricted level hold every rule in under 60,000 bytes
   const { manifests, leftOut } = compilePolicies(restricted.registry, { exemptions, denyCode: 422 });
   expect(leftOut).toEqual([]);
   expect(Buffer.byteLength(printManifests(manifests))).toBeLessThan(60_000);
+});
+
+describe("podSecurity", () => {
+  const rulesBroken = (level, version, object) => [
+    ...new Set(judge(podSecurity({ level, version }), { object }).errors.map(({ rule }) => rule)),
+  ];
+  const asRoot = (hostUsers) =>
+    safePod({
+      hostUsers,
+      containers: [safeContainer("a", { runAsUser: 0, runAsNonRoot: false, procMount: "Unmasked" })],
+    });
+  const tuned = withPod({
+    sysctls: [{ name: "net.ipv4.tcp_notsent_lowat" }, { name: "net.ipv4.tcp_slow_start_after_idle" }],
+  });
+  const ALL = ["proc-mount", "run-as-non-root", "run-as-user"];
+
+  test.each([
+    ["restricted", "v1.34", asRoot(false), ALL],
+    ["restricted", "v1.35", asRoot(false), ["proc-mount"]],
+    ["restricted", "v1.37", asRoot(true), ALL],
+    ["restricted", "v1.37", asRoot(), ALL],
+    ["baseline", "v1.34", asRoot(false), ["proc-mount"]],
+    ["baseline", "v1.35", asRoot(false), []],
+    ["baseline", "v1.36", tuned, ["sysctls"]],
+    ["baseline", "v1.37", tuned, []],
+  ])("%s at %s: %#", (level, version, object, expected) => {
+    expect(rulesBroken(level, version, object)).toEqual(expected);
+  });
+
+  test.each([
+    [{ level: "baseline", version: "latest" }, "use v1.34, v1.35, v1.36, v1.37"],
+    [{ level: "privileged", version: "v1.35" }, 'has no level "privileged"'],
+    [{ level: "baseline", version: "v1.35", mode: "warn" }, "mode"],
+  ])("refuses %j", (options, message) => {
+    expect(() => podSecurity(options)).toThrow(message);
+  });
 });

@@ -19,9 +19,9 @@ test("the exported surface is this, and stays", () => {
   expect(Object.keys(f).sort().join(" ")).toBe(
     "LegacyFieldError admissionHandler allOf and appendOnly atLeastOneOf atMostOneOf builtIn celString changed cidr defineValidator defineWorkloadValidator " +
       "dnsLabel dnsSubdomain duration each eachEntry emptyIsSet entry exactlyOneOf except fieldError frozen ifSet " +
-      "imageReference immutable ipAddress ipRange isSet judge keyedList legacyField must noCoveredRange noHostBits " +
-      "noOverlap not old onConnect onDelete oneOf onlyWhen or present quantity requesterRule required restoreLegacyFields " +
-      "rule semver transitionRule unique uniqueInCluster uniqueInNamespace upgradeLegacyFields warning when z",
+      "imageReference immutable ipAddress ipRange isSet judge keyedList labelSelector legacyField must noCoveredRange noHostBits " +
+      "noOverlap not old onConnect onCreate onDelete oneOf onlyWhen or present quantity requesterRule required restoreLegacyFields " +
+      "rule same selects semver text transitionRule unique uniqueInCluster uniqueInNamespace uniqueToNamespace upgradeLegacyFields url warning when workloadKind z",
   );
 });
 

@@ -66,11 +66,12 @@ export function messageLine(
       outcome: denies ? "denied" : "warned",
     }).slice(0, -1);
   const isPresent = mustBePresent && denies ? assuming(fails, toCel(mustBePresent, context).isPresent) : TRUE;
+  const bare = (why: Reason): Cel => literal(labelOf(why).slice(0, -": ".length));
   const label = isTrue(isPresent)
-    ? labelOf(reason)
-    : choose(isPresent, literal(labelOf(reason)), literal(labelOf("FieldValueRequired")));
+    ? [labelOf(reason)]
+    : [choose(isPresent, bare(reason), bare("FieldValueRequired")), ": "];
   const words = message?.map((piece) =>
     typeof piece === "string" ? printable(piece) : celShown(piece, context, roomForValues(message)),
   ) ?? [errorDetail({ reason, path: place.path, detail })];
-  return joined([...pathPieces(place, context, podPaths), ": ", label, ...words, withRuleId("", id)]);
+  return joined([...pathPieces(place, context, podPaths), ": ", ...label, ...words, withRuleId("", id)]);
 }

@@ -14,6 +14,7 @@ const USERS = {
   admin: "system:masters",
   seeder: "system:masters",
   restorer: '"system:masters,restorers"',
+  "system:kube-controller-manager": "system:masters",
   nobody: "nobodies",
 };
 

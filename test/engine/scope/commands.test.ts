@@ -98,7 +98,10 @@ test("a package is found from the working folder", async () => {
 });
 
 test.each([
-  [["--validators=fieldgate/nope"], "no such pack; use fieldgate/pod-security/baseline"],
+  [
+    ["--validators=fieldgate/nope"],
+    "no such pack; use fieldgate/pod-security, fieldgate/pod-security/baseline",
+  ],
   [["--validators=nope"], "no such file or package"],
   [["--no-built-in"], "leaves no rules"],
 ])("%j is refused", async (args, message) => {

@@ -109,7 +109,10 @@ test("the modules about other objects give the errors shown, and none where ther
     inShop("networking.k8s.io/v1", "Ingress", name, { rules: [{ host: "shop.example.com" }] });
   const template = { spec: { volumes: [{}, { configMap: { name: "settings" } }] } };
   const writes = [
-    { object: ingress("second"), objects: [ingress("web")] },
+    {
+      object: { ...ingress("web"), metadata: { name: "web", namespace: "other" } },
+      objects: [ingress("web")],
+    },
     {
       object: inShop("v1", "ConfigMap", "settings"),
       request: "delete",

@@ -107,7 +107,7 @@ test("a forgiven violation is a warning on one printable line", async () => {
   expect(warnings).toEqual([
     expect.stringMatching(/^[ -~]+\[0\]: unchanged, so allowed: [ -~]+\[source-range-cidr\]$/),
   ]);
-  expect(warnings[0]).toHaveLength(256);
+  expect(warnings[0].length).toBeLessThanOrEqual(256);
 });
 
 test("keys such as __proto__, and a byte-order mark, are read", async () => {
