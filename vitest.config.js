@@ -7,8 +7,8 @@ const withCluster = { testTimeout: 300_000, hookTimeout: 120_000, maxWorkers: 2 
 
 export default defineConfig({
   test: {
-    // The default leaves a core idle, which is half of a small machine.
-    maxWorkers: availableParallelism(),
+    // The default leaves a core idle, and some files mostly wait for a server's timers.
+    maxWorkers: availableParallelism() + 1,
     projects: [
       {
         test: {

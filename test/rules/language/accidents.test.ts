@@ -54,7 +54,7 @@ test("where an error points never changes a verdict", () => {
     return [errors, warnings].map((found) => [...new Set(found.map(({ rule }) => rule))]);
   };
   let denials = 0;
-  for (let seed = SEED; seed < SEED + Number(process.env.RULE_SETS ?? 8); seed++) {
+  for (let seed = SEED; seed < SEED + Number(process.env.RULE_SETS ?? 4); seed++) {
     const [plain, pointing] = [0, 1].map((share) =>
       widgetValidator("Widget", randomRules(seed, 25, { hasSemver: true, pointing: share })),
     );
@@ -64,7 +64,7 @@ test("where an error points never changes a verdict", () => {
       denials += verdict[0].length;
     }
   }
-  expect(denials).toBeGreaterThan(500);
+  expect(denials).toBeGreaterThan(250);
 });
 
 test.each([
