@@ -91,10 +91,7 @@ const NOT_IN_A_CRD = {
     ["nested", "only-if"],
     ["entry-by-key", "entry-field", "entry-key", "filter", "keys", "map-some"],
   ],
-  Word: [
-    [],
-    ["frozen-but", "frozen-items", "same-lists", "same-maps", "same-objects", "selects", "selects-map"],
-  ],
+  Word: [[], ["frozen-items", "same-lists", "same-maps", "same-objects", "selects", "selects-map"]],
   Change: [["frozen"], ["append-only", "entry-stays", "immutable", "nested-item"]],
   Block: [["overlap", "unique-pair"], []],
 };

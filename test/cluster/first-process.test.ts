@@ -37,7 +37,10 @@ async function startAsFirst(...flags) {
     steps: () => [...output.matchAll(/"msg":"(.*)"/g)].map(([, step]) => step),
     until: (text) => until(text, () => output.includes(text)),
     stop() {
-      process.kill(Number(readFileSync(`/proc/${child.pid}/task/${child.pid}/children`, "utf8")), "SIGTERM");
+      const server = Number(readFileSync(`/proc/${child.pid}/task/${child.pid}/children`, "utf8"));
+      // Process id 0 would signal the tests' own group.
+      expect(server).toBeGreaterThan(0);
+      process.kill(server, "SIGTERM");
       return exited;
     },
   };

@@ -239,7 +239,7 @@ test.concurrent(`of simultaneous creates exactly one is stored, in ${ROUNDS} rou
     racers((name, replica) => create(hosting(`${name}-${round}`, replica, `race-${round}`))),
   );
   const { items } = succeeded(await cluster.api("/apis/test.example/v1/things"));
-  const stored = items.flatMap(({ spec }) => spec.hosts).filter((host) => host.startsWith("race-"));
+  const stored = items.flatMap(({ spec }) => spec.hosts ?? []).filter((host) => host.startsWith("race-"));
   expect([won, stored.length, new Set(stored).size]).toEqual([ROUNDS, ROUNDS, ROUNDS]);
   for (const server of Object.values(servers))
     expect(
