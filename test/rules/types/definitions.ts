@@ -10,22 +10,32 @@ import {
   entry,
   exactlyOneOf,
   fieldError,
+  frozen,
   immutable,
   ipAddress,
   keyedList,
+  labelSelector,
   legacyField,
   must,
   not,
   old,
+  onConnect,
+  onCreate,
   oneOf,
   onlyWhen,
   present,
   quantity,
   required,
   rule,
+  same,
+  selects,
   semver,
+  text,
   transitionRule,
+  uniqueToNamespace,
+  url,
   when,
+  workloadKind,
   z,
 } from "../../../src/index.js";
 
@@ -184,3 +194,46 @@ defineValidator({
     };
   },
 });
+
+defineValidator({
+  ...THING,
+  schema: z.object({
+    spec: z.object({
+      selector: labelSelector,
+      hosts: z.array(z.string()),
+      steps: z.array(z.object({ weight: z.int(), cpu: z.string() })),
+      link: z.string(),
+      replicas: z.int(),
+    }),
+  }),
+  rules: ({ metadata, spec }, { request }) => ({
+    selected: must(selects(spec.selector, metadata.labels), text`${spec.hosts} of ${spec.replicas.plus(1)}`),
+    kept: must(same(spec.selector, old(spec.selector)), ""),
+    fixed: frozen(spec, { except: [spec.replicas, each(spec.steps).weight] }),
+    last: must(spec.steps.at(-1).weight.eq(100), ""),
+    weights: must(spec.steps.sum(({ weight }) => weight).atMost(100), ""),
+    cpu: must(spec.steps.sum(({ cpu }) => quantity(cpu)).atMost("2"), ""),
+    link: must(and(url(spec.link).scheme.eq("https"), url(spec.link).port.orElse(443).eq(443)), ""),
+    short: must(spec.link.withoutSuffix("/").replace("//", "/").byteSize().atMost(63), ""),
+    odd: onCreate(must(spec.replicas.modulo(2).eq(1), text`in ${request.apiVersion}`)),
+    exec: onConnect("exec", must(request.command.at(0).notEq(request.container), "")),
+    owned: uniqueToNamespace(each(spec.hosts), { wildcards: true }),
+    // @ts-expect-error a message cannot show an object
+    a: must(present(spec.link), text`${spec.selector}`),
+    // @ts-expect-error a list is no selector
+    b: must(selects(spec.hosts, metadata.labels), ""),
+    // @ts-expect-error a constant is compared with eq()
+    c: must(same(spec.link, "a"), ""),
+    // @ts-expect-error an index is a constant
+    d: must(present(spec.hosts.at(spec.replicas)), ""),
+    // @ts-expect-error strings have no sum
+    e: must(present(spec.steps.sum(({ cpu }) => cpu)), ""),
+    // @ts-expect-error a port is a number
+    f: must(url(spec.link).port.eq("443"), ""),
+    // @ts-expect-error a condition is no rule
+    g: onCreate(present(spec.link)),
+  }),
+});
+
+// @ts-expect-error a workload needs the path of its template
+workloadKind(THING);
