@@ -144,6 +144,23 @@ const FORMATS = {
         ]),
       ),
   ],
+  Link: [
+    pieces(
+      ["https", "https", "HTTP", "git+ssh", "1a", ""],
+      ["://", "://", "://", ":/", ":"],
+      ["", "", "me@", "me:a%40b@", "a@b@", "a\\@"],
+      ["a.example", "A.Example", "[::1]", "[::1", "é.example", "😀", ""],
+      ["", "", ":", ":80", ":080", ":65536", ":-1"],
+      ["", "/", "/a/../b", "/%2F", "/😀", "/a b"],
+      ["", "", "?a=/b", "#@c", "\n"],
+    ),
+    ({ a, b }) => ({
+      ...Object.fromEntries(
+        ["scheme", "host", "path"].map((part) => [part, f.url(a)[part].eq(f.url(b)[part])]),
+      ),
+      port: f.url(a).port.orElse(443).below(f.url(b).port.orElse(8080)),
+    }),
+  ],
   Pattern: [
     pieces(
       ["", "a", "A", "é", "É", "ſ", "\u212a", "😀", "1", "٣"],
