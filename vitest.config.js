@@ -5,6 +5,14 @@ import { defineConfig } from "vitest/config";
 // Each file of these starts its own API server, and much of its time is spent waiting.
 const withCluster = { testTimeout: 300_000, hookTimeout: 120_000, maxWorkers: 2 };
 
+// These wait for real time limits and reloads, or pack the package, and would keep `npm test` from being quick.
+const LONG = [
+  "test/cli/{install,modules}.test.ts",
+  "test/webhook/processes/runaway.test.ts",
+  "test/webhook/server/{budget,operation}.test.ts",
+];
+const withProcesses = { testTimeout: 120_000, hookTimeout: 60_000 };
+
 export default defineConfig({
   test: {
     // The default leaves a core idle, and some files mostly wait for a server's timers.
@@ -14,11 +22,11 @@ export default defineConfig({
         test: {
           name: "unit",
           include: ["test/**/*.test.ts"],
-          exclude: ["test/cluster/**", "test/kubelet/**", "test/upstream/**"],
-          testTimeout: 120_000,
-          hookTimeout: 60_000,
+          exclude: ["test/cluster/**", "test/kubelet/**", "test/upstream/**", ...LONG],
+          ...withProcesses,
         },
       },
+      { test: { name: "long", include: LONG, ...withProcesses } },
       {
         // The same tests on what users install, since a bundler can change what code does.
         test: {
@@ -31,8 +39,7 @@ export default defineConfig({
             },
           ],
           server: { deps: { external: [/\/dist\//] } },
-          testTimeout: 120_000,
-          hookTimeout: 60_000,
+          ...withProcesses,
         },
       },
       { test: { name: "cluster", include: ["test/cluster/*.test.ts"], ...withCluster } },
