@@ -49,12 +49,19 @@ export async function startUp() {
 
 export async function functions() {
   const workload = podCreation(true);
-  const server = await start({ ...FIELDGATE, flags: [FUNCTION] }, workload.body);
-  const rounds = [];
-  // The first round warms up.
-  for (let round = 0; round <= ROUNDS; round++) rounds.push(await load(server, workload));
-  const micros = median(rounds.slice(1).map(({ cpuMicros }) => cpuMicros));
-  table("A rule that is a function", ["CPU µs a review", "Peak MiB"], [[micros, server.usage().peakMib]]);
-  await server.stop();
+  const rules = {
+    "The restricted pack": "--validators=fieldgate/pod-security/restricted",
+    "One function": FUNCTION,
+  };
+  const rows = [];
+  for (const [name, flag] of Object.entries(rules)) {
+    const server = await start({ ...FIELDGATE, flags: [flag] }, workload.body);
+    const rounds = [];
+    // The first round warms up.
+    for (let round = 0; round <= ROUNDS; round++) rounds.push(await load(server, workload));
+    rows.push([name, median(rounds.slice(1).map(({ cpuMicros }) => cpuMicros)), server.usage().peakMib]);
+    await server.stop();
+  }
+  table("A rule that is a function", ["Rules", "CPU µs a review", "Peak MiB"], rows);
   return [];
 }
