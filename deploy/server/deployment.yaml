@@ -72,7 +72,7 @@ spec:
               port: probes
             periodSeconds: 1
             timeoutSeconds: 5
-            failureThreshold: 180
+            failureThreshold: 600
           readinessProbe:
             httpGet:
               path: /readyz
@@ -87,3 +87,4 @@ spec:
             periodSeconds: 10
             timeoutSeconds: 10
             failureThreshold: 6
+            initialDelaySeconds: 600

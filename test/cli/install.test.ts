@@ -196,6 +196,7 @@ test("only rules that call the API server get a FlowSchema, and every pod has tw
     undefined,
     [{ kind: "ServiceAccount", serviceAccount: { name: "fieldgate", namespace: "fieldgate-system" } }],
   ]);
-  const { periodSeconds, failureThreshold } = plain.pod.containers[0].startupProbe;
-  expect(periodSeconds * failureThreshold).toBeGreaterThanOrEqual(120);
+  const { startupProbe, livenessProbe } = plain.pod.containers[0];
+  expect(startupProbe.periodSeconds * startupProbe.failureThreshold).toBe(600);
+  expect(livenessProbe.initialDelaySeconds).toBe(600);
 });

@@ -37,7 +37,7 @@ async function expectFirstInstall(install, replicas) {
   project.useRules("functions", "lookup");
   await install();
   await pods.untilRolledOut();
-  expect(await pods.restarts()).toEqual(Array(replicas).fill(0));
+  expect(await pods.restarts()).toEqual(Array(replicas).fill(null));
 }
 
 /** The upgrade adds the kind Gadget, and takes away the only rule that needs a role. */

@@ -103,7 +103,7 @@ spec:
               port: probes
             periodSeconds: 1
             timeoutSeconds: 5
-            failureThreshold: 180
+            failureThreshold: 600
           readinessProbe:
             httpGet:
               path: /readyz
@@ -118,6 +118,7 @@ spec:
             periodSeconds: 10
             timeoutSeconds: 10
             failureThreshold: 6
+            initialDelaySeconds: 600
           {{- if .Values.certManager.enabled }}
           volumeMounts:
             - name: certs

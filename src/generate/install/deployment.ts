@@ -4,6 +4,8 @@ import { DEFAULT_IDENTITY, DEFAULT_VALUES, type InstallIdentity, type Values } f
 import { each, items, matches, unless, when } from "./variables.js";
 
 export const PROBE_PORT = 8081;
+/** A start on a starved node has taken five minutes, and a restart only makes it longer. */
+const START_SECONDS = 600;
 
 export const labelsOf = ({ name }: InstallIdentity): object => ({ "app.kubernetes.io/name": name });
 
@@ -85,10 +87,10 @@ function container({ name, namespace }: InstallIdentity, rules: ShippedRules, va
       { name: "https", containerPort: values.port },
       { name: "probes", containerPort: PROBE_PORT },
     ],
-    // A start on a busy node has taken over a minute.
-    startupProbe: probe("/healthz", 1, 5, 180),
+    startupProbe: probe("/healthz", 1, 5, START_SECONDS),
     readinessProbe: probe("/readyz", 2, 10, 2),
-    livenessProbe: probe("/healthz", 10, 10, 6),
+    // The server answers its first probe before it has issued its certificate, which is part of the start too.
+    livenessProbe: { ...probe("/healthz", 10, 10, 6), initialDelaySeconds: START_SECONDS },
     volumeMounts: volumeList(
       rules,
       hasCertManager,

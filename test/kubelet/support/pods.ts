@@ -17,7 +17,18 @@ export function podsIn(cluster, namespace) {
     kubectl,
     get,
     list,
-    restarts: async () => (await list()).map((pod) => containerOf(pod)?.restartCount),
+    /** For each pod, how its last container ended and what it logged, or `null` if it was never restarted. */
+    async restarts() {
+      async function restartOf(pod) {
+        const { restartCount, lastState } = containerOf(pod);
+        if (restartCount === 0) return null;
+        return {
+          ...lastState.terminated,
+          log: (await kubectl("logs", pod.metadata.name, "--previous")).stdout,
+        };
+      }
+      return Promise.all((await list()).map(restartOf));
+    },
     untilRolledOut: () => kubectl("rollout", "status", "deployment", "--timeout=15m"),
 
     async log(name) {
