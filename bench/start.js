@@ -4,7 +4,7 @@ import { until } from "../test/support/processes.js";
 import { atMost, median, table } from "./figures.js";
 import { load, ROUNDS } from "./load.js";
 import { podCreation } from "./pod.js";
-import { FIELDGATE, inRepository, SHIPPED_ARGS, start } from "./servers.js";
+import { FIELDGATE, inRepository, RESTRICTED, SHIPPED_ARGS, start } from "./servers.js";
 
 const NAMESPACE = "fieldgate-system";
 const FUNCTION = `--validators=${inRepository("bench/rules/function.js")}`;
@@ -49,10 +49,7 @@ export async function startUp() {
 
 export async function functions() {
   const workload = podCreation(true);
-  const rules = {
-    "The restricted pack": "--validators=fieldgate/pod-security/restricted",
-    "One function": FUNCTION,
-  };
+  const rules = { "The restricted pack": RESTRICTED, "One function": FUNCTION };
   const rows = [];
   for (const [name, flag] of Object.entries(rules)) {
     const server = await start({ ...FIELDGATE, flags: [flag] }, workload.body);

@@ -188,7 +188,7 @@ test("whatever Flux's substitution would change is kept from it, and nothing els
 });
 // biome-ignore-end lint/suspicious/noTemplateCurlyInString: the test ends here
 
-test("only rules that call the API server get a FlowSchema, and every pod has two minutes to start", async () => {
+test("only rules that call the API server get a FlowSchema, and every pod has ten minutes to start", async () => {
   const [plain, reading] = await Promise.all(
     [[], ["--validators=fieldgate/kamaji"]].map((flags) => install(folderWith(), ...flags)),
   );
