@@ -12,6 +12,8 @@ export async function startApiProxy(cluster, token) {
   const { cert, key, ca } = await issue();
   const { server: target, "certificate-authority": caFile } = JSON.parse(readFileSync(cluster.config))
     .clusters[0].cluster;
+  // Read once: a delayed call may go on after the cluster has stopped and its folder is gone.
+  const targetCa = readFileSync(caFile);
   const watches = new Set();
   const proxy = {
     /** The URL of each request, and all that was answered. */
@@ -35,7 +37,7 @@ export async function startApiProxy(cluster, token) {
     const { host: _, ...headers } = asked.headers;
     const onward = request(
       target + asked.url,
-      { method: asked.method, headers, ca: readFileSync(caFile) },
+      { method: asked.method, headers, ca: targetCa },
       (response) => {
         answer.writeHead(response.statusCode, response.headers).flushHeaders();
         const watch = { response, answer };
