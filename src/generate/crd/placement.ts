@@ -9,6 +9,7 @@ export class StaysOut extends Error {}
 export function whyNeverInCrd(check: Check): string | undefined {
   if (check.needsUser) return "a CRD rule cannot see the requesting user";
   if (check.lookups.length > 0) return "a CRD rule cannot see other objects";
+  if (check.params.length > 0) return "a CRD rule cannot follow a parameter";
   const hidden = check.fields.find(
     ({ steps: [top, second] }) =>
       top === undefined || (top.name === "metadata" && !VISIBLE_METADATA.includes(second?.name ?? "")),

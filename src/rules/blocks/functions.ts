@@ -1,13 +1,15 @@
 // Rules as plain functions: the way out for what no expression says.
+
 import type { FieldError } from "../../k8s/field/error.js";
 import type { Path } from "../../k8s/field/path.js";
 import type { CelField } from "../checks/cel-template.js";
 import { type FunctionDefinition, functionCheck } from "../checks/function-check.js";
 import { type Rule, type RuleType, ruleOf, type User } from "../checks/rule.js";
-import { fieldOf, refuseUnknownOptions } from "../language/arguments.js";
+import { expressionOf, fieldOf, refuseUnknownOptions } from "../language/arguments.js";
 import { deferErrors } from "../language/mistake.js";
 import type { Selected, Value } from "../language/types.js";
-import { factsOf } from "../passes/analyse.js";
+import { factsOf, fieldsIn } from "../passes/analyse.js";
+import type { FieldNode } from "../tree/nodes.js";
 
 export type Reads = Readonly<Record<string, Selected>>;
 
@@ -24,7 +26,7 @@ export type CelOf<R extends Reads> = { readonly [Name in keyof R]: CelField };
 export interface Definition<R extends Reads, Context> {
   /** What holds for a valid object. A policy or CRD gives it as the message, at the first field read. */
   readonly description: string;
-  /** The fields that `check` is given. Ratcheting compares them. */
+  /** The fields and the parameters that `check` is given. Ratcheting compares the fields. */
   readonly reads: R;
   /** Synchronous and pure. */
   check(values: ValuesOf<R>, context: { readonly at: PathsOf<R> } & Context): Errors;
@@ -58,12 +60,19 @@ function verifyFunctions({ description, check, cel }: FunctionDefinition): void 
 
 function verifyReads({ type, description, reads, cel, unchanged }: FunctionDefinition): void {
   const fields = Object.values(reads);
-  if (fields.length === 0) throw new Error(`the rule "${description}" must read at least one field`);
+  if (fieldsIn(fields).length === 0)
+    throw new Error(`the rule "${description}" must read at least one field`);
   const readsItems = fields.some((field) => factsOf(field).loops.length > 0);
   if (unchanged && (cel || readsItems))
     throw new Error(`the rule "${description}" has unchanged(), so it can have neither each() nor cel()`);
   if (type === "requester" && readsItems)
     throw new Error("requesterRule() cannot read each(): read the list whole, or use must()");
+}
+
+/** A field of the object, or a parameter. */
+function readOf(given: unknown, usedBy: string): FieldNode {
+  const value = expressionOf(given, usedBy);
+  return value.kind === "field" && value.root.owner === "params" ? value : fieldOf(given, usedBy);
 }
 
 function build(type: RuleType, usedBy: string, given: { readonly reads: Reads }): Rule {
@@ -77,7 +86,7 @@ function build(type: RuleType, usedBy: string, given: { readonly reads: Reads })
     ]);
     const reads = Object.entries(given.reads ?? {}).map(([name, field]) => [
       name,
-      fieldOf(field, `reads.${name}`),
+      readOf(field, `reads.${name}`),
     ]);
     // The engine gives each function exactly the values that `reads` names.
     const definition = { ...given, type, reads: Object.fromEntries(reads) } as FunctionDefinition;

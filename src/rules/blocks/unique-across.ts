@@ -43,8 +43,8 @@ interface Uniqueness {
 }
 
 function readsObjectAlone(expression: Expression): boolean {
-  const { readsOld, readsRequest, lookups } = factsOf(expression);
-  return !readsOld && !readsRequest && lookups.length === 0;
+  const { readsOld, readsContext, lookups } = factsOf(expression);
+  return !readsOld && !readsContext && lookups.length === 0;
 }
 
 /** Its operand is a lookup node. */

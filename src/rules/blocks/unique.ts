@@ -124,8 +124,8 @@ function withinOldCount(node: CallNode): OwnRatchet {
 function verifyItemFields(fields: readonly Expression[]): void {
   const loops = loopsAround(fields);
   const loop = loops.at(-1);
-  const isOfItem = ({ loops: own, readsOld, readsRequest }: Facts): boolean =>
-    own.length === loops.length && !readsOld && !readsRequest;
+  const isOfItem = ({ loops: own, readsOld, readsContext }: Facts): boolean =>
+    own.length === loops.length && !readsOld && !readsContext;
   if (loop === undefined || isOverMap(loop) || !fields.map(factsOf).every(isOfItem))
     throw new Error(
       `unique() takes the items of a list, or fields of them, such as each(spec.ports).name, not ${mention(fields)}`,

@@ -1,4 +1,5 @@
 // A rule is a list of checks. A check is one test of some fields, with one kind of error.
+
 import type { Cel } from "../../base/cel/tree.js";
 import { distinctBy } from "../../base/distinct.js";
 import type { FieldError, Reason } from "../../k8s/field/error.js";
@@ -8,6 +9,7 @@ import type { Query } from "../js/lookups.js";
 import type { Message } from "../language/text.js";
 import { factsOf, factsOfAll, fieldsIn } from "../passes/analyse.js";
 import { idOf } from "../passes/identity.js";
+import { paramsIn } from "../passes/params.js";
 import type { Place } from "../passes/place.js";
 import type { Behind } from "../ratchet/behind.js";
 import type { Scalar } from "../schema/shape.js";
@@ -33,6 +35,8 @@ export interface CheckFacts {
   readonly needsRequest: boolean;
   /** It runs only where these other objects are known. */
   readonly lookups: readonly Lookup[];
+  /** The names of the parameters that it reads. */
+  readonly params: readonly string[];
   readonly hasCelForm: boolean;
 }
 
@@ -122,6 +126,7 @@ export function analyseCheck(expressions: readonly Expression[]): CheckFacts {
     needsUser: readsUser,
     needsRequest: reads.some(({ field }) => field.root.owner === "request"),
     lookups,
+    params: paramsIn(all),
     hasCelForm,
   };
 }

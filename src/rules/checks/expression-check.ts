@@ -7,6 +7,7 @@ import { ifSet } from "../operators/presence.js";
 import { factsOf, factsOfAll, fieldsIn, requestFieldsIn } from "../passes/analyse.js";
 import { reasonOf, type Subject, showsValue, subjectOf } from "../passes/blame.js";
 import { mistypedTest } from "../passes/mistyped.js";
+import { paramsIn } from "../passes/params.js";
 import { API_VERSION, type Place, placeOf, WHOLE_OBJECT } from "../passes/place.js";
 import { celCondition } from "../passes/to-cel.js";
 import { toJs } from "../passes/to-js.js";
@@ -141,6 +142,7 @@ export function expressionCheck(definition: CheckDefinition, conditions: readonl
   const mustBePresent = isAboutValue ? subject : undefined;
   const subjectAt = subject && toJs(subject);
   const message = definition.message && showable(definition.message, facts);
+  const shown = (message ?? []).filter((piece) => typeof piece !== "string");
 
   function errorAt(frame: Frame): FieldError {
     const value = subjectAt?.(frame);
@@ -158,6 +160,7 @@ export function expressionCheck(definition: CheckDefinition, conditions: readonl
 
   return {
     ...facts,
+    params: [...new Set([...facts.params, ...paramsIn(shown)])],
     find: (frame) => (passesAt(frame) === true || isMistyped(frame) ? undefined : [errorAt(frame)]),
     passes,
     cel: hasCelForm

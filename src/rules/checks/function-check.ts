@@ -124,7 +124,7 @@ export function functionCheck(definition: FunctionDefinition, conditions: readon
         ? {
             fails: (context) =>
               celAnd(celCondition(applies, context), celNot(celFromTemplate(cel, reads, context))),
-            place: placeOf(fields[0] as FieldNode),
+            place: placeOf(fields.find(({ root }) => root.owner === "object") as FieldNode),
             reason: "FieldValueInvalid",
             detail: description,
           }

@@ -63,3 +63,7 @@ export function runsInAudit({ occasion, checks }: Rule): boolean {
 export function hasCelForm(rule: Rule): boolean {
   return rule.checks.every((check) => check.cel !== undefined);
 }
+
+export function paramsOf({ checks }: Rule): string[] {
+  return [...new Set(checks.flatMap(({ params }) => params))];
+}

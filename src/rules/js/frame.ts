@@ -7,14 +7,15 @@ export interface FrameOptions {
   readonly user?: unknown;
   /** `undefined` for an object at rest. */
   readonly request?: unknown;
+  readonly params?: unknown;
   readonly lookups?: Lookups | undefined;
   readonly old?: Frame | undefined;
   readonly budget?: Budget | undefined;
-  /** The update brings the object into a validator's scope. */
+  /** The old object was not held to the same rules, as when the update brings it into a validator's scope. */
   readonly entersScope?: boolean;
 }
 
-/** What generated code reads: one object, the requester, the request, the other objects, and the current item of each loop. */
+/** What generated code reads: one object, the requester, the request, the parameters, the other objects, and the current item of each loop. */
 export class Frame {
   /** By slot. */
   readonly values: unknown[];
@@ -30,9 +31,9 @@ export class Frame {
 
   constructor(
     object: unknown,
-    { user, request, lookups = NO_LOOKUPS, budget = UNLIMITED, old, entersScope }: FrameOptions = {},
+    { user, request, params, lookups = NO_LOOKUPS, budget = UNLIMITED, old, entersScope }: FrameOptions = {},
   ) {
-    this.values = [object, user, request];
+    this.values = [object, user, request, params];
     this.lookups = lookups;
     this.budget = budget;
     this.old = old;

@@ -50,7 +50,7 @@ function applied<Result>(
 }
 
 function loopOver(collection: Expression, kind: "list" | "map", usedBy: string): Loop {
-  const [{ type }, { readsOld, readsRequest }, words] = [
+  const [{ type }, { readsOld, readsContext }, words] = [
     collection,
     factsOf(collection),
     wordsOf(collection),
@@ -59,7 +59,7 @@ function loopOver(collection: Expression, kind: "list" | "map", usedBy: string):
     const advice = type.kind === "map" ? ": use eachEntry()" : "";
     throw new Error(`${usedBy} takes a ${kind}, and ${words} is ${typeName(type)}${advice}`);
   }
-  if (readsOld || readsRequest || childrenOf(collection)[0]?.kind === "lookup")
+  if (readsOld || readsContext || childrenOf(collection)[0]?.kind === "lookup")
     throw new Error(`${usedBy} runs over the object that is written: use ${words}.every()`);
   return eachLoop(collection, usedBy);
 }

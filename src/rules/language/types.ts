@@ -49,8 +49,8 @@ interface TextMethods extends PlainMethods<string> {
   startsWith(prefix: Operand<string>): Condition;
   endsWith(suffix: Operand<string>): Condition;
   includes(part: Operand<string>): Condition;
-  /** Whether an RE2 pattern is found anywhere in the text. */
-  matches(pattern: RegExp | string): Condition;
+  /** Whether an RE2 pattern is found anywhere in the text. The pattern is fixed, or a parameter. */
+  matches(pattern: RegExp | Operand<string>): Condition;
   isDnsLabel(): Condition;
   /** A DNS label that starts with a letter, as a Service's name does. */
   isDns1035Label(): Condition;
@@ -146,8 +146,8 @@ export type Field<T> = Selected<T> & Members<T>;
 interface Parsed<Name> extends Selected<{ readonly [PARSED]: Name }> {}
 
 export interface Quantity extends Parsed<"quantity">, Ordered<Quantity | string | number> {
-  /** Exact. The factor is positive, with at most three decimal places. */
-  times(factor: number): Quantity;
+  /** Exact. The factor is a parameter, or a positive number with at most three decimal places. */
+  times(factor: number | Selected<number | string>): Quantity;
 }
 
 export interface Duration extends Parsed<"duration">, Ordered<Duration | string> {}

@@ -3,14 +3,18 @@ import type { RE2JS } from "re2js";
 import { method } from "../../base/cel/tree.js";
 import { memoized } from "../../base/memoized.js";
 import { messageOf } from "../../base/text/printing.js";
+import { isExpression } from "../language/arguments.js";
+import { EXPRESSION } from "../language/types.js";
+import { isConstant } from "../passes/analyse.js";
+import { paramBehind } from "../passes/params.js";
 import { constantValue } from "../passes/to-js.js";
 import { wordsOf } from "../passes/to-words.js";
 import { BOOLEAN, TEXT } from "../schema/shape.js";
 import { apply, constant } from "../tree/build.js";
-import { bothOf, type Expression, firstOf } from "../tree/nodes.js";
+import { bothOf, type CallNode, type Expression, firstOf } from "../tree/nodes.js";
 import type { CallOperator } from "../tree/operator.js";
 import { isAssignable } from "../tree/type.js";
-import { strictCel, strictJs } from "./strict.js";
+import { strict, strictCel, strictJs } from "./strict.js";
 
 /** A regular expression literal is only a way to write the pattern. It is read as RE2 reads it. */
 function re2Syntax(pattern: RegExp | string): string {
@@ -20,15 +24,41 @@ function re2Syntax(pattern: RegExp | string): string {
   return (flags && `(?${flags})`) + pattern.source;
 }
 
-const compiled = memoized((pattern: Expression): RE2JS => {
+function compile(pattern: string): RE2JS {
   // Loaded on first use, since most servers have no pattern and start sooner without it.
-  const library = createRequire(import.meta.url)("re2js") as typeof import("re2js");
-  return library.RE2JS.compile(constantValue(pattern) as string);
+  return (createRequire(import.meta.url)("re2js") as typeof import("re2js")).RE2JS.compile(pattern);
+}
+
+const compiled = memoized((pattern: Expression): RE2JS => compile(constantValue(pattern) as string));
+
+const MAX_REMEMBERED = 1000;
+const remembered = new Map<string, RE2JS>();
+
+/** Gives `undefined` for a text that is not a pattern. */
+export function patternFrom(text: string): RE2JS | undefined {
+  if (remembered.size === MAX_REMEMBERED) remembered.clear();
+  try {
+    return remembered.get(text) ?? remembered.set(text, compile(text)).get(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** For a parameter, which is verified before a rule reads it. CEL has no test of whether a pattern is valid. */
+const PATTERN: CallOperator = strict({
+  name: "pattern",
+  isStandalone: true,
+  takes: [TEXT],
+  gives: { kind: "pattern" },
+  js: patternFrom,
+  cel: (text) => text,
+  words: (node) => wordsOf(firstOf(node)),
 });
 
 function patternOf(given: unknown, usedBy: string): Expression {
+  if (isExpression(given) && paramBehind(given[EXPRESSION])) return apply(PATTERN, given[EXPRESSION]);
   if (typeof given !== "string" && !(given instanceof RegExp))
-    throw new Error(`${usedBy} takes a regular expression, or a string that holds one`);
+    throw new Error(`${usedBy} takes a regular expression, a string that holds one, or a parameter`);
   try {
     const pattern = constant(re2Syntax(given));
     compiled(pattern);
@@ -40,6 +70,8 @@ function patternOf(given: unknown, usedBy: string): Expression {
   }
 }
 
+const fixedPattern = (node: CallNode): Expression | undefined => bothOf(node).slice(1).find(isConstant);
+
 /** Whether the pattern is found anywhere in the text. It takes linear time, whatever the pattern. */
 export const MATCHES: CallOperator = {
   kind: "call",
@@ -48,11 +80,20 @@ export const MATCHES: CallOperator = {
   argumentCount: 1,
   build: matches,
   typeOf: () => BOOLEAN,
-  js: (node, coder) =>
-    strictJs(node, coder, (text) => `${coder.refer(compiled(bothOf(node)[1]))}.test(${text})`),
+  js(node, coder) {
+    const fixed = fixedPattern(node);
+    return strictJs(
+      node,
+      coder,
+      (text, pattern) => `${fixed ? coder.refer(compiled(fixed)) : pattern}.test(${text})`,
+    );
+  },
   cel: (node, context) =>
     strictCel(node, context, { cel: (text, pattern) => method(text, "matches", pattern) }),
-  words: (node) => `${wordsOf(firstOf(node))}.matches(/${constantValue(bothOf(node)[1])}/)`,
+  words(node) {
+    const [text, pattern] = bothOf(node);
+    return `${wordsOf(text)}.matches(${isConstant(pattern) ? `/${constantValue(pattern)}/` : wordsOf(pattern)})`;
+  },
 };
 
 export function matches(text: Expression, pattern: unknown, usedBy = "matches()"): Expression {

@@ -1,8 +1,20 @@
-import { choose, FALSE, or } from "../../base/cel/logic.js";
-import { binary, bind, type Cel, call, global, literal, method } from "../../base/cel/tree.js";
+import { and, choose, FALSE, or } from "../../base/cel/logic.js";
+import {
+  binary,
+  bind,
+  type Cel,
+  call,
+  doubleLiteral,
+  global,
+  index,
+  list,
+  literal,
+  method,
+} from "../../base/cel/tree.js";
 import { compareQuantities, parseQuantity, type Quantity } from "../../base/formats/quantity.js";
 import { operandOf } from "../language/arguments.js";
 import { isConstant } from "../passes/analyse.js";
+import { paramBehind } from "../passes/params.js";
 import { toCel } from "../passes/to-cel.js";
 import { constantValue } from "../passes/to-js.js";
 import type { ScalarShape } from "../schema/shape.js";
@@ -11,7 +23,7 @@ import { bothOf, type CallNode, type Expression, firstOf } from "../tree/nodes.j
 import type { CallOperator, Row } from "../tree/operator.js";
 import { hasOnly, isAssignable, type ParsedType } from "../tree/type.js";
 import { celCompareTo, comparisons } from "./comparison.js";
-import { fixedValue, type StrictCel, strict, strictCel } from "./strict.js";
+import { fixedValue, type StrictCel, strict, strictCel, strictJs } from "./strict.js";
 
 const INT_OR_STRING: ScalarShape = { kind: "scalar", types: ["string", "integer"] };
 const MAX_FACTOR = 1_000_000;
@@ -47,20 +59,45 @@ export const QUANTITY: CallOperator = {
 
 const thousandthsOf = ({ type }: Expression): number => (type as ParsedType).thousandths ?? 1000;
 
+const isScaled = ({ type }: Expression): boolean => (type as ParsedType).isScaled === true;
+const celFloat = (value: Cel, node: Expression): Cel =>
+  isScaled(node) ? value : method(value, "asApproximateFloat");
+
+const TIMES_PARAM: CallOperator = {
+  kind: "call",
+  name: "times",
+  methodOf: ({ kind }) => kind === "quantity",
+  typeOf: (node) => ({ ...(firstOf(node).type as ParsedType), isScaled: true }),
+  js: (node, coder) => strictJs(node, coder, (a, b) => `${coder.refer(product)}(${a}, ${b})`),
+  cel: (node, context) =>
+    strictCel(node, context, {
+      cel: (a, b) => binary(celFloat(a, firstOf(node)), "*", celFloat(b, bothOf(node)[1])),
+    }),
+};
+
+function product(a: Quantity, b: Quantity): Quantity {
+  return { digits: a.digits * b.digits, exponent: a.exponent + b.exponent };
+}
+
 /** It changes the quantity's type alone. The comparison that follows does the multiplying. */
 const TIMES: CallOperator = {
   kind: "call",
   name: "times",
   methodOf: ({ kind }) => kind === "quantity",
   argumentCount: 1,
-  build: (value, factor, usedBy) =>
-    apply(TIMES, value, constant(fixedValue(operandOf(factor, usedBy), usedBy) as number)),
+  build(value, given, usedBy) {
+    const factor = operandOf(given, usedBy);
+    return paramBehind(factor)
+      ? apply(TIMES_PARAM, value, apply(QUANTITY, factor))
+      : apply(TIMES, value, constant(fixedValue(factor, usedBy) as number));
+  },
   typeOf(node, usedBy) {
     const factor = constantValue(bothOf(node)[1]);
     const wanted = Number(factor) * thousandthsOf(firstOf(node));
     const thousandths = Math.round(wanted);
     const isExact = typeof factor === "number" && Math.abs(wanted - thousandths) <= 1e-6;
-    if (isExact && thousandths >= 1 && wanted <= MAX_FACTOR * 1000) return { kind: "quantity", thousandths };
+    if (isExact && thousandths >= 1 && wanted <= MAX_FACTOR * 1000)
+      return { ...(firstOf(node).type as ParsedType), thousandths };
     throw new Error(
       `${usedBy} takes a number from 0.001 to ${MAX_FACTOR}, with at most three decimal places`,
     );
@@ -88,6 +125,16 @@ function celMultiple(value: Cel, factor: number): Cel {
   return bind("half", celMultiple(value, factor / 2), (half) => method(half, "add", half));
 }
 
+/** Doubles that agree in 14 digits count as equal. Otherwise 2.1 would be more than 3 times 0.7. */
+function celRoughComparison(a: Cel, symbol: string, b: Cel): Cel {
+  return bind("sides", list(a, b), (sides) => {
+    const [x, y] = [0, 1].map((at) => index(sides, literal(at))) as [Cel, Cel];
+    const share = binary(binary(x, "-", y), "/", y);
+    const isClose = and(binary(share, "<", doubleLiteral(1e-14)), binary(share, ">", doubleLiteral(-1e-14)));
+    return binary(x, symbol, choose(isClose, x, y));
+  });
+}
+
 export const QUANTITIES: readonly Row[] = [
   QUANTITY,
   TIMES,
@@ -100,6 +147,11 @@ export const QUANTITIES: readonly Row[] = [
     },
     cel(a, symbol, b, node) {
       const [left, right] = factorsOf(node);
+      const [first, second] = bothOf(node);
+      const times = (value: Cel, factor: number): Cel =>
+        factor === 1 ? value : binary(value, "*", doubleLiteral(factor));
+      if (isScaled(first) || isScaled(second))
+        return celRoughComparison(times(celFloat(a, first), left), symbol, times(celFloat(b, second), right));
       return celCompareTo(celMultiple(a, left), symbol, celMultiple(b, right));
     },
   }),

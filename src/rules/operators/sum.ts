@@ -11,7 +11,7 @@ import { wordsOf } from "../passes/to-words.js";
 import { INTEGER, NUMBER } from "../schema/shape.js";
 import { childrenOf, type Expression, type LoopNode } from "../tree/nodes.js";
 import type { LoopOperator } from "../tree/operator.js";
-import { isAssignable, typeName } from "../tree/type.js";
+import { isAssignable, type ParsedType, typeName } from "../tree/type.js";
 import { fold, total } from "./collections.js";
 
 const NANO_DIGITS = 9;
@@ -93,6 +93,8 @@ function celIntegerTotal({ guard, call: macro, inner }: Iteration, { body }: Loo
 export const SUM: LoopOperator = fold({
   name: "sum",
   typeOf({ body }, usedBy) {
+    if ((body.type as ParsedType).isScaled)
+      throw new Error(`${usedBy} cannot add ${wordsOf(body)}: multiply the sum by the parameter`);
     if (isQuantity(body)) return body.type;
     if (isAssignable(body.type, INTEGER)) return NUMBER;
     throw new Error(

@@ -1,7 +1,7 @@
 // What an expression reads. It is worked out once for each node, and all that needs to know asks here.
 import { distinctBy } from "../../base/distinct.js";
 import { memoized } from "../../base/memoized.js";
-import { asCall, asFieldIfSet, isLoop, isOfRequest, itemOf } from "../tree/inspect.js";
+import { asCall, asFieldIfSet, isLoop, isOfContext, itemOf } from "../tree/inspect.js";
 import type { Lookup } from "../tree/lookup.js";
 import {
   childrenOf,
@@ -28,8 +28,8 @@ export interface Facts {
   readonly reads: readonly FieldRead[];
   readonly readsOld: boolean;
   readonly readsUser: boolean;
-  /** It reads the requester, or anything else of the request. */
-  readonly readsRequest: boolean;
+  /** It reads the requester, the request or a parameter. */
+  readonly readsContext: boolean;
   readonly lookups: readonly Lookup[];
   readonly hasCelForm: boolean;
   /** `undefined` for an expression of constants alone. */
@@ -42,7 +42,7 @@ const NOTHING: Facts = {
   reads: [],
   readsOld: false,
   readsUser: false,
-  readsRequest: false,
+  readsContext: false,
   lookups: [],
   hasCelForm: true,
   declaration: undefined,
@@ -62,7 +62,7 @@ export function factsOfAll(nodes: readonly Expression[]): Facts {
     reads: all.flatMap(({ reads }) => reads),
     readsOld: all.some(({ readsOld }) => readsOld),
     readsUser: all.some(({ readsUser }) => readsUser),
-    readsRequest: all.some(({ readsRequest }) => readsRequest),
+    readsContext: all.some(({ readsContext }) => readsContext),
     lookups: [...new Set(all.flatMap(({ lookups }) => lookups))],
     hasCelForm: all.every(({ hasCelForm }) => hasCelForm),
     declaration,
@@ -76,7 +76,7 @@ function factsOfRoot(root: Root, reads: readonly FieldRead[]): Facts {
     loops,
     reads,
     readsUser: root.owner === "user",
-    readsRequest: isOfRequest(root),
+    readsContext: isOfContext(root),
     declaration: root.declaration,
   };
 }

@@ -13,8 +13,8 @@ export type Subject = FieldNode | KeyNode;
 function candidatesIn(node: Expression): Subject[] {
   if (asCall(node, "opaque")) return [];
   if (node.kind === "field" || node.kind === "key") {
-    const { readsRequest, loops } = factsOf(node);
-    return !readsRequest && loops.every(({ isEach }) => isEach) ? [node] : [];
+    const { readsContext, loops } = factsOf(node);
+    return !readsContext && loops.every(({ isEach }) => isEach) ? [node] : [];
   }
   const preferred = "operator" in node ? meaningOf(node).subject?.(node) : undefined;
   return [...(preferred ? [preferred] : []), ...childrenOf(node)].flatMap(candidatesIn);

@@ -1,7 +1,7 @@
 // An expression as its author would write it, for messages and descriptions. Two expressions may have the same words.
 // The names of claims' Leases are made from these words, so they must not change: test/stored holds them.
 import { memoized } from "../../base/memoized.js";
-import { isLoop, isOfRequest } from "../tree/inspect.js";
+import { isLoop, isOfContext } from "../tree/inspect.js";
 import type { Index } from "../tree/lookup.js";
 import {
   type CallNode,
@@ -15,7 +15,7 @@ import {
 
 function rootWords(root: Root): string {
   if (isLoop(root)) return root.isEach ? `${wordsOf(root.over)}[*]` : root.name;
-  return isOfRequest(root) ? root.owner : "";
+  return isOfContext(root) ? root.owner : "";
 }
 
 function fieldWords({ root, steps }: FieldNode): string {

@@ -1,9 +1,11 @@
 // The values behind a violation: what an update must leave alone for the violation to count as an old one.
+
 import { distinctBy } from "../../base/distinct.js";
 import { memoized } from "../../base/memoized.js";
 import { ifSet, isSet, present } from "../operators/presence.js";
 import { factsOf } from "../passes/analyse.js";
 import { idOf } from "../passes/identity.js";
+import { readsParamsAlone } from "../passes/params.js";
 import { emptyIsUnset } from "../schema/classify.js";
 import { isAny } from "../schema/shape.js";
 import { propertyOf } from "../tree/fields.js";
@@ -14,7 +16,7 @@ import {
   bareCollection,
   collectionType,
   hasNoOrder,
-  isOfRequest,
+  isOfContext,
   isPicked,
   itemOf,
   positionOf,
@@ -92,7 +94,7 @@ export function declared(field: FieldNode): Behind[] {
 }
 
 function behindField(field: FieldNode): Behind[] {
-  if (isOfRequest(field.root)) return [];
+  if (isOfContext(field.root)) return [];
   return [{ exact: field, loose: emptyIsUnset(field.type, positionOf(field)) ? ifSet(field) : field }];
 }
 
@@ -100,15 +102,17 @@ function behindLoop({ loop, body }: LoopNode): Behind[] {
   const [field, item, inBody] = [asField(loop.over), itemOf(loop), behindOf(body)];
   const outside = inBody.filter((one) => !isInside(loop, one));
   if (field === undefined) return [...behindOf(loop.over), ...outside];
-  if (isOfRequest(field.root)) return outside;
+  const inside = inBody.filter((one) => isInside(loop, one));
+  if (isOfContext(field.root))
+    return field.root.owner === "params" && inside.length > 0 ? [{ loop, of: inside }, ...outside] : outside;
   const pairing = item.type.kind === "scalar" ? behindOf(item) : keyFieldsOf(loop).map(valueBehind);
-  const of = distinct([...pairing, ...inBody.filter((one) => isInside(loop, one))]);
+  const of = distinct([...pairing, ...inside]);
   return [{ exact: present(field), loose: undefined }, { loop: { ...loop, over: field }, of }, ...outside];
 }
 
 function isOfObjectAlone(node: Expression): boolean {
-  const { readsOld, readsRequest } = factsOf(node);
-  return !readsOld && !readsRequest;
+  const { readsOld, readsContext } = factsOf(node);
+  return !readsOld && !readsContext;
 }
 
 /** A list that an operator made is compared itself, so that the parts of a text may be in any order too. */
@@ -117,10 +121,22 @@ function isComputedList(list: Expression): boolean {
   return isOfObjectAlone(list) && factsOf(list).loops.every(({ isEach }) => isEach) && !hasNoOrder(list);
 }
 
+/** An entry whose key is a parameter. A rule that demands some labels must not count all the others as read. */
+function isEntryOfParam(node: Expression): boolean {
+  const [map, key] = asCall(node, "entry")?.operands ?? [];
+  return (
+    map !== undefined &&
+    isOfObjectAlone(map) &&
+    factsOf(map).lookups.length === 0 &&
+    readsParamsAlone(key as Expression)
+  );
+}
+
 /** What an expression reads, wherever it reads it: `old(a)` has the same values behind it as `a`. */
 export function behindOf(node: Expression): Behind[] {
   if (asCall(node, "opaque")) return [valueBehind(node)];
   if (node.kind === "field") return behindField(node);
+  if (isEntryOfParam(node)) return [valueBehind(node)];
   if (
     isPicked(node) &&
     node.type.kind === "scalar" &&
@@ -129,7 +145,7 @@ export function behindOf(node: Expression): Behind[] {
   )
     return [valueBehind(node)];
   const wholeField = asFieldIfSet(node);
-  if (wholeField) return isOfRequest(wholeField.root) ? [] : declared(wholeField);
+  if (wholeField) return isOfContext(wholeField.root) ? [] : declared(wholeField);
   if (isComputedList(node)) {
     const loop = eachLoop(node);
     const presence = bareCollection(node) === node ? [{ exact: present(node), loose: undefined }] : [];

@@ -56,9 +56,12 @@ function celSameInAnyOrder({ a, b, equals }: Sides, suffix: string): Cel {
 
 function celSameItems(behind: ItemsBehind, now: CelContext, old: CelContext, likeness: Likeness): Cel {
   const { loop, of, only } = behind;
-  const depth = depthOf(loop) === 0 ? "" : `${depthOf(loop) + 1}`;
+  const depth =
+    loop.owner === "params" ? `Of${loop.name}` : depthOf(loop) === 0 ? "" : `${depthOf(loop) + 1}`;
   const [a, b] = [now.over(loop, `a${depth}`), old.over(loop, `b${depth}`)];
   const equals = (item: Cel): Cel => celSame(of, a.inner, old.withItem(loop, item, a.key), likeness);
+  // Both objects have the same parameters, so only what is read at each item can differ.
+  if (loop.owner === "params") return a.call("all", equals(a.item));
   const sides = { a, b, equals };
   const isPlain = !now.meetsNull(loop) && equals(b.item).text === equal(a.item, b.item).text;
   if (isOverMap(loop) && !isPlain) {

@@ -43,15 +43,19 @@ function itemsSummary(
   fingerprints: Fingerprints,
 ): Summarize {
   const [summarizeItem, absence] = [summaryOf(of, likeness, fingerprints), absenceOf(loop.over)];
-  const [walker, counts, isMap] = [walkerOf(loop), only && toJs(only), isOverMap(loop)];
+  const [walker, counts, hasFixedKeys] = [
+    walkerOf(loop),
+    only && toJs(only),
+    isOverMap(loop) || loop.owner === "params",
+  ];
   return (frame) => {
     const items: number[] = [];
     walker.some(frame, () => {
       if (counts?.(frame) === false) return;
-      const key = isMap ? fingerprints.json(frame.keys[loop.slot]) : "";
+      const key = hasFixedKeys ? fingerprints.json(frame.keys[loop.slot]) : "";
       items.push(fingerprints.text(`(${key} ${summarizeItem(frame)}`));
     });
-    if (isMap || likeness === "loose") items.sort((a, b) => a - b);
+    if (hasFixedKeys || likeness === "loose") items.sort((a, b) => a - b);
     return `${fingerprints.text(`<${items}${absence(frame)}`)}`;
   };
 }

@@ -1,25 +1,31 @@
 import { placeOf } from "../passes/place.js";
 import { wordsOf } from "../passes/to-words.js";
 import { REQUEST, USER } from "../schema/built-in-shapes.js";
-import type { Shape } from "../schema/shape.js";
+import { objectShape, type Shape } from "../schema/shape.js";
 import type { Declaration, FieldNode, Root } from "./nodes.js";
 
 export const OBJECT_SLOT = 0;
 export const USER_SLOT = 1;
 export const REQUEST_SLOT = 2;
+export const PARAMS_SLOT = 3;
 
 /** What the rules of one validator start from. */
 export interface RootFields {
   readonly object: FieldNode;
   readonly user: FieldNode;
   readonly request: FieldNode;
+  readonly params: FieldNode;
 }
 
-const OWNERS: Partial<Record<Root["owner"], string>> = { user: "the requester", request: "the request" };
+const OWNERS: Partial<Record<Root["owner"], string>> = {
+  user: "the requester",
+  request: "the request",
+  params: "params",
+};
 
-export function rootFields(shape: Shape, judgesSecrets = false): RootFields {
+export function rootFields(shape: Shape, judgesSecrets = false, params: Shape = objectShape({})): RootFields {
   const declaration: Declaration = {
-    slots: REQUEST_SLOT + 1,
+    slots: PARAMS_SLOT + 1,
     nesting: 0,
     loops: new Map(),
     unused: new Set(),
@@ -30,6 +36,7 @@ export function rootFields(shape: Shape, judgesSecrets = false): RootFields {
     object: rootField(shape, { slot: OBJECT_SLOT, owner: "object", declaration }),
     user: rootField(USER, { slot: USER_SLOT, owner: "user", declaration }),
     request: rootField(REQUEST, { slot: REQUEST_SLOT, owner: "request", declaration }),
+    params: rootField(params, { slot: PARAMS_SLOT, owner: "params", declaration }),
   };
 }
 

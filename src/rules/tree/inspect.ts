@@ -17,9 +17,9 @@ export function isLoop(root: Root): root is Loop {
   return "over" in root;
 }
 
-/** Whether it is the requester or the request, or an item of one of their lists. */
-export function isOfRequest({ owner }: Root): boolean {
-  return owner === "user" || owner === "request";
+/** Whether it is the requester, the request or the parameters, or an item of one of their lists. */
+export function isOfContext({ owner }: Root): boolean {
+  return owner === "user" || owner === "request" || owner === "params";
 }
 
 export function collectionType({ over }: Loop): ListShape | MapShape {
@@ -47,7 +47,7 @@ export function positionOf({ root, steps }: FieldNode): Position {
 
 /** The operators that passes recognise. They go by name, since a node may come from a second copy of the package. */
 type CoreOperator =
-  "and" | "or" | "not" | "changed" | "same" | "ifSet" | "orElse" | "orEmpty" | "present" | "opaque";
+  "and" | "or" | "not" | "changed" | "same" | "ifSet" | "orElse" | "orEmpty" | "present" | "opaque" | "entry";
 
 /** The node, if it is a call of that operator. */
 export function asCall(node: Expression, name: CoreOperator): CallNode | undefined {

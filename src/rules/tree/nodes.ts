@@ -71,12 +71,12 @@ export interface Step {
   readonly name: string;
 }
 
-/** What a field's steps start from: the object, the requester, the request, or the current item of a loop. */
+/** What a field's steps start from: the object, the requester, the request, the parameters, or the current item of a loop. */
 export interface Root {
   /** Where a frame keeps the value. */
   readonly slot: number;
   /** `computed` for an item of a list that an operator made, and `other` for another object. */
-  readonly owner: "object" | "user" | "request" | "computed" | "other";
+  readonly owner: "object" | "user" | "request" | "params" | "computed" | "other";
   readonly declaration: Declaration;
 }
 

@@ -2,9 +2,11 @@ import type { ScalarType, Shape } from "../schema/shape.js";
 
 /** What a text can be read as. */
 export interface ParsedType {
-  readonly kind: "quantity" | "duration" | "version" | "address" | "range";
+  readonly kind: "quantity" | "duration" | "version" | "address" | "range" | "pattern";
   /** What a quantity is multiplied by, in thousandths. CEL cannot divide one, so a comparison multiplies both sides. */
   readonly thousandths?: number;
+  /** For a quantity that a parameter has multiplied. CEL cannot do that to a quantity, so there it is a double. */
+  readonly isScaled?: boolean;
 }
 
 export type Type = Shape | ParsedType;
@@ -22,6 +24,7 @@ const NAMES: Readonly<Record<ScalarType | Exclude<Type["kind"], "scalar">, strin
   version: "a semantic version",
   address: "an IP address",
   range: "an IP range",
+  pattern: "a pattern in RE2's syntax",
 };
 
 export function typeName(type: Type): string {

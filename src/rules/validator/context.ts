@@ -72,7 +72,11 @@ export interface Request {
   readonly container: string;
 }
 
-export interface RuleContext {
+export type NoParams = z.ZodObject<Record<never, never>>;
+
+export interface RuleContext<Params extends z.ZodObject = NoParams> {
+  /** Each has its default, unless an override gives it another value. */
+  readonly params: Field<z.output<Params>>;
   readonly user: Field<User>;
   readonly request: Field<Request>;
   /** The Namespace that the object is in. */
@@ -80,16 +84,17 @@ export interface RuleContext {
   readonly objects: Objects;
 }
 
-export function contextOf(
-  { object: root, user, request }: RootFields,
+export function contextOf<Params extends z.ZodObject>(
+  { object: root, user, request, params }: RootFields,
   kinds: readonly KindName[],
-): RuleContext {
+): RuleContext<Params> {
   function labels(): Field<Record<string, string>> {
     if (kinds.every((kind) => scopeOfKind(kind) === "Cluster"))
       throw new Error(`a ${kinds[0]?.kind} is in no namespace, so it has no namespace.labels`);
     return wrap(namespaceLabels(propertyOf(propertyOf(root, "metadata"), "namespace")));
   }
   return {
+    params: wrap(params),
     user: wrap(user),
     request: wrap(request),
     namespace: { labels: deferErrors(labels) },

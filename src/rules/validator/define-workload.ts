@@ -4,7 +4,8 @@ import { requiredKeyList, shapeOf } from "../schema/from-zod.js";
 import type { ObjectShape } from "../schema/shape.js";
 import { WORKLOADS } from "../workloads/kinds.js";
 import { container, podSpec } from "../workloads/pod-schema.js";
-import { type DeclareRules, declareValidator } from "./define.js";
+import type { NoParams } from "./context.js";
+import { type Declarations, declareValidator } from "./define.js";
 import type { Validator, ValidatorOptions } from "./validator.js";
 
 /** A Pod, or the template of one. */
@@ -15,11 +16,11 @@ export type PodFields = Field<{
   containers: z.output<typeof container>[];
 }>;
 
-export interface WorkloadDefinition extends ValidatorOptions {
+export interface WorkloadDefinition<Params extends z.ZodObject>
+  extends ValidatorOptions,
+    Declarations<PodFields, Params> {
   /** A DNS label, after which its policies are named. */
   readonly name: string;
-  /** The rules by id. Called once, with the fields of a Pod. */
-  readonly rules: DeclareRules<PodFields>;
 }
 
 let podShape: ObjectShape | undefined;
@@ -34,14 +35,16 @@ function shapeOfPod(): ObjectShape {
 }
 
 /** Gives rules about a Pod to every kind that holds one. Errors get each kind's own paths. */
-export function defineWorkloadValidator({ rules, ...options }: WorkloadDefinition): Validator {
+export function defineWorkloadValidator<Params extends z.ZodObject = NoParams>(
+  options: WorkloadDefinition<Params>,
+): Validator {
   const foreign = ["kinds", "scale"].find((option) => option in options);
   if (foreign !== undefined)
     throw new Error(
       `the validator ${options.name}: it has no option "${foreign}", since it judges the Pod of every kind that holds one`,
     );
   const kinds = WORKLOADS.map(({ wayToPod: _, ...kind }) => kind);
-  const validator = declareValidator({ ...options, kinds }, shapeOfPod, rules);
+  const validator = declareValidator({ ...options, kinds }, shapeOfPod);
   const [id] = [...validator.rules].find(([, { checks }]) => checks.some(({ claim }) => claim)) ?? [];
   if (id !== undefined)
     throw new Error(

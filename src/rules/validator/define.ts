@@ -11,7 +11,8 @@ import { NUMBER, type ObjectShape } from "../schema/shape.js";
 import { propertyOf, rootFields } from "../tree/fields.js";
 import type { FieldNode } from "../tree/nodes.js";
 import { isAssignable } from "../tree/type.js";
-import { contextOf, type FieldsOf, type RuleContext } from "./context.js";
+import { contextOf, type FieldsOf, type NoParams, type RuleContext } from "./context.js";
+import { declaredParams, paramsFor, shapeOfParams } from "./params.js";
 import { VALIDATOR, type Validator, type ValidatorOptions } from "./validator.js";
 import { verifyOptions } from "./verify-options.js";
 import { noticesOf, verifyRule } from "./verify-rules.js";
@@ -23,7 +24,12 @@ export interface SeveralKinds {
   readonly kinds: readonly KindName[] | "*";
 }
 
-export type DeclareRules<Fields> = (fields: Fields, context: RuleContext) => Readonly<Record<string, Rule>>;
+export interface Declarations<Fields, Params extends z.ZodObject> {
+  /** The values that an override can change with no deploy. Each has a default, or is optional. */
+  readonly params?: Params | undefined;
+  /** The rules by id. It is called once. */
+  readonly rules: (fields: Fields, context: RuleContext<Params>) => Readonly<Record<string, Rule>>;
+}
 
 type Options = ValidatorOptions &
   (KindName | SeveralKinds) & {
@@ -31,12 +37,11 @@ type Options = ValidatorOptions &
     readonly scale?: string | undefined;
   };
 
-export type ValidatorDefinition<Schema extends z.ZodObject> = Options & {
-  /** The types of the fields that the rules read. Every field may be absent; `metadata` is built in. */
-  readonly schema: Schema;
-  /** The rules by id. Called once, with the fields of the schema. */
-  readonly rules: DeclareRules<FieldsOf<Schema>>;
-};
+export type ValidatorDefinition<Schema extends z.ZodObject, Params extends z.ZodObject> = Options &
+  Declarations<FieldsOf<Schema>, Params> & {
+    /** The types of the fields that the rules read. Every field may be absent; `metadata` is built in. */
+    readonly schema: Schema;
+  };
 
 function verifyScale(root: FieldNode, path: string): void {
   const field = path.replace(/^\./, "").split(".").reduce(propertyOf, root);
@@ -44,17 +49,18 @@ function verifyScale(root: FieldNode, path: string): void {
 }
 
 /** `shapeOfRoot` is called here, so that its errors name the validator too. */
-export function declareValidator<Fields>(
-  options: Options,
+export function declareValidator<Fields, Params extends z.ZodObject>(
+  { params, rules: declareRules, ...options }: Options & Declarations<Fields, Params>,
   shapeOfRoot: () => ObjectShape,
-  declareRules: DeclareRules<Fields>,
 ): Validator {
   const title = `the validator ${"kinds" in options ? options.name : `of ${qualifiedKind({ group: options.group ?? "", kind: options.kind })}`}`;
   try {
     const kinds = verifyOptions(options);
+    const declared = declaredParams(params);
     const roots = rootFields(
       shapeOfRoot(),
       kinds.some((kind) => isCore(kind, "Secret") || isEveryKind(kind)),
+      shapeOfParams(declared),
     );
     const root = roots.object;
     if (options.scale !== undefined) verifyScale(root, options.scale);
@@ -73,6 +79,7 @@ export function declareValidator<Fields>(
       kinds: several,
       object: root,
       rules,
+      params: paramsFor(declared, [...rules.values()]),
       notices,
       [VALIDATOR]: true,
     };
@@ -82,11 +89,10 @@ export function declareValidator<Fields>(
 }
 
 /** Declares the rules of one kind, or of several. Throws at once if the definition cannot work. */
-export function defineValidator<Schema extends z.ZodObject>({
+export function defineValidator<Schema extends z.ZodObject, Params extends z.ZodObject = NoParams>({
   schema,
-  rules,
   ...options
-}: ValidatorDefinition<Schema>): Validator {
+}: ValidatorDefinition<Schema, Params>): Validator {
   const isForEveryKind = "kinds" in options && options.kinds === "*";
-  return declareValidator(options, () => (isForEveryKind ? anyObjectShapeOf : objectShapeOf)(schema), rules);
+  return declareValidator(options, () => (isForEveryKind ? anyObjectShapeOf : objectShapeOf)(schema));
 }

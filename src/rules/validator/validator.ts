@@ -2,6 +2,7 @@ import type { KindName } from "../../k8s/scope/kubernetes-kinds.js";
 import type { ScopeOptions } from "../../k8s/scope/scope.js";
 import type { Rule } from "../checks/rule.js";
 import type { FieldNode } from "../tree/nodes.js";
+import type { Params } from "./params.js";
 
 // Registered, so that a validator made by a second copy of the package is recognised.
 export const VALIDATOR: unique symbol = Symbol.for("fieldgate.validator");
@@ -26,6 +27,7 @@ export interface Validator extends KindName, ValidatorOptions {
   /** The object that its rules read. */
   readonly object: FieldNode;
   readonly rules: ReadonlyMap<string, Rule>;
+  readonly params: Params;
   /** What its author should know, and that is no error. */
   readonly notices: readonly string[];
 }
