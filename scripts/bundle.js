@@ -12,6 +12,7 @@ const ENTRIES = [
   "packs/pod-security/index",
   "packs/pod-security/baseline",
   "packs/pod-security/restricted",
+  "packs/best-practices/index",
   "packs/cloudstack",
   "packs/kamaji",
   "packs/net-operator",

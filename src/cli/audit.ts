@@ -8,6 +8,7 @@ import { addContextOptions, type ContextFlags, usersCluster } from "./users-clus
 interface AuditFlags extends ReportFlags, ContextFlags {
   readonly namespace?: string;
   readonly chunkSize: number;
+  readonly clusterOverrides: boolean;
 }
 
 /** Rewrites one line of the terminal; an empty text clears it. */
@@ -25,7 +26,10 @@ async function run(flags: AuditFlags): Promise<void> {
   });
   const onProgress = (kind: string, objects: number): void =>
     showProgress(`${kind}: ${counted(objects, "object")}`);
-  await audit({ registry, api, namespace: flags.namespace, pageSize: flags.chunkSize, onProgress }, report);
+  await audit(
+    { ...flags, registry, api, namespace: flags.namespace, pageSize: flags.chunkSize, onProgress },
+    report,
+  );
   showProgress("");
   process.exitCode = report.end(flags);
 }
@@ -34,6 +38,7 @@ export function addAudit(program: Command): void {
   const command = addContextOptions(program.command("audit"))
     .description("judge the objects that a cluster has stored")
     .option("-n, --namespace <name>", "only this namespace (default: all)", namespaceName)
+    .option("--no-cluster-overrides", "leave out the RuleOverrides that the cluster has")
     .option("--chunk-size <objects>", "how many objects to list at a time", integer(1, 10_000), 100);
   addReportOptions(command).action(run);
 }

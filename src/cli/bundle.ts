@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import { InputError } from "../base/text/input-error.js";
 import { messageOf } from "../base/text/printing.js";
 import type { Registry } from "../engine/registry/registry.js";
-import { BUNDLE_FILE } from "../generate/install/shipped-rules.js";
+import { SHIPPED_FILES } from "../generate/install/shipped-rules.js";
 import { loadRegistry, type RegistryFlags, registryOf } from "./load-registry.js";
 import { isPack, urlOf } from "./modules/specifiers.js";
 import { builtInOption, validatorsOption } from "./options.js";
@@ -19,13 +19,14 @@ export interface BundledRules {
 export async function bundleRules(flags: RegistryFlags, load = loadRegistry): Promise<BundledRules> {
   const { bundle } = await import("./modules/compile.js");
   const { scratchModule } = await import("./modules/scratch.js");
-  await load(flags);
+  const unbundled = await load(flags);
   const entries = flags.validators.map(async (one) => (isPack(one) ? one : fileURLToPath(await urlOf(one))));
   try {
     const { code, notes } = await bundle(await Promise.all(entries));
     for (const note of notes) tell(`note: ${note}`);
-    const modules = [{ specifier: BUNDLE_FILE, url: scratchModule(code) }];
-    return { code, registry: await registryOf({ ...flags, modules }) };
+    const modules = [{ specifier: SHIPPED_FILES.rules, url: scratchModule(code) }];
+    const registry = await registryOf({ ...flags, modules, overrides: undefined });
+    return { code, registry: registry.with({ overrides: unbundled.overrideObjects }) };
   } catch (error) {
     throw new InputError(`the rules do not work as a bundle: ${messageOf(error)}`);
   }

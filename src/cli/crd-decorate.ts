@@ -3,7 +3,7 @@ import { textAt } from "../base/json/values.js";
 import { InputError } from "../base/text/input-error.js";
 import { deliver, refuseWritingStdin } from "./edited-output.js";
 import { loadRegistry, type RegistryFlags } from "./load-registry.js";
-import { builtInOption, modeOption, validatorsOption } from "./options.js";
+import { addRuleOptions } from "./options.js";
 import { tell } from "./terminal.js";
 
 async function run(path: string, flags: RegistryFlags & { readonly write?: boolean }): Promise<void> {
@@ -43,13 +43,10 @@ async function run(path: string, flags: RegistryFlags & { readonly write?: boole
 }
 
 export function addCrdDecorate(crd: Command): void {
-  crd
+  const command = crd
     .command("decorate")
     .description("print a CRD with those of its validator's rules that a CRD can hold")
     .argument("<file>", "the CRD, or - for standard input")
-    .option("--write", "rewrite the file in place")
-    .addOption(modeOption())
-    .addOption(validatorsOption())
-    .addOption(builtInOption())
-    .action(run);
+    .option("--write", "rewrite the file in place");
+  addRuleOptions(command).action(run);
 }

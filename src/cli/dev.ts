@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Command } from "commander";
 import { shellWord } from "../base/text/words.js";
+import { choicesOf } from "./load-registry.js";
 import { addServerOptions, runServer, type ServerFlags } from "./run-server.js";
 import { tell } from "./terminal.js";
 import { PACKAGE_ROOT } from "./version.js";
@@ -16,7 +17,7 @@ async function dev(flags: ServerFlags): Promise<void> {
   const { FollowedModules } = await import("./modules/follow.js");
   const caFile = await ensureDevelopmentCertificate(CERT_DIR);
   const followed = new FollowedModules(flags.validators);
-  const choices = { builtIn: flags.builtIn, mode: flags.mode };
+  const choices = await choicesOf(flags);
   const { port, reload, ended } = await runServer(flags, {
     rules: async () => ({ ...choices, modules: (await followed.compile()) ?? [] }),
     host: HOST,

@@ -1,9 +1,17 @@
 // What `manifests install` and `deploy` share: the flags that describe an install.
+
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { isDnsLabel } from "../base/formats/dns-name.js";
+import { type JsonObject, textAt } from "../base/json/values.js";
 import { InputError } from "../base/text/input-error.js";
 import { quote } from "../base/text/printing.js";
-import { BUNDLE_PATH, refuseTooLarge, type ShippedRules } from "../generate/install/shipped-rules.js";
+import type { Registry } from "../engine/registry/registry.js";
+import {
+  pathInPod,
+  refuseTooLarge,
+  type ShippedFile,
+  type ShippedRules,
+} from "../generate/install/shipped-rules.js";
 import {
   DEFAULT_IDENTITY,
   DEFAULT_VALUES,
@@ -14,7 +22,15 @@ import type { DenyCode } from "../k8s/field/status.js";
 import { bundleRules } from "./bundle.js";
 import { addMatchOptions, exemptionsOf, loadAndTellGaps, type MatchFlags } from "./matching.js";
 import { isPack } from "./modules/specifiers.js";
-import { denyCodeOption, integer, namespaceName, objectName, repeatable, withVariable } from "./options.js";
+import {
+  denyCodeOption,
+  integer,
+  namespaceName,
+  objectName,
+  repeatable,
+  watchOverridesOption,
+  withVariable,
+} from "./options.js";
 
 export interface InstallFlags extends MatchFlags, InstallIdentity {
   readonly image?: string;
@@ -46,28 +62,48 @@ export function installName(text: string): string {
 
 /** Refuses the flags that affect the registration or other objects too, since `--server-arg` reaches only the server. */
 function serverArg(text: string): string[] {
-  if (!/^--(validators|no-built-in|mode|port|namespace)(=|$)/.test(text)) return [text];
+  if (!/^--(validators|no-built-in|mode|overrides|watch-overrides|port|namespace)(=|$)/.test(text))
+    return [text];
   throw new InvalidArgumentError(
     "Give that flag to this command itself, since more than the server depends on it.",
   );
 }
 
+/** Only what the server reads, so that a new status or annotation restarts no pod. */
+function overridesFile({ overrideObjects }: Registry): ShippedFile[] {
+  const items = (overrideObjects as JsonObject[]).map(({ apiVersion, kind, metadata, spec }) => ({
+    apiVersion,
+    kind,
+    metadata: { name: textAt(metadata, ["name"]) },
+    spec,
+  }));
+  return items.length === 0
+    ? []
+    : [
+        {
+          volume: "overrides",
+          text: `${JSON.stringify({ apiVersion: "v1", kind: "List", items }, null, 2)}\n`,
+        },
+      ];
+}
+
 async function shippedRules(flags: InstallFlags): Promise<ShippedRules> {
   const bundled = flags.validators.every(isPack) ? undefined : await bundleRules(flags, loadAndTellGaps);
-  const bundle = flags.rulesInImage ? undefined : bundled?.code;
-  if (bundle !== undefined) refuseTooLarge(bundle, flags.chart !== undefined);
+  const registry = bundled?.registry ?? (await loadAndTellGaps(flags));
+  const overrides = overridesFile(registry);
+  const files = [
+    ...(bundled && !flags.rulesInImage ? [{ volume: "rules", text: bundled.code } as const] : []),
+    ...overrides,
+  ];
+  for (const file of files) refuseTooLarge(file, flags.chart !== undefined);
   const args = [
-    ...(bundled ? [BUNDLE_PATH] : flags.validators).map((one) => `--validators=${one}`),
+    ...(bundled ? [pathInPod("rules")] : flags.validators).map((one) => `--validators=${one}`),
     ...(flags.builtIn ? [] : ["--no-built-in"]),
     ...(flags.mode ?? []).map((one) => `--mode=${one}`),
+    ...overrides.map(({ volume }) => `--overrides=${pathInPod(volume)}`),
     ...(flags.denyCode === 422 ? [] : [`--deny-code=${flags.denyCode}`]),
   ];
-  return {
-    registry: bundled?.registry ?? (await loadAndTellGaps(flags)),
-    exemptions: exemptionsOf(flags),
-    args,
-    bundle,
-  };
+  return { registry, exemptions: exemptionsOf(flags), args, files };
 }
 
 function valuesOf(flags: InstallFlags): Values {
@@ -78,6 +114,7 @@ function valuesOf(flags: InstallFlags): Values {
     replicaCount: flags.replicas,
     port: flags.port,
     extraArgs: flags.serverArg,
+    watchOverrides: flags.watchOverrides === true,
     registration: { failOpen: flags.failOpen === true, timeoutSeconds: flags.timeout },
     certManager: { enabled: flags.certManager === true },
     serviceMonitor: { enabled: flags.serviceMonitor === true, labels: {} },
@@ -124,7 +161,7 @@ export function addInstallOptions(command: Command): Command {
       "--fail-open",
       "let a write through when the webhook cannot be called, as before the first pods are ready",
     )
-    .option("--rules-in-image", `the image has the output of \`fieldgate bundle\` at ${BUNDLE_PATH}`)
+    .option("--rules-in-image", `the image has the output of \`fieldgate bundle\` at ${pathInPod("rules")}`)
     .addOption(
       repeatable("--image-pull-secret <name>", "a Secret in the server's namespace", (text) => [
         objectName(text),
@@ -146,6 +183,7 @@ export function addInstallOptions(command: Command): Command {
     .option("--cert-manager", "take certificates from cert-manager")
     .option("--service-monitor", "add a ServiceMonitor, for the Prometheus Operator")
     .addOption(repeatable("--server-arg <flag>", "another flag of `fieldgate serve`", serverArg))
+    .addOption(watchOverridesOption())
     .addOption(denyCodeOption());
   return addMatchOptions(command);
 }

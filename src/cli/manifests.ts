@@ -6,7 +6,14 @@ import { readCaFile } from "./ca-file.js";
 import { loadRegistry, type RegistryFlags } from "./load-registry.js";
 import { addInstall } from "./manifests-install.js";
 import { addMatchOptions, exemptionsOf, loadAndTellGaps, type MatchFlags } from "./matching.js";
-import { addRuleOptions, denyCodeOption, integer, namespaceName, objectName } from "./options.js";
+import {
+  addRuleOptions,
+  denyCodeOption,
+  integer,
+  namespaceName,
+  objectName,
+  watchOverridesOption,
+} from "./options.js";
 import { print, tell } from "./terminal.js";
 
 interface WebhookFlags extends MatchFlags {
@@ -32,7 +39,8 @@ function addAccountOptions(command: Command): Command {
   return addRuleOptions(
     command
       .option("--namespace <name>", "the server's namespace", namespaceName, "fieldgate-system")
-      .option("--service-account <name>", "the server's ServiceAccount", objectName, "fieldgate"),
+      .option("--service-account <name>", "the server's ServiceAccount", objectName, "fieldgate")
+      .addOption(watchOverridesOption()),
   );
 }
 
@@ -91,6 +99,10 @@ async function auditRole(flags: RegistryFlags): Promise<void> {
   await printAll([role.auditRole(await loadRegistry(flags))]);
 }
 
+async function crd(): Promise<void> {
+  await printAll([(await import("../generate/registration/override-crd.js")).overrideCrd()]);
+}
+
 export function addManifests(program: Command): void {
   const manifests = program
     .command("manifests")
@@ -111,7 +123,7 @@ export function addManifests(program: Command): void {
     .option("--url <url>", "https://HOST:PORT of a server outside the cluster", serverUrl)
     .option("--ca-file <file>", "the CA of the server's certificate")
     .option("--timeout <seconds>", "how long the API server waits for an answer", integer(1, 30), 5);
-  addMatchOptions(webhookCommand).action(webhook);
+  addMatchOptions(webhookCommand).addOption(watchOverridesOption()).action(webhook);
 
   const policyCommand = manifests
     .command("policy")
@@ -127,6 +139,8 @@ export function addManifests(program: Command): void {
     .command("flow-schema")
     .description("the FlowSchema and priority level that keep seats in the API server for lookups");
   addAccountOptions(flowSchemaCommand).action(flowSchema);
+
+  manifests.command("crd").description("the CustomResourceDefinition of RuleOverride").action(crd);
 
   const auditCommand = manifests
     .command("audit-role")

@@ -103,5 +103,14 @@ export function builtInOption(): Option {
 
 /** The flags that choose the rules in force. */
 export function addRuleOptions(command: Command): Command {
-  return command.addOption(modeOption()).addOption(validatorsOption()).addOption(builtInOption());
+  const overrides = repeatable("--overrides <path>", "files or folders of RuleOverrides", splitAt(delimiter));
+  return command
+    .addOption(modeOption())
+    .addOption(withVariable(overrides))
+    .addOption(validatorsOption())
+    .addOption(builtInOption());
+}
+
+export function watchOverridesOption(): Option {
+  return withVariable(new Option("--watch-overrides", "the server follows the cluster's RuleOverrides"));
 }

@@ -3,7 +3,7 @@ import type { Registry } from "../engine/registry/registry.js";
 import type { OutputFormat, Report } from "../scan/report/report.js";
 import { loadRegistry, type RegistryFlags } from "./load-registry.js";
 import type { LoadWarning } from "./modules/examine.js";
-import { builtInOption, modeOption, validatorsOption } from "./options.js";
+import { addRuleOptions } from "./options.js";
 import { printError } from "./terminal.js";
 import { VERSION } from "./version.js";
 
@@ -15,15 +15,12 @@ export interface ReportFlags extends RegistryFlags {
 
 /** The flags that `check` and `audit` share. */
 export function addReportOptions(command: Command): Command {
-  return command
+  return addRuleOptions(command)
     .addOption(
       new Option("-o, --output <format>", "the format").choices(["text", "json", "sarif"]).default("text"),
     )
     .option("--fail-on-warnings", "exit 1 on a warning too")
     .option("--fail-on-empty", "exit 2 if no object was checked")
-    .addOption(modeOption())
-    .addOption(validatorsOption())
-    .addOption(builtInOption())
     .addHelpText("after", "\nExit code: 0 when clean, 1 on a violation, 2 when input could not be read.");
 }
 

@@ -8,17 +8,17 @@ import type { DenyCode } from "../k8s/field/status.js";
 import { DEFAULT_BUDGET_MS } from "../rules/js/budget.js";
 import type { CertificateSource } from "../webhook/certs/key-pair.js";
 import type { LiveCluster } from "../webhook/live/live-cluster.js";
+import type { OverrideFollower } from "../webhook/overrides/follower.js";
 import type { LoadedRules } from "../webhook/server/enforcement.js";
 import { type AccessFlags, accessCluster, type ClusterAccess, demandAccess } from "./cluster-access.js";
 import { examinedRegistry, type RegistryFlags, type RuleSet } from "./load-registry.js";
 import {
-  builtInOption,
+  addRuleOptions,
   denyCodeOption,
   duration,
   integer,
-  modeOption,
   namespaceName,
-  validatorsOption,
+  watchOverridesOption,
   withVariable,
 } from "./options.js";
 import { tell, tellOfRejection } from "./terminal.js";
@@ -90,11 +90,7 @@ export function addServerOptions(command: Command): Command {
     new Option("--log-level <level>", "decisions are logged at info").choices(LOG_LEVELS).default("info"),
   ];
   for (const option of options) command.addOption(withVariable(option));
-  return command
-    .addOption(modeOption())
-    .addOption(denyCodeOption())
-    .addOption(validatorsOption())
-    .addOption(builtInOption());
+  return addRuleOptions(command).addOption(watchOverridesOption()).addOption(denyCodeOption());
 }
 
 async function clusterFor(
@@ -110,6 +106,15 @@ async function clusterFor(
   }
   const { LiveCluster } = await import("../webhook/live/live-cluster.js");
   return new LiveCluster({ ...(await demandAccess(access, `reading ${resources}`)), lookups, log });
+}
+
+async function followerFor(
+  registry: Registry,
+  { access, log }: Surroundings,
+): Promise<OverrideFollower | undefined> {
+  if (!registry.watchesOverrides) return undefined;
+  const { api } = await demandAccess(access, "--watch-overrides");
+  return new (await import("../webhook/overrides/follower.js")).OverrideFollower(registry, api, log);
 }
 
 /** Starts the server, and stops it at SIGTERM or SIGINT. */
@@ -131,7 +136,8 @@ export async function runServer(flags: ServerFlags, setup: ServerSetup): Promise
   );
   async function load(rules: RuleSet): Promise<LoadedRules> {
     const registry = await examinedRegistry(rules);
-    return { rules, registry, cluster: await clusterFor(registry, setup, { access, log }) };
+    const follower = await followerFor(registry, { access, log });
+    return { rules, registry, follower, cluster: await clusterFor(registry, setup, { access, log }) };
   }
 
   await announce("loading the rules");

@@ -1,47 +1,21 @@
-// The one evaluation, behind the server, `admissionHandler`, `judge`, `check` and `audit`. They differ only in their budgets.
-import { Path } from "../k8s/field/path.js";
-import { type Check, fieldsOf } from "../rules/checks/check.js";
+import type { Path } from "../k8s/field/path.js";
+import type { Check } from "../rules/checks/check.js";
 import { FIELD_TYPE } from "../rules/checks/rule.js";
 import { type Budget, OutOfTime, type Purpose } from "../rules/js/budget.js";
 import type { Frame } from "../rules/js/frame.js";
-import { placeOf } from "../rules/passes/place.js";
 import { cannotDeny, isUntouched, unchangedTest } from "../rules/ratchet/ratchet.js";
-import { OBJECT_SLOT } from "../rules/tree/fields.js";
-import { findTypeViolations } from "./field-type.js";
+import { OBJECT_SLOT, PARAMS_SLOT } from "../rules/tree/fields.js";
 import { type Finding, failureOf } from "./finding.js";
 import { type Judging, judgingsOf } from "./judging.js";
 import type { EnforcedRule } from "./registry/enforced.js";
+import { strictnessOf, strongest } from "./registry/modes.js";
 import { screenOf } from "./screen.js";
-import { findViolations, type OnViolation } from "./violations.js";
+import { findingOf, isHarmless, pathOf, ruleTask, type Task, typeTasks, unrunFinding } from "./tasks.js";
+import type { OnViolation } from "./violations.js";
 import type { Write } from "./write.js";
-
-/** One rule to run on a write. Without `rule`, it is the test of the types that a validator's rules read. */
-interface Task {
-  readonly judging: Judging;
-  readonly id: string;
-  readonly mode: "deny" | "warn";
-  readonly checks: readonly Check[];
-  readonly rule?: EnforcedRule;
-}
 
 /** Thrown to end a task that has found as much as the budget allows. */
 const ENOUGH: unique symbol = Symbol("enough");
-
-function typeTasks(judgings: readonly Judging[]): Task[] {
-  const tasks: Task[] = [];
-  for (const judging of judgings) {
-    const { typeMode: mode, typedChecks: checks, isWellTyped } = judging.enforced;
-    // A stored object's wrong types must not keep it from being deleted.
-    if (
-      mode !== "off" &&
-      judging.route.payload !== "stored" &&
-      !isWellTyped(judging.frame.values[OBJECT_SLOT])
-    )
-      tasks.push({ judging, id: FIELD_TYPE, mode, checks });
-  }
-  // A wrong type that several validators read is reported once, and then in the stricter mode.
-  return tasks.sort((a, b) => Number(b.mode === "deny") - Number(a.mode === "deny"));
-}
 
 /** Whether an update leaves alone all that the checks read, or changes it only in ways that they cannot see. */
 function isLeftAlone(checks: readonly Check[], frame: Frame): boolean {
@@ -55,8 +29,8 @@ function isLeftAlone(checks: readonly Check[], frame: Frame): boolean {
 }
 
 /** False for a rule that only warns, and for one whose fields the update leaves alone. */
-function mayDeny({ judging, mode, checks }: Task): boolean {
-  return mode === "deny" && !checks.every((check) => cannotDeny(check, judging.frame));
+function mayDeny({ frame, mode, checks }: Task): boolean {
+  return mode === "deny" && !checks.every((check) => cannotDeny(check, frame));
 }
 
 class Evaluation {
@@ -64,6 +38,7 @@ class Evaluation {
   isComplete = true;
   readonly #budget: Budget;
   readonly #onFinding: (finding: Finding) => void;
+  #reported = 0;
   #hasDenied = false;
   #hasRunOut = false;
   /** By path, the wrong types that were reported, and whether each denied. */
@@ -75,16 +50,61 @@ class Evaluation {
   }
 
   run(judgings: readonly Judging[]): void {
-    const ofTypes = typeTasks(judgings);
-    if (ofTypes.length > 1) this.#mistyped = new Map();
-    for (const task of ofTypes) this.#perform(task);
+    this.#testTypes(judgings);
     for (const judging of judgings) {
-      const screen = screenOf(judging.route.rules);
+      const [{ coverage, frame }, screen] = [judging, screenOf(judging.route.rules)];
       // If the screen throws or takes too long, each rule runs by itself, which shows the one that is at fault.
-      const suspects = this.#attempt("screen", () => screen.suspectsIn(judging.frame)) ?? screen.rules;
-      for (const rule of suspects)
-        this.#perform({ judging, id: rule.id, mode: rule.mode, checks: rule.rule.checks, rule });
+      const suspects = this.#attempt("screen", () => screen.suspectsIn(frame)) ?? screen.rules;
+      for (const rule of coverage.isEmpty ? suspects : screen.rules) {
+        const isSuspect = coverage.isEmpty || suspects.includes(rule);
+        if (isSuspect || coverage.mayGiveParams(rule)) this.#judge(judging, rule, isSuspect);
+      }
     }
+  }
+
+  #testTypes(judgings: readonly Judging[]): void {
+    const tasks: Task[] = [];
+    for (const judging of judgings) {
+      const { enforced, route, frame } = judging;
+      // A stored object's wrong types must not keep it from being deleted.
+      if (route.payload === "stored" || enforced.isWellTyped(frame.values[OBJECT_SLOT])) continue;
+      tasks.push(...this.#plan(judging, FIELD_TYPE, enforced.rules, () => typeTasks(judging)));
+    }
+    // A wrong type that several validators read is reported once, and then in the stricter mode.
+    if (tasks.length > 1) this.#mistyped = new Map();
+    for (const task of tasks.sort((a, b) => strictnessOf(b.mode) - strictnessOf(a.mode))) this.#perform(task);
+  }
+
+  /** `isSuspect` says that the rule may find something with its default parameters. */
+  #judge(judging: Judging, rule: EnforcedRule, isSuspect: boolean): void {
+    const tasks = (): Task[] => judging.coverage.runsOf(rule).map((run) => ruleTask(judging, rule, run));
+    for (const task of this.#plan(judging, rule.id, [rule], tasks)) {
+      const hasOwnParams = task.frame.values[PARAMS_SLOT] !== judging.frame.values[PARAMS_SLOT];
+      const hasFound = (isSuspect || hasOwnParams) && this.#perform(task);
+      // What only the defaults would have refused shows that the override changed the verdict.
+      if (isSuspect && hasOwnParams && !hasFound && isHarmless(task, this.#budget))
+        this.#perform(ruleTask(judging, rule, { ...task, mode: "off", frame: judging.frame }));
+    }
+  }
+
+  /** Settling the overrides takes time too, and may need the API server. If it fails, the rule fails. */
+  #plan(judging: Judging, id: string, rules: readonly EnforcedRule[], tasks: () => Task[]): Task[] {
+    if (judging.coverage.isEmpty) return tasks();
+    let thrown: unknown;
+    try {
+      this.#budget.begin("deny");
+      return tasks();
+    } catch (error) {
+      thrown = error;
+    } finally {
+      this.#budget.end();
+    }
+    const [mode, checks] = [
+      strongest(rules.map(({ ceiling }) => ceiling)),
+      rules.flatMap(({ rule }) => rule.checks),
+    ];
+    this.#fail({ judging, id, mode, checks, frame: judging.frame, overrides: [] }, thrown);
+    return [];
   }
 
   /** Gives `undefined` if the work throws. */
@@ -99,13 +119,32 @@ class Evaluation {
     }
   }
 
-  #perform(task: Task): void {
-    const [{ judging, mode, rule }, onViolation] = [task, this.#reporter(task)];
+  /** Gives whether it found anything. */
+  #perform(task: Task): boolean {
+    const before = this.#reported;
+    if (task.mode === "off") this.#trySkipped(task);
+    else
+      this.#run(task, task.mode === "deny" ? "deny" : "warn", this.#budget.maxFindings, (thrown) =>
+        this.#fail(task, thrown),
+      );
+    return this.#reported > before;
+  }
+
+  /** A rule that is skipped runs only to tell whether its override made a difference. A server spends little on that. */
+  #trySkipped(task: Task): void {
+    if (task.overrides.length === 0) return;
+    const [{ isLimited, maxFindings }, { isComplete }] = [this.#budget, this];
+    const reportUnrun = (): void => this.#report(unrunFinding(task));
+    if (!isHarmless(task, this.#budget)) reportUnrun();
+    else this.#run(task, isLimited ? "screen" : "warn", isLimited ? 1 : maxFindings, reportUnrun);
+    this.isComplete = isComplete;
+  }
+
+  #run(task: Task, purpose: Purpose, limit: number, onFailure: (thrown: unknown) => void): void {
     let failure: { readonly thrown: unknown } | undefined;
     try {
-      this.#budget.begin(mode, { mayDeny: () => mayDeny(task) });
-      if (rule === undefined) findTypeViolations(judging.enforced.types, judging.frame, onViolation);
-      else this.#budget.run(() => findViolations(rule, judging.frame, onViolation), rule.userCode);
+      this.#budget.begin(purpose, { mayDeny: () => mayDeny(task) });
+      this.#budget.run(() => task.find(this.#reporter(task, limit)), task.rule?.userCode);
     } catch (thrown) {
       if (thrown === ENOUGH) this.isComplete = false;
       else failure = { thrown };
@@ -113,28 +152,19 @@ class Evaluation {
       // This may throw and end the whole evaluation, as it does when a short try of a server is too slow.
       this.#budget.end();
     }
-    if (failure) this.#fail(task, failure.thrown);
+    if (failure) onFailure(failure.thrown);
   }
 
-  #reporter(task: Task): OnViolation {
-    const { judging, id, mode, rule } = task;
-    const unforgiven = mode === "deny" ? "denied" : "warned";
-    const counts = { denied: 0, warned: 0, forgiven: 0 };
-    return (found, isForgiven) => {
-      const outcome = isForgiven ? "forgiven" : unforgiven;
-      const [error, denies] = [judging.inObject(found), outcome === "denied"];
-      if (rule === undefined && this.#isRepeated(error.path, denies)) return;
-      const podsAreDenied = isForgiven && rule?.deniesPods?.(judging.frame);
-      this.#report({
-        rule: id,
-        error,
-        outcome,
-        denies,
-        podsAreDenied,
-        queries: judging.lookups?.decisiveQueries(),
-      });
+  #reporter(task: Task, limit: number): OnViolation {
+    let [forgiven, others] = [0, 0];
+    return (found, wasStored) => {
+      const finding = findingOf(task, found, wasStored);
+      if (finding === undefined || (!task.rule && this.#isRepeated(finding.error.path, finding.denies)))
+        return;
+      this.#report(finding);
+      const isForgiven = finding.outcome === "forgiven";
       // Stop at the limit, unless these were forgiven and a later one could still deny.
-      if (++counts[outcome] === this.#budget.maxFindings && !(isForgiven && mayDeny(task))) throw ENOUGH;
+      if ((isForgiven ? ++forgiven : ++others) === limit && !(isForgiven && mayDeny(task))) throw ENOUGH;
     };
   }
 
@@ -146,11 +176,13 @@ class Evaluation {
   }
 
   #report(finding: Finding): void {
+    this.#reported++;
     this.#hasDenied ||= finding.denies;
     this.#onFinding(finding);
   }
 
-  #fail({ judging, id, mode, checks }: Task, thrown: unknown): void {
+  #fail(task: Omit<Task, "find">, thrown: unknown): void {
+    const { judging, id, mode, checks, frame, overrides } = task;
     const isLate = thrown instanceof OutOfTime;
     if (isLate) this.isComplete = false;
     const denies =
@@ -159,13 +191,17 @@ class Evaluation {
       // Beside a real violation, running out of time would only turn a clear answer into an internal error.
       !(isLate && this.#hasDenied) &&
       // A stored object that breaks a rule's code must still be able to lose its finalizer.
-      !this.#attempt("compare", () => isLeftAlone(checks, judging.frame));
+      !this.#attempt("compare", () => isLeftAlone(checks, frame));
     // Once the time is up every large rule fails, and saying so once is enough.
     if (isLate && this.#hasRunOut && !denies) return;
     this.#hasRunOut ||= isLate;
-    const [field] = fieldsOf(checks);
-    const finding = failureOf(id, field ? placeOf(field).path : Path.root, thrown, denies);
-    this.#report({ ...finding, error: judging.inObject(finding.error) });
+    const finding = failureOf(id, pathOf(task), thrown, denies);
+    this.#report({
+      ...finding,
+      error: judging.inObject(finding.error),
+      isSilent: mode === "audit",
+      overrides,
+    });
   }
 }
 

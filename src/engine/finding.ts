@@ -3,7 +3,8 @@ import { errorBody, errorDetail, type FieldError } from "../k8s/field/error.js";
 import type { Path } from "../k8s/field/path.js";
 import type { CacheQuery } from "./lookups/bound-lookup.js";
 
-export const OUTCOMES = ["denied", "warned", "forgiven", "error"] as const;
+/** The outcomes that are counted. */
+export const OUTCOMES = ["denied", "warned", "audited", "forgiven", "error"] as const;
 
 export type Outcome = (typeof OUTCOMES)[number];
 
@@ -11,8 +12,13 @@ export type Outcome = (typeof OUTCOMES)[number];
 export interface Finding {
   readonly rule: string;
   readonly error: FieldError;
-  readonly outcome: Outcome;
+  /** What an override excuses is `skipped`. It is not reported, and serves to name that override. */
+  readonly outcome: Outcome | "skipped";
   readonly denies: boolean;
+  /** The requester is not told of it. */
+  readonly isSilent?: boolean | undefined;
+  /** The names of the overrides that changed what becomes of it. */
+  readonly overrides?: readonly string[] | undefined;
   /** What the rule threw, when the outcome is `error`. */
   readonly thrown?: unknown;
   /** The violation is forgiven in a workload, but will not be in the Pods that are made of it. */
@@ -32,6 +38,7 @@ export function findingMessage({ error, outcome, podsAreDenied }: Finding, room?
   if (outcome === "forgiven")
     return `unchanged, so allowed${podsAreDenied ? ", but its new Pods will be refused" : ""}: ${errorBody(error, room)}`;
   // "Forbidden" would misdescribe a write that goes through.
-  const isBare = outcome === "warned" && error.value === undefined && error.detail !== "";
+  const isBare =
+    (outcome === "warned" || outcome === "audited") && error.value === undefined && error.detail !== "";
   return isBare ? errorDetail(error, room) : errorBody(error, room);
 }

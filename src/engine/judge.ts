@@ -32,6 +32,8 @@ export interface Verdict {
   readonly errors: readonly Violation[];
   /** From warning rules, and for violations that ratcheting forgave. */
   readonly warnings: readonly Violation[];
+  /** What an override lets through with `Audit`. It is left out if there is none. */
+  readonly audited?: readonly Violation[];
   /** The ids of the rules that needed other objects which were not given. It is left out if there are none. */
   readonly unchecked?: readonly string[];
 }
@@ -46,6 +48,8 @@ export interface TestWrite {
   readonly user?: User | undefined;
   /** All the other objects that there are, each with its `apiVersion` and `kind`. Rules that read them run only with this. */
   readonly objects?: readonly object[] | undefined;
+  /** RuleOverride objects, which also give parameters their values. */
+  readonly overrides?: readonly object[] | undefined;
   /** Makes it a request to delete `object`, to evict it or to connect to it. */
   readonly request?: (typeof REQUESTS)[number] | undefined;
   /** What rules read as `request.command` and `request.container`. */
@@ -116,12 +120,13 @@ export function judge(
     "old",
     "user",
     "objects",
+    "overrides",
     "request",
     "command",
     "container",
   ]);
-  const { object, old, user, objects, request } = given;
-  const registry = new Registry([validators].flat(2));
+  const { object, old, user, objects, overrides, request } = given;
+  const registry = new Registry([validators].flat(2), [], { overrides });
   const kind = kindToJudge(registry, object);
   const version =
     kind.versions.find((one) => one === identityOf(object).version) ?? (kind.versions[0] as string);
@@ -148,7 +153,8 @@ export function judge(
   if (failure !== undefined) throw failure.thrown;
 
   const errors = findings.filter(({ denies }) => denies).map(violationOf);
-  const warnings = findings.filter(({ denies }) => !denies).map(violationOf);
+  const warnings = findings.filter(({ denies, isSilent }) => !denies && !isSilent).map(violationOf);
+  const audited = findings.filter(({ outcome }) => outcome === "audited").map(violationOf);
   const unchecked = judgingsOf(write).flatMap((judging) =>
     Array.from(uncheckedRules(judging, write), ([id]) => id),
   );
@@ -156,6 +162,7 @@ export function judge(
     allowed: errors.length === 0,
     errors,
     warnings,
+    ...(audited.length > 0 && { audited }),
     ...(unchecked.length > 0 && { unchecked: [...new Set(unchecked)] }),
   };
 }

@@ -1,4 +1,5 @@
 // Which validators judge a write, and what each of them sees of it.
+
 import { isSameJson, type JsonObject, valueAt } from "../base/json/values.js";
 import type { FieldError } from "../k8s/field/error.js";
 import { isSecretPath } from "../k8s/field/secret-path.js";
@@ -6,6 +7,7 @@ import { isCore } from "../k8s/scope/kubernetes-kinds.js";
 import type { Budget } from "../rules/js/budget.js";
 import { Frame } from "../rules/js/frame.js";
 import { WriteLookups } from "./lookups/write-lookups.js";
+import { Coverage } from "./overrides/coverage.js";
 import type { EnforcedRoute, EnforcedValidator } from "./registry/enforced.js";
 import { entersScope, isInScope, requestOf, type Write } from "./write.js";
 
@@ -13,7 +15,9 @@ import { entersScope, isInScope, requestOf, type Write } from "./write.js";
 export interface Judging {
   readonly enforced: EnforcedValidator;
   readonly route: EnforcedRoute;
+  /** It has the default of each parameter. */
   readonly frame: Frame;
+  readonly coverage: Coverage;
   /** `undefined` where the validator has no lookup, or the write has no caches. */
   readonly lookups: WriteLookups | undefined;
   /** An error as it is reported: at its field's path in the object, which a view may have changed, and without a Secret's data. */
@@ -52,20 +56,22 @@ function judgingOf(
   const newLookups = (): WriteLookups | undefined =>
     caches && enforced.lookups.size > 0 ? new WriteLookups(caches, enforced.lookups, write) : undefined;
   const [lookups, request] = [newLookups(), requestOf(write)];
+  const params = enforced.validator.params.defaults;
   const frame = new Frame(seen(object), {
     user,
     request,
+    params,
     budget,
     lookups,
     // The old object's lookups are kept apart and never confirmed, because they cannot cause a denial.
-    old: old && new Frame(seen(old), { user, request, budget, lookups: newLookups() }),
+    old: old && new Frame(seen(old), { user, request, params, budget, lookups: newLookups() }),
     entersScope: entersScope(scope, write) || (old && view?.holdsPod(old)) === false,
   });
   function inObject(error: FieldError): FieldError {
     if (view) return { ...error, path: view.realPath(error.path, object) };
     return isCore(write.kind, "Secret") && isSecretPath(error.path) ? { ...error, value: undefined } : error;
   }
-  return { enforced, route, frame, lookups, inObject };
+  return { enforced, route, frame, coverage: new Coverage(enforced, write, frame), lookups, inObject };
 }
 
 /** One for each validator whose scope holds the write, and that has a route for it. */

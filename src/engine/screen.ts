@@ -8,13 +8,11 @@ import { type Compiled, compile } from "../rules/passes/to-js.js";
 import type { Expression, Loop } from "../rules/tree/nodes.js";
 import type { EnforcedRule } from "./registry/enforced.js";
 
-type ActiveRule = EnforcedRule & { readonly mode: "deny" | "warn" };
-
 interface Screen {
   /** The rules that are not off. */
-  readonly rules: readonly ActiveRule[];
-  /** Those of them that may find something in a write. */
-  suspectsIn(frame: Frame): readonly ActiveRule[];
+  readonly rules: readonly EnforcedRule[];
+  /** Those of them that may find something in a write, with the parameters in the frame. */
+  suspectsIn(frame: Frame): readonly EnforcedRule[];
 }
 
 interface Test {
@@ -44,10 +42,10 @@ function fused(tests: readonly Test[], depth: number): Compiled {
 }
 
 export const screenOf: (rules: readonly EnforcedRule[]) => Screen = memoized((all) => {
-  const rules = all.filter((rule): rule is ActiveRule => rule.mode !== "off");
+  const rules = all.filter(({ ceiling }) => ceiling !== "off");
   const unscreened = rules.filter(({ rule }) => !rule.checks.every(isSimple));
-  let suspects: Set<ActiveRule> | undefined;
-  const testsOf = (one: ActiveRule): Test[] =>
+  let suspects: Set<EnforcedRule> | undefined;
+  const testsOf = (one: EnforcedRule): Test[] =>
     one.rule.checks.map(({ loops, passes }) => ({
       loops,
       passes: passes as Expression,

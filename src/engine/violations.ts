@@ -1,18 +1,20 @@
 // Runs one rule on a write, item by item. generate/policy/rule-expression.ts is the CEL form.
+
 import { memoized } from "../base/memoized.js";
 import type { FieldError } from "../k8s/field/error.js";
 import { type Check, type CheckGroup, groupsOf } from "../rules/checks/check.js";
+import type { Rule } from "../rules/checks/rule.js";
 import type { Frame } from "../rules/js/frame.js";
 import { visitItems, walkerOf } from "../rules/js/walk.js";
 import { type Compiled, compile } from "../rules/passes/to-js.js";
 import { Partners } from "../rules/ratchet/partners.js";
 import { type StoredTest, storedTest, unchangedTest } from "../rules/ratchet/ratchet.js";
 import { REQUEST_SLOT, USER_SLOT } from "../rules/tree/fields.js";
-import type { EnforcedRule } from "./registry/enforced.js";
 
 export type OnViolation = (error: FieldError, isForgiven: boolean) => void;
 
-type Search = (frame: Frame, onViolation: OnViolation) => void;
+/** With `isAdvice`, a violation that the old object has too is reported like a new one. */
+type Search = (frame: Frame, onViolation: OnViolation, isAdvice: boolean) => void;
 
 /** One function for all the checks of an item, since nearly every item passes them all. */
 function allPassTest(checks: readonly Check[]): Compiled {
@@ -39,9 +41,9 @@ function errorsOf(check: Check, frame: Frame): Iterable<FieldError> | undefined 
 }
 
 /** For checks of one object. On an update, what they find is then looked for in the old object. */
-function stateSearch({ loops, checks }: CheckGroup, isAdvice: boolean): Search {
+function stateSearch({ loops, checks }: CheckGroup): Search {
   const allPass = allPassTest(checks);
-  return (frame, onViolation) => {
+  return (frame, onViolation, isAdvice) => {
     let storedTests: Map<Check, StoredTest> | undefined;
 
     function report(check: Check, error: FieldError): void {
@@ -124,8 +126,8 @@ function changeSearch({ loops, pairedLoops, checks }: CheckGroup): Search {
   };
 }
 
-const searchesOf = memoized(({ rule, isAdvice }: EnforcedRule): Search[] =>
-  groupsOf(rule.checks).map((group) => (group.needsOld ? changeSearch(group) : stateSearch(group, isAdvice))),
+const searchesOf = memoized((rule: Rule): Search[] =>
+  groupsOf(rule.checks).map((group) => (group.needsOld ? changeSearch(group) : stateSearch(group))),
 );
 
 function withoutRepeats(onViolation: OnViolation): OnViolation {
@@ -137,9 +139,7 @@ function withoutRepeats(onViolation: OnViolation): OnViolation {
   };
 }
 
-export function findViolations(rule: EnforcedRule, frame: Frame, onViolation: OnViolation): void {
-  const report = rule.rule.checks.some(({ mayRepeat }) => mayRepeat)
-    ? withoutRepeats(onViolation)
-    : onViolation;
-  for (const search of searchesOf(rule)) search(frame, report);
+export function findViolations(rule: Rule, frame: Frame, onViolation: OnViolation, isAdvice: boolean): void {
+  const report = rule.checks.some(({ mayRepeat }) => mayRepeat) ? withoutRepeats(onViolation) : onViolation;
+  for (const search of searchesOf(rule)) search(frame, report, isAdvice);
 }

@@ -45,6 +45,12 @@ export function namespaceOf({ namespace, object }: Write): string {
   return namespace || textAt(object, ["metadata", "namespace"]);
 }
 
+/** As in Kubernetes, a Namespace is in itself. Any other cluster-scoped object is in none, which is `""`. */
+export function containingNamespace(write: Write): string {
+  if (isCore(write.kind, "Namespace")) return textAt(write.object, ["metadata", "name"]);
+  return write.kind.scope === "Cluster" ? "" : namespaceOf(write);
+}
+
 /** What rules read as `request`. */
 export function requestOf({ kind, version, isStored, writtenAs, connection }: Write): JsonObject | undefined {
   if (isStored) return undefined;
@@ -59,13 +65,11 @@ export function entersScope({ objectLabels }: Scope, { old }: Write): boolean {
   return old !== undefined && objectLabels.length > 0 && !meets(objectLabels, labelsOf(old));
 }
 
-/** As in Kubernetes, a Namespace is in itself, and any other cluster-scoped object is in every scope of namespaces. */
+/** As in Kubernetes, an object that is in no namespace is in every scope of namespaces. */
 function isInNamespaces(scope: Scope, write: Write): boolean {
   if (scope.names.length + scope.namespaceLabels.length === 0 && !scope.globs) return true;
-  const { kind, object, namespaceLabels } = write;
-  const isNamespace = isCore(kind, "Namespace");
-  if (kind.scope === "Cluster" && !isNamespace) return true;
-  const name = isNamespace ? textAt(object, ["metadata", "name"]) : namespaceOf(write);
+  const [{ kind, namespaceLabels }, name] = [write, containingNamespace(write)];
+  if (kind.scope === "Cluster" && !isCore(kind, "Namespace")) return true;
   return (
     (name === "" || includesNamespace(scope, name)) &&
     (namespaceLabels === undefined || meets(scope.namespaceLabels, namespaceLabels))

@@ -17,6 +17,7 @@ const PACKS: readonly string[] = [
   "pod-security",
   "pod-security/baseline",
   "pod-security/restricted",
+  "best-practices",
   "cloudstack",
   "kamaji",
   "net-operator",

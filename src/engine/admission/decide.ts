@@ -13,7 +13,7 @@ import type { Budget } from "../../rules/js/budget.js";
 import { evaluate } from "../evaluate.js";
 import { findingMessage } from "../finding.js";
 import type { Kind, Registry } from "../registry/registry.js";
-import type { Write } from "../write.js";
+import { containingNamespace, type Write } from "../write.js";
 import { hasRoute, holdsNameAlone, isPlainWrite, requestedKind, requestedName, writeOf } from "./request.js";
 import type { AdmissionRequest, AdmissionResponse } from "./review.js";
 import { moreText, Tally } from "./tally.js";
@@ -60,8 +60,8 @@ function statusOf({ group, kind }: Kind, name: string, tally: Tally, denyCode: D
   return failureStatus(code, { group, kind, name }, causesOf(tally));
 }
 
-function auditAnnotationsOf({ counts }: Tally): Record<string, string> {
-  const annotations: Record<string, string> = {};
+function auditAnnotationsOf({ counts, overrides }: Tally): Record<string, string> {
+  const annotations: Record<string, string> = overrides.length > 0 ? { overrides: overrides.join() } : {};
   for (const { rule, outcome } of counts) {
     const key = `${outcome}-rules`;
     annotations[key] = annotations[key] === undefined ? rule : `${annotations[key]},${rule}`;
@@ -76,7 +76,8 @@ function unknownKindWarning({ kind }: AdmissionRequest): string {
 
 function decisionOf(request: AdmissionRequest, kind: Kind, tally: Tally, denyCode: DenyCode): Decision {
   const [{ uid }, name] = [request, nameOf(request)];
-  if (tally.counts.length === 0) return { request, response: { uid, allowed: true }, kind, name, tally };
+  if (tally.counts.length + tally.overrides.length === 0)
+    return { request, response: { uid, allowed: true }, kind, name, tally };
   const allowed = tally.denials.total === 0;
   const isAboutValues = request.operation !== "DELETE" && !holdsNameAlone(request);
   const response = {
@@ -114,7 +115,11 @@ export function decide(
 
   const { kind } = requested;
   const write = hasRoute(kind, request) ? writeOf(request, requested, matchedScope) : undefined;
-  if (write && cluster && kind.lookups.length > 0)
+  if (
+    write &&
+    cluster &&
+    (kind.lookups.length > 0 || registry.overrides.in(containingNamespace(write)).readsLabels)
+  )
     return cluster(write, budget, request.dryRun === true).then((found) =>
       decisionOf(request, kind, found, denyCode),
     );

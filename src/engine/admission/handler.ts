@@ -14,6 +14,8 @@ import { scopeInPath } from "./webhook-path.js";
 export interface HandlerOptions {
   /** Settings as `--mode` takes them. */
   readonly mode?: string | readonly string[];
+  /** RuleOverride objects. */
+  readonly overrides?: readonly object[];
   readonly denyCode?: DenyCode;
   /** Called when a rule throws or runs out of time. The answer says so either way. */
   onRuleError?(rule: string, thrown: unknown): void;
@@ -31,13 +33,17 @@ export function admissionHandler(
   validators: Validator | readonly (Definition | readonly Definition[])[],
   options: HandlerOptions = {},
 ): (review: unknown, path?: string) => ReviewAnswer {
-  refuseUnknownOptions(options, "admissionHandler()", ["mode", "denyCode", "onRuleError"]);
-  const { mode = [], denyCode = 422, onRuleError } = options;
+  refuseUnknownOptions(options, "admissionHandler()", ["mode", "overrides", "denyCode", "onRuleError"]);
+  const { mode = [], overrides, denyCode = 422, onRuleError } = options;
   const loaded = [validators].flat(2);
   if (loaded.length === 0 || !loaded.every(isDefinition))
     throw new InputError("admissionHandler takes a validator, or a list of validators and exceptions");
   if (denyCode !== 403 && denyCode !== 422) throw new InputError("denyCode must be 422 or 403");
-  const registry = new Registry(loaded, [mode].flat());
+  const registry = new Registry(loaded, [mode].flat(), { overrides });
+  if (registry.overrideLookups.length > 0)
+    throw new InputError(
+      "an override with a namespaceSelector reads Namespaces, which needs `fieldgate serve`",
+    );
   const reading = registry.kinds.find(({ lookups }) => lookups.length > 0);
   if (reading)
     throw new InputError(

@@ -25,15 +25,22 @@ export function moreText(hidden: number, noun: string, { isComplete }: Tally): s
 export class Tally {
   readonly denials: FirstFindings = { first: [], total: 0 };
   readonly warnings: FirstFindings = { first: [], total: 0 };
+  /** Those that only the log and the metrics get. */
+  readonly silent: FirstFindings = { first: [], total: 0 };
+  /** The names of the overrides that changed the verdict. */
+  readonly overrides: string[] = [];
   readonly failures: Finding[] = [];
   readonly counts: RuleCount[] = [];
   /** If it is not, the totals are lower bounds. */
   isComplete = true;
 
   add(finding: Finding): void {
-    const kept = finding.denies ? this.denials : this.warnings;
+    const { rule, outcome, overrides = [] } = finding;
+    for (const name of overrides) if (!this.overrides.includes(name)) this.overrides.push(name);
+    if (outcome === "skipped") return;
+    const kept = finding.denies ? this.denials : finding.isSilent ? this.silent : this.warnings;
     kept.total++;
-    if (finding.outcome === "error") {
+    if (outcome === "error") {
       // First, so that no flood of violations hides a broken rule.
       this.failures.push(finding);
       kept.first.unshift(finding);
@@ -42,7 +49,6 @@ export class Tally {
       kept.first.push(finding);
     }
 
-    const { rule, outcome } = finding;
     const known = this.counts.findLast((one) => one.rule === rule && one.outcome === outcome);
     if (known === undefined) this.counts.push({ rule, outcome, count: 1 });
     else known.count++;

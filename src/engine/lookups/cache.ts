@@ -19,6 +19,10 @@ export class Cache {
     return this.#byName.size;
   }
 
+  values(): Iterable<CachedObject> {
+    return this.#byName.values();
+  }
+
   sizeOf(namespace: string): number {
     return this.#sizes.get(namespace) ?? 0;
   }

@@ -19,12 +19,18 @@ export interface Claim {
   readonly error: FieldError;
 }
 
-function claimsIn({ enforced, route, frame, lookups }: Judging): Claim[] {
+function claimsIn({ enforced, route, coverage, lookups }: Judging): Claim[] {
   const failsClosed = enforced.failurePolicy === "Fail";
-  return route.rules.flatMap(({ id, rule, mode }) =>
-    rule.checks.flatMap(({ claim }) => {
-      if (claim === undefined || mode !== "deny" || lookups === undefined) return [];
-      return [...claim.newKeys(frame)].flatMap(([key, error]): Claim[] => {
+  return route.rules.flatMap((one) =>
+    one.rule.checks.flatMap(({ claim }) => {
+      if (claim === undefined || lookups === undefined) return [];
+      const keys = coverage
+        .runsOf(one)
+        .filter(({ mode }) => mode === "deny")
+        .flatMap(({ frame, has }) =>
+          [...claim.newKeys(frame)].filter(([, { path }]) => has?.(path) !== false),
+        );
+      return keys.flatMap(([key, error]): Claim[] => {
         const query = lookups.cacheQueryOf({ lookup: claim.lookup, key });
         if (query === undefined) return [];
         const found = claim.overlapOf?.(key);
@@ -33,13 +39,13 @@ function claimsIn({ enforced, route, frame, lookups }: Judging): Claim[] {
           rivals: lookups.cacheQueryOf(found.rivals) as CacheQuery,
         };
         const isShared = claim.isShared === true;
-        return [{ rule: id, failsClosed, owner: lookups.written, query, isShared, overlap, error }];
+        return [{ rule: one.id, failsClosed, owner: lookups.written, query, isShared, overlap, error }];
       });
     }),
   );
 }
 
-/** What an allowed write must claim. A rule that only warns claims nothing. */
+/** What an allowed write must claim. A rule that does not deny claims nothing. */
 export function claimsOf(write: Write): Claim[] {
   return judgingsOf(write).flatMap(claimsIn);
 }

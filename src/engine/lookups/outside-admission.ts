@@ -1,23 +1,20 @@
 // The lookups of `check`, `audit` and `judge`. They include the Namespaces, since no API server applies namespace selectors for them.
-import type { KindName } from "../../k8s/scope/kubernetes-kinds.js";
-import { scopeOf } from "../../k8s/scope/scope.js";
+
 import { runsInAudit } from "../../rules/checks/rule.js";
-import { labelsOfNamespace, OWN_NAMESPACE } from "../../rules/operators/other-objects.js";
+import { labelsOfNamespace } from "../../rules/operators/other-objects.js";
 import type { EnforcedRule, EnforcedValidator } from "../registry/enforced.js";
 import type { Registry } from "../registry/registry.js";
-import { namespaceOf, type Write } from "../write.js";
-import { type BoundLookup, bindLookup, type CacheTarget } from "./bound-lookup.js";
-
-const NAMESPACE = OWN_NAMESPACE.kind as KindName;
-const NAMESPACES: BoundLookup = bindLookup(OWN_NAMESPACE, NAMESPACE, scopeOf(NAMESPACE, {}));
+import type { Write } from "../write.js";
+import type { BoundLookup } from "./bound-lookup.js";
+import { NAMESPACES, namespaceQuery } from "./own-namespace.js";
 
 /** `canRun` tells which rules the command can run at all. */
 export function lookupsOutsideAdmission(
-  { kinds }: Registry,
+  { kinds, overrideLookups }: Registry,
   canRun: (rule: EnforcedRule) => boolean = () => true,
 ): BoundLookup[] {
   const lookupsOf = ({ rules, lookups, scope }: EnforcedValidator): BoundLookup[] => {
-    const running = rules.filter((rule) => rule.mode !== "off" && canRun(rule));
+    const running = rules.filter((rule) => rule.ceiling !== "off" && canRun(rule));
     const used = running.flatMap(({ rule }) => rule.checks.flatMap((check) => check.lookups));
     const selectsNamespaces = running.length > 0 && scope.namespaceLabels.length > 0;
     return [
@@ -25,7 +22,7 @@ export function lookupsOutsideAdmission(
       ...(selectsNamespaces ? [NAMESPACES] : []),
     ];
   };
-  return kinds.flatMap(({ validators }) => validators.flatMap(lookupsOf));
+  return [...kinds.flatMap(({ validators }) => validators.flatMap(lookupsOf)), ...overrideLookups];
 }
 
 export function auditLookups(registry: Registry): BoundLookup[] {
@@ -34,13 +31,5 @@ export function auditLookups(registry: Registry): BoundLookup[] {
 
 /** Adds the labels of the write's Namespace, if the caches have it. */
 export function withNamespaceLabels(write: Write): Write {
-  const target = NAMESPACES.targets[0] as CacheTarget;
-  const query = {
-    lookup: NAMESPACES,
-    target,
-    namespace: undefined,
-    name: namespaceOf(write),
-    key: undefined,
-  };
-  return { ...write, namespaceLabels: labelsOfNamespace(write.caches?.find(query) ?? []) };
+  return { ...write, namespaceLabels: labelsOfNamespace(write.caches?.find(namespaceQuery(write)) ?? []) };
 }

@@ -7,7 +7,7 @@ export function* uncheckedRules(
   { old, user, isStored }: Write,
 ): Generator<[id: string, lacks: string]> {
   if (enforced.lookups.size === 0) return;
-  for (const { id, rule } of route.rules.filter(({ mode }) => mode !== "off")) {
+  for (const { id, rule } of route.rules.filter(({ ceiling }) => ceiling !== "off")) {
     const runnable = rule.checks.filter(
       ({ needsOld, needsUser, needsRequest, needsCreate }) =>
         (old ? !needsCreate : !needsOld) && (user || !needsUser) && !(isStored && needsRequest),

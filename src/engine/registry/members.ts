@@ -14,15 +14,18 @@ import { WORKLOADS, type Workload } from "../../rules/workloads/kinds.js";
 export interface Member {
   readonly validator: Validator;
   readonly kind: KindName;
+  /** For a kind that holds a Pod, whether or not the validator is one of workloads. */
+  readonly wayToPod?: readonly string[] | undefined;
 }
 
 /** Equal for two copies of one named or built-in validator. Any other validator equals only itself. */
 function contentOf(validator: Validator): unknown {
-  const { name, isBuiltIn, rules } = validator;
+  const { name, isBuiltIn, rules, params } = validator;
   if (isBuiltIn) return `${qualifiedKind(validator)} ${[...rules.keys()]}`;
   if (name === undefined) return validator;
   return JSON.stringify([
     name,
+    params.defaults,
     kindsOf(validator).map((kind) => [qualifiedKind(kind), scopeOf(kind, validator).id]),
     [...rules].map(([id, { checks }]) => [id, checks.map(({ expressions }) => expressions.map(idOf))]),
   ]);
@@ -57,6 +60,10 @@ export function membersOf(loaded: readonly Definition[]): Member[] {
   const validators = distinct(loaded.filter(isValidator));
   const workloads = [...WORKLOADS, ...customWorkloads(loaded, validators)];
   return validators.flatMap((validator) =>
-    (validator.isWorkload ? workloads : kindsOf(validator)).map((kind) => ({ validator, kind })),
+    (validator.isWorkload ? workloads : kindsOf(validator)).map((kind) => ({
+      validator,
+      kind,
+      wayToPod: workloads.find((one) => qualifiedKind(one) === qualifiedKind(kind))?.wayToPod,
+    })),
   );
 }

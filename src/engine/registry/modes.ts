@@ -5,7 +5,10 @@ import type { KindName } from "../../k8s/scope/kubernetes-kinds.js";
 import { FIELD_TYPE, type Rule } from "../../rules/checks/rule.js";
 
 /** Weakest first. */
-const MODES = ["off", "warn", "deny"] as const;
+const MODES = ["off", "audit", "warn", "deny"] as const;
+
+/** `audit` comes from an override alone. */
+const SETTABLE: readonly Mode[] = ["deny", "warn", "off"];
 
 export type Mode = (typeof MODES)[number];
 
@@ -13,8 +16,10 @@ export function strongest(modes: readonly Mode[]): Mode {
   return MODES.findLast((mode) => modes.includes(mode)) ?? "off";
 }
 
-function weakest(a: Mode, b: Mode): Mode {
-  return MODES.indexOf(a) < MODES.indexOf(b) ? a : b;
+export const strictnessOf = (mode: Mode): number => MODES.indexOf(mode);
+
+export function weakest(a: Mode, b: Mode): Mode {
+  return strictnessOf(a) < strictnessOf(b) ? a : b;
 }
 
 function unknown(setting: string, what: string, name: string, known: readonly string[]): InputError {
@@ -24,20 +29,20 @@ function unknown(setting: string, what: string, name: string, known: readonly st
   );
 }
 
-type Named = Pick<KindName, "group" | "kind">;
+export type NamedKind = Pick<KindName, "group" | "kind">;
 
 /** A kind, and the ids of one validator's rules. */
-interface KindRules extends Named {
+interface KindRules extends NamedKind {
   readonly ids: readonly string[];
 }
 
 /** A key for the kind that is unambiguous even where a core kind shares its name with a kind of another group. */
-function keyOf({ group, kind }: Named): string {
+function keyOf({ group, kind }: NamedKind): string {
   return `${kind}.${group}`;
 }
 
 /** Whether `name`, as a user writes it, means the kind. */
-export function isNamed(kind: Named, name: string): boolean {
+export function isNamed(kind: NamedKind, name: string): boolean {
   return (
     name === "*" || [kind.kind, qualifiedKind(kind)].some((one) => one.toLowerCase() === name.toLowerCase())
   );
@@ -69,27 +74,24 @@ export class Modes {
     for (const setting of settings) {
       const equals = setting.lastIndexOf("=");
       const word = setting.slice(equals + 1);
-      const mode = MODES.find((one) => one === word);
-      if (mode === undefined) throw unknown(setting, "mode", word, MODES.toReversed());
+      const mode = SETTABLE.find((one) => one === word);
+      if (mode === undefined) throw unknown(setting, "mode", word, SETTABLE);
       const targets = equals < 0 ? [""] : targetsOf(setting, setting.slice(0, equals), kinds);
       for (const target of targets) this.#byTarget.set(target, mode);
     }
   }
 
   /** A `warning()` rule denies only when a setting names the rule itself. */
-  ofRule(kind: Named, id: string, rule: Rule): Mode {
-    return this.#resolve(kind, id, rule.severity);
+  ofRule(kind: NamedKind, id: string, { severity }: Rule): Mode {
+    return this.named(kind, id) ?? weakest(this.ofKind(kind), severity);
   }
 
-  /** Unless a setting names `field-type`, its mode is no stricter than that of the strictest rule. */
-  ofFieldType(kind: Named, ruleModes: readonly Mode[]): Mode {
-    return this.#resolve(kind, FIELD_TYPE, strongest(ruleModes));
+  ofKind(kind: NamedKind): Mode {
+    return this.#byTarget.get(keyOf(kind)) ?? this.#byTarget.get("") ?? "deny";
   }
 
-  #resolve(kind: Named, id: string, ceiling: Mode): Mode {
-    const general = this.#byTarget.get(keyOf(kind)) ?? this.#byTarget.get("") ?? "deny";
-    return (
-      this.#byTarget.get(`${keyOf(kind)}/${id}`) ?? this.#byTarget.get(`*/${id}`) ?? weakest(general, ceiling)
-    );
+  /** The mode that a setting gives the rule by its id. */
+  named(kind: NamedKind, id: string): Mode | undefined {
+    return this.#byTarget.get(`${keyOf(kind)}/${id}`) ?? this.#byTarget.get(`*/${id}`);
   }
 }

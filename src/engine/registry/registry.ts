@@ -1,21 +1,27 @@
+import { groupedBy } from "../../base/distinct.js";
 import { InputError } from "../../base/text/input-error.js";
 import { quote } from "../../base/text/printing.js";
 import { qualifiedKind } from "../../k8s/field/status.js";
-import type { GroupVersionKind } from "../../k8s/identity.js";
+import { type GroupVersionKind, identityOf } from "../../k8s/identity.js";
 import { isEveryKind, isKindLeftOut } from "../../k8s/scope/every-kind.js";
 import { isCore, type KindName, type KindScope, knownScope } from "../../k8s/scope/kubernetes-kinds.js";
 import { includesNamespace, includesVersion } from "../../k8s/scope/scope.js";
 import type { Definition } from "../../rules/validator/definition.js";
-import { type Exception, isException } from "../../rules/validator/exception.js";
+import { isException } from "../../rules/validator/exception.js";
 import type { BoundLookup } from "../lookups/bound-lookup.js";
-import { type EnforcedValidator, enforce } from "./enforced.js";
+import { NAMESPACES } from "../lookups/own-namespace.js";
+import { overrideGuard } from "../overrides/guard.js";
+import { errorsText, overrideIn, overrideOf, type Reading, readOverride } from "../overrides/override.js";
+import { Overrides } from "../overrides/overrides.js";
+import { RULE_OVERRIDE } from "../overrides/rule-override.js";
+import { type EnforcedValidator, enforce, type Settings } from "./enforced.js";
 import { type Member, membersOf } from "./members.js";
-import { isNamed, type Mode, Modes, strongest } from "./modes.js";
+import { type Mode, Modes, strongest } from "./modes.js";
 
 /** All the validators of one kind, under the modes in force. */
 export interface Kind extends KindName {
-  /** The strongest mode of any of its rules. */
-  readonly mode: Mode;
+  /** The strictest mode that any of its rules can have. */
+  readonly ceiling: Mode;
   /** `Fail` if any of its validators fails closed. */
   readonly failurePolicy: "Fail" | "Ignore";
   readonly validators: readonly EnforcedValidator[];
@@ -51,7 +57,7 @@ function kindOf(
     resource,
     scope,
     versions,
-    mode: strongest(validators.map(({ mode }) => mode)),
+    ceiling: strongest(validators.map(({ ceiling }) => ceiling)),
     failurePolicy: validators.some(({ failurePolicy }) => failurePolicy === "Fail") ? "Fail" : "Ignore",
     validators,
     lookups: validators.flatMap(({ lookups }) => [...lookups.values()]),
@@ -59,25 +65,39 @@ function kindOf(
   };
 }
 
-function isFrom({ rule }: Exception, kind: KindName, id: string): boolean {
-  const slash = rule.lastIndexOf("/");
-  return rule.slice(slash + 1) === id && (slash < 0 || isNamed(kind, rule.slice(0, slash)));
-}
-
-function combine(members: readonly Member[], modes: Modes, exceptions: readonly Exception[]): Kind {
+function combine(members: readonly Member[], settings: Omit<Settings, "inherited">): Kind {
   const first = (members[0] as Member).kind;
-  const builtIn = members.find(({ validator }) => validator.isBuiltIn)?.validator;
-  const validators = members.map(({ validator, kind }) =>
-    enforce(validator, kind, {
-      modes,
-      inherited: builtIn ?? {},
-      exceptionsFrom: (named, id) => exceptions.filter((one) => isFrom(one, named, id)),
-    }),
-  );
+  const inherited = members.find(({ validator }) => validator.isBuiltIn)?.validator ?? {};
+  const validators = members.map((member) => enforce(member, { ...settings, inherited }));
   const scope: KindScope | undefined = agreed(members, "scope", (kind) => kind.scope) ?? knownScope(first);
   const resource = agreed(members, "resource", (kind) => kind.resource);
   const versions = [...new Set(members.flatMap(({ kind }) => kind.versions))];
   return kindOf({ ...first, resource, scope, versions }, validators);
+}
+
+export interface OverrideOptions {
+  /** RuleOverride objects. */
+  readonly overrides?: readonly unknown[] | undefined;
+  /** More will come from a cluster, through `Overrides.follow`. */
+  readonly watchesOverrides?: boolean | undefined;
+}
+
+/** Thrown with the faults of the overrides, by their position. */
+export class BadOverrides extends InputError {
+  readonly readings: readonly Reading[];
+
+  constructor(objects: readonly unknown[], readings: readonly Reading[]) {
+    const texts = readings.flatMap((one, at) =>
+      "errors" in one ? `the override ${quote(identityOf(objects[at]).name)}: ${errorsText(one.errors)}` : [],
+    );
+    super(texts.join("; "));
+    this.readings = readings;
+  }
+}
+
+function guardKind(members: readonly Member[]): Kind {
+  const settings = { modes: new Modes([], []), overrides: new Overrides([]), watchesOverrides: false };
+  return combine([{ validator: overrideGuard(members), kind: RULE_OVERRIDE }], settings);
 }
 
 /** The one list of kinds and rules, which every command reads. */
@@ -85,31 +105,57 @@ export class Registry {
   readonly kinds: readonly Kind[];
   /** Among `kinds`, the one that stands for every kind. */
   readonly everyKind: Kind | undefined;
+  readonly overrides: Overrides;
+  /** The RuleOverrides that it was given. */
+  readonly overrideObjects: readonly unknown[];
+  readonly watchesOverrides: boolean;
+  /** The Namespaces, if an override may select by their labels. */
+  readonly overrideLookups: readonly BoundLookup[];
+  readonly #members: readonly Member[];
+  readonly #arguments: ConstructorParameters<typeof Registry>;
 
-  constructor(loaded: readonly Definition[], modeSettings: readonly string[] = []) {
+  constructor(
+    loaded: readonly Definition[],
+    modeSettings: readonly string[] = [],
+    options: OverrideOptions = {},
+  ) {
+    const { overrides: objects = [], watchesOverrides = false } = options;
     const members = membersOf(loaded);
-    const exceptions = [...new Set(loaded.filter(isException))];
-    const idle = exceptions.find(
-      (one) =>
-        !members.some(({ validator, kind }) =>
-          [...validator.rules.keys()].some((id) => isFrom(one, kind, id)),
-        ),
-    );
-    if (idle)
-      throw new InputError(`there is an exception from the rule ${quote(idle.rule)}, which no validator has`);
+    this.#members = members;
+    this.#arguments = [loaded, modeSettings, options];
+    const readings = objects.map((object) => this.readOverride(object));
+    if (readings.some((one) => "errors" in one)) throw new BadOverrides(objects, readings);
+    const overrides = new Overrides([
+      ...[...new Set(loaded.filter(isException))].map((one) => overrideOf(one, members)),
+      ...readings.flatMap(overrideIn),
+    ]);
     const modes = new Modes(
       modeSettings,
       members.map(({ validator, kind }) => ({ ...kind, ids: [...validator.rules.keys()] })),
     );
-    this.kinds = [...new Set(members.map(({ kind }) => qualifiedKind(kind)))].map((name) =>
-      combine(
-        members.filter(({ kind }) => qualifiedKind(kind) === name),
-        modes,
-        exceptions,
-      ),
+    const byKind = groupedBy(members, ({ kind }) => qualifiedKind(kind));
+    const kinds = Array.from(byKind.values(), (ofKind) =>
+      combine(ofKind, { modes, overrides, watchesOverrides }),
     );
+    this.kinds = watchesOverrides ? [...kinds, guardKind(members)] : kinds;
+    this.overrides = overrides;
+    this.overrideObjects = objects;
+    this.watchesOverrides = watchesOverrides;
+    const selects =
+      watchesOverrides || overrides.clauses.some(({ namespaceLabels }) => namespaceLabels.length > 0);
+    this.overrideLookups = selects ? [NAMESPACES] : [];
     this.everyKind = this.kinds.find(isEveryKind);
     for (const kind of this.kinds) refuseDuplicateIds(this.withEveryKind(kind));
+  }
+
+  readOverride(object: unknown): Reading {
+    return readOverride(object, this.#members);
+  }
+
+  /** The same rules and modes, with these options changed. */
+  with(options: OverrideOptions): Registry {
+    const [loaded, modeSettings, own] = this.#arguments;
+    return new Registry(loaded, modeSettings, { ...own, ...options });
   }
 
   /** The kind, with the validators of every kind among its own. */
@@ -142,7 +188,7 @@ export class Registry {
   }
 
   get lookups(): BoundLookup[] {
-    return this.kinds.flatMap(({ lookups }) => lookups);
+    return [...this.kinds.flatMap(({ lookups }) => lookups), ...this.overrideLookups];
   }
 
   /** The kinds that the cluster's own components could not write while the webhook is down. */

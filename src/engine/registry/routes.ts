@@ -33,6 +33,7 @@ type Steps = readonly string[];
 interface WithRule {
   readonly id: string;
   readonly rule: Rule;
+  readonly exceptedLabels: readonly string[];
 }
 
 export interface Route<Enforced extends WithRule> {
@@ -89,16 +90,19 @@ function overlaps(a: Steps, b: Steps): boolean {
   return a.every((name, at) => at >= b.length || name === b[at]);
 }
 
-/** The fields of the object that some checks read. Of a workload, only a Pod has any that a subresource can change. */
-function stepsRead(checks: readonly Check[], { validator, kind }: Target): Steps[] {
-  if (validator.isWorkload && !isCore(kind, "Pod")) return [];
+/** Of the workloads, only a Pod has fields that a rule about Pods reads and that a subresource can change. */
+const hasOwnFields = ({ validator, kind }: Target): boolean => !validator.isWorkload || isCore(kind, "Pod");
+
+/** The fields of the object that some checks read. */
+function stepsRead(checks: readonly Check[], target: Target): Steps[] {
+  if (!hasOwnFields(target)) return [];
   const expressions = checks.flatMap(({ expressions: own, loops }) => [
     ...own,
     ...loops.flatMap(({ over }) => (asField(over) ? [] : over)),
   ]);
   return fieldsIn(expressions).flatMap((field) => {
     const steps = jsonPathOf(placeOf(field).path).map(String);
-    return validator.isWorkload && steps[0] === "containers"
+    return target.validator.isWorkload && steps[0] === "containers"
       ? CONTAINER_LISTS.map((list) => ["spec", list, ...steps.slice(1)])
       : [steps];
   });
@@ -112,7 +116,12 @@ function objectRoutes<Enforced extends WithRule>(
 ): Route<Enforced>[] {
   const onUpdates = rules.flatMap(({ rule }) => updateChecksOf(rule));
   if (onUpdates.length === 0) return [{ subresource: "", operations: ["CREATE"], payload: "object", rules }];
-  const selected = target.scope.objectLabels.map(({ key }) => ["metadata", "labels", key]);
+  const excepted = hasOwnFields(target) ? rules.flatMap(({ exceptedLabels }) => exceptedLabels) : [];
+  const selected = [...excepted, ...target.scope.objectLabels.map(({ key }) => key)].map((key) => [
+    "metadata",
+    "labels",
+    key,
+  ]);
   const read = [...stepsRead(onUpdates, target), ...selected];
   const subresources = Object.entries(changeableBy(target.kind)).flatMap(
     ([subresource, changeable]): Route<Enforced>[] => {
@@ -138,12 +147,18 @@ function scaledField({ validator, kind }: Target): Steps | undefined {
   return hasScale(kind) ? ["spec", "replicas"] : validator.scale?.replace(/^\./, "").split(".");
 }
 
-function whyNotOnScale(check: Check, scaled: Steps, { scope }: Target): string | undefined {
+function whyNotOnScale(
+  check: Check,
+  { exceptedLabels }: WithRule,
+  scaled: Steps,
+  { scope }: Target,
+): string | undefined {
   if (scope.objectLabels.length > 0) return "a Scale has no labels for its validator's objectSelector";
   if (scope.matchCondition !== undefined) return "its validator's matchCondition is not written for a Scale";
-  const others = check.fields
-    .filter((field) => !isAt(field, scaled) && !isNameOrNamespace(field))
-    .map(wordsOf);
+  const others = [
+    ...exceptedLabels.map((key) => `metadata.labels[${key}]`),
+    ...check.fields.filter((field) => !isAt(field, scaled) && !isNameOrNamespace(field)).map(wordsOf),
+  ];
   return others.length === 0 ? undefined : `a Scale does not hold ${listed(others, "or")}`;
 }
 
@@ -189,7 +204,7 @@ export function routingOf<Enforced extends WithRule>(
   const onScale = onWrites.flatMap((enforced) => {
     const { id, rule } = enforced;
     const checks = scaled ? updateChecksOf(rule).filter((check) => reads([check], scaled)) : [];
-    const reasons = checks.map((check) => whyNotOnScale(check, scaled as Steps, target));
+    const reasons = checks.map((check) => whyNotOnScale(check, enforced, scaled as Steps, target));
     const bound = isCore(target.kind, "Pod") && reads(updateChecksOf(rule), ["spec", "nodeName"]);
     gaps.set(id, [
       ...new Set(reasons.flatMap((why) => (why ? `${target.kind.resource}/scale, since ${why}` : []))),

@@ -56,12 +56,12 @@ function attempt(step: () => void): string | undefined {
 
 function obstacleTo(
   { scope, view }: EnforcedValidator,
-  { mode, rule, exceptions }: EnforcedRule,
+  { mode, rule, clauses }: EnforcedRule,
 ): string | undefined {
-  if (mode !== "deny") return mode === "warn" ? "a CRD cannot warn" : "it is off";
+  if (mode !== "deny") return mode === "off" ? "it is off" : `a CRD cannot ${mode}`;
   if (view) return "rules about a Pod are not written into a CRD";
   if (rule.occasion) return "a CRD judges only creates and updates";
-  return isUnlimited(scope) && exceptions.length === 0 ? undefined : "a CRD cannot exempt any write";
+  return isUnlimited(scope) && clauses.length === 0 ? undefined : "a CRD cannot exempt any write";
 }
 
 function placeChecks(id: string, checks: readonly Check[], plan: Plan): void {

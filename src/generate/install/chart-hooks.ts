@@ -60,10 +60,14 @@ function jobRights(identity: InstallIdentity, account: InstallIdentity): object[
   ].map((object) => asHook(object, settings));
 }
 
-export function jobsTemplate(identity: InstallIdentity, values: Values, webhooks: readonly string[]): string {
+export function jobsTemplate(
+  identity: InstallIdentity,
+  values: Values,
+  webhooks: readonly unknown[],
+): string {
   const { name, namespace } = identity;
   const account = { name: `${name}-upgrade`, namespace };
-  function job(moment: string, hook: string, operands: readonly string[]): object {
+  function job(moment: string, hook: string, operands: readonly unknown[]): object {
     const args = ["helm-hook", moment, `--name=${name}`, `--namespace=${namespace}`, ...operands];
     const containers = [{ name: "fieldgate", args, ...containerSettings(values) }];
     const pod = {

@@ -25,6 +25,9 @@ const DESCRIBED = {
     .max(65535)
     .describe("The pod's port, to which the API server connects. A firewall may allow only 10250."),
   extraArgs: z.array(z.string()).describe("More flags of `fieldgate serve`, such as --deny-code=403."),
+  watchOverrides: z
+    .boolean()
+    .describe("Follow the cluster's RuleOverrides. This adds their CRD, and the rights to read them."),
   resources: anyObject.describe(
     "The memory limit holds the largest reviews. A CPU limit would slow every write.",
   ),

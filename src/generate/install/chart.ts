@@ -9,14 +9,23 @@ import { helpersFile, IS_LIVE, IS_SUBCHART, included, isActiveNamespace } from "
 import { HAS_HOOKS, jobsTemplate, previousRightsTemplate } from "./chart-hooks.js";
 import { valuesFile, valuesSchema, valueVariables } from "./chart-values.js";
 import { installParts } from "./install.js";
-import { BUNDLE_FILE, digestOf, rulesConfigMap, type ShippedRules } from "./shipped-rules.js";
+import {
+  digestOf,
+  rulesConfigMap,
+  SHIPPED_FILES,
+  type ShippedFile,
+  type ShippedRules,
+} from "./shipped-rules.js";
 import { printTemplate } from "./template.js";
 import type { InstallIdentity, Values } from "./values.js";
-import { Block, expressionOf, variable } from "./variables.js";
+import { Block, expressionOf, items, variable, when } from "./variables.js";
 
 const HEADER = "# Written by `fieldgate manifests install --chart`.\n";
-const BUNDLE = `files/${BUNDLE_FILE}`;
-const BUNDLE_TEMPLATE = "templates/rules.yaml";
+
+const pathsOf = (volume: ShippedFile["volume"]): [file: string, template: string] => [
+  `files/${SHIPPED_FILES[volume]}`,
+  `templates/${volume}.yaml`,
+];
 
 export interface ChartSettings {
   readonly name: string;
@@ -35,8 +44,15 @@ function otherNamespaceOf(object: unknown): string | undefined {
   return namespace === "" || expressionOf(namespace) ? undefined : namespace;
 }
 
-function unlessGone(object: unknown): unknown {
-  const namespace = otherNamespaceOf(object);
+/** Helm refuses an object that something else has applied, as kubectl or another release may have done with a CRD. */
+function isOursToApply(crd: string): string {
+  const live = `(lookup "apiextensions.k8s.io/v1" "CustomResourceDefinition" "" "${crd}")`;
+  return `or (not ${live}) (eq (dig "metadata" "annotations" "meta.helm.sh/release-name" "" ${live}) .Release.Name)`;
+}
+
+function ifApplicable(object: unknown): unknown {
+  const [{ kind, name }, namespace] = [identityOf(object), otherNamespaceOf(object)];
+  if (kind === "CustomResourceDefinition") return new Block(`if ${isOursToApply(name)}`, object);
   return namespace === undefined ? object : new Block(`if not ${isGone(namespace)}`, object);
 }
 
@@ -59,6 +75,17 @@ Every rule fails open for now. Once the pods are ready, upgrade with --set regis
 ${warnings.join("")}`;
 }
 
+type Parts = ReturnType<typeof installParts>;
+
+const webhooksIn = ({ registration }: Parts): string[] =>
+  listAt(registration, [0, "webhooks"]).map((one) => textAt(one, ["name"]));
+
+function eitherTemplate(condition: boolean, ...forms: readonly (readonly unknown[])[]): string {
+  const [ifTrue = "", ifFalse = ""] = forms.map((objects) => printTemplate(objects.map(ifApplicable)));
+  if (ifTrue === ifFalse) return ifTrue;
+  return `{{- if ${expressionOf(condition)} }}\n${ifTrue}${ifFalse && `{{- else }}\n${ifFalse}`}{{- end }}\n`;
+}
+
 /** The text of each file, by path. */
 export function chartFiles(
   rules: ShippedRules,
@@ -68,23 +95,31 @@ export function chartFiles(
   const { name, version, appVersion } = settings;
   const identity = { name: included(name, "name"), namespace: variable(".Release.Namespace") };
   const variables = valueVariables(included(name, "image"));
-  const parts = installParts(identity, rules, variables);
-  const webhooks = listAt(parts.registration, [0, "webhooks"]).map((one) => textAt(one, ["name"]));
+  // Watching overrides changes the rights and the registration, so the chart holds both forms.
+  const [plain, parts] = [false, true].map((watchesOverrides) =>
+    installParts(identity, { ...rules, registry: rules.registry.with({ watchesOverrides }) }, variables),
+  ) as [Parts, Parts];
+  const [always, watching] = [webhooksIn(plain), webhooksIn(parts)];
+  const webhooks = items(
+    always,
+    watching.filter((one) => !always.includes(one)).map((one) => when(variables.watchOverrides, one)),
+  );
   const files: Record<string, string> = {
     "values.yaml": valuesFile(values, appVersion),
     "values.schema.json": valuesSchema(),
     "templates/_helpers.tpl": helpersFile(name),
-    "templates/NOTES.txt": notes(identity, Object.values(parts).flat()),
+    "templates/NOTES.txt": notes(identity, Object.values(plain).flat()),
     "templates/upgrade-jobs.yaml": jobsTemplate(identity, variables, webhooks),
     "templates/upgrade-rights.yaml": previousRightsTemplate(identity),
   };
   for (const [part, objects] of Object.entries(parts))
-    files[`templates/${part}.yaml`] = printTemplate(objects.map(unlessGone));
-  if (rules.bundle !== undefined) {
-    const read = `.Files.Get "${BUNDLE}"`;
+    files[`templates/${part}.yaml`] = eitherTemplate(variables.watchOverrides, objects, plain[part] ?? []);
+  for (const file of rules.files) {
+    const [path, template] = pathsOf(file.volume);
+    const read = `.Files.Get "${path}"`;
     const content = { text: variable(`(${read})`), base64: variable(`(${read} | b64enc)`) };
-    files[BUNDLE] = rules.bundle;
-    files[BUNDLE_TEMPLATE] = printTemplate([rulesConfigMap(identity, rules.bundle, content)]);
+    files[path] = file.text;
+    files[template] = printTemplate([rulesConfigMap(identity, file, content)]);
   }
   const chart = {
     apiVersion: "v2",
@@ -107,7 +142,8 @@ function isOursOrEmpty(folder: string): boolean {
 export function writeChart(folder: string, files: Readonly<Record<string, string>>): void {
   try {
     if (!isOursOrEmpty(folder)) throw new Error("it holds other files; give a new or an empty folder");
-    for (const path of [BUNDLE, BUNDLE_TEMPLATE]) rmSync(join(folder, path), { force: true });
+    for (const path of (Object.keys(SHIPPED_FILES) as ShippedFile["volume"][]).flatMap(pathsOf))
+      rmSync(join(folder, path), { force: true });
     for (const [path, text] of Object.entries(files)) {
       mkdirSync(dirname(join(folder, path)), { recursive: true });
       writeFileSync(join(folder, path), text);

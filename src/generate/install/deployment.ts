@@ -1,5 +1,5 @@
 import { NO_SUBSTITUTION, PLACEHOLDER } from "./flux.js";
-import { configMapName, RULES_FOLDER, type ShippedRules } from "./shipped-rules.js";
+import { configMapName, folderOf, type ShippedFile, type ShippedRules } from "./shipped-rules.js";
 import { DEFAULT_IDENTITY, DEFAULT_VALUES, type InstallIdentity, type Values } from "./values.js";
 import { each, items, matches, unless, when } from "./variables.js";
 
@@ -25,15 +25,18 @@ function probe(
 
 /** Builds either `volumes` or `volumeMounts`, which need the same entries. */
 function volumeList(
-  { bundle }: ShippedRules,
+  { files }: ShippedRules,
   hasCertManager: boolean,
-  rules: object,
+  ofFile: (file: ShippedFile) => object,
   certs: object,
 ): unknown {
   const ofCerts = { name: "certs", ...certs };
-  return bundle === undefined
+  return files.length === 0
     ? when(hasCertManager, [ofCerts])
-    : items({ name: "rules", ...rules }, when(hasCertManager, ofCerts));
+    : items(
+        files.map((file) => ({ name: file.volume, ...ofFile(file) })),
+        when(hasCertManager, ofCerts),
+      );
 }
 
 /** What the server's container shares with that of a chart's Jobs. */
@@ -79,6 +82,7 @@ function container({ name, namespace }: InstallIdentity, rules: ShippedRules, va
       flag("webhook-config", name, DEFAULT_IDENTITY.name),
       flag("port", values.port, DEFAULT_VALUES.port),
       rules.args,
+      when(values.watchOverrides, "--watch-overrides"),
       each(values.extraArgs),
     ),
     // The rest of the memory limit is for bodies in flight and the JSON parser's own stack.
@@ -94,7 +98,7 @@ function container({ name, namespace }: InstallIdentity, rules: ShippedRules, va
     volumeMounts: volumeList(
       rules,
       hasCertManager,
-      { mountPath: RULES_FOLDER, readOnly: true },
+      ({ volume }) => ({ mountPath: folderOf(volume), readOnly: true }),
       { mountPath: "/certs", readOnly: true },
     ),
   };
@@ -123,7 +127,7 @@ function podSpec(identity: InstallIdentity, rules: ShippedRules, values: Values)
     volumes: volumeList(
       rules,
       hasCertManager,
-      { configMap: { name: configMapName(identity, rules.bundle ?? "") } },
+      (file) => ({ configMap: { name: configMapName(identity, file) } }),
       { secret: { secretName: `${identity.name}-serving` } },
     ),
   };

@@ -1,7 +1,9 @@
 // The one source of an install: `manifests install`, the chart and the files in deploy/ all come from here.
+
 import { identityOf } from "../../k8s/identity.js";
 import { priorityObjects, rulesPriority } from "../registration/flow-schema.js";
 import { LABELS } from "../registration/matching.js";
+import { overrideCrd } from "../registration/override-crd.js";
 import { rulesRbac } from "../registration/rbac.js";
 import { webhookConfiguration } from "../registration/webhook-configuration.js";
 import { certManagerObjects, INJECT_CA, registrationRole, selfManagedObjects } from "./certificates.js";
@@ -73,6 +75,7 @@ export function installParts(
 ): Record<string, unknown[]> {
   const hasCertManager = values.certManager.enabled;
   return {
+    crd: rules.registry.watchesOverrides ? [overrideCrd()] : [],
     rbac: [
       { apiVersion: "v1", kind: "ServiceAccount", metadata: identity },
       ...registrationRole(identity, hasCertManager),
@@ -118,10 +121,9 @@ export function optionalObjects(identity: InstallIdentity): object[] {
 }
 
 export function installObjects(identity: InstallIdentity, rules: ShippedRules, values: Values): object[] {
-  const configMaps = rules.bundle === undefined ? [] : [rulesConfigMap(identity, rules.bundle)];
   return [
     ...ownNamespace(identity),
-    ...configMaps,
+    ...rules.files.map((file) => rulesConfigMap(identity, file)),
     ...(Object.values(installParts(identity, rules, values)).flat() as object[]),
   ];
 }

@@ -6,6 +6,7 @@ export interface Values {
   readonly replicaCount: number;
   readonly port: number;
   readonly extraArgs: readonly string[];
+  readonly watchOverrides: boolean;
   readonly resources: object;
   readonly nodeSelector: object;
   readonly tolerations: readonly object[];
@@ -31,6 +32,7 @@ export const DEFAULT_VALUES: Values = {
   replicaCount: 2,
   port: 9443,
   extraArgs: [],
+  watchOverrides: false,
   // No CPU limit: throttling would show in the latency of every write.
   resources: { requests: { cpu: "100m", memory: "192Mi" }, limits: { memory: "1Gi" } },
   nodeSelector: {},

@@ -12,7 +12,7 @@ import {
 import { CelContext, type Dialect } from "../../rules/cel/context.js";
 import { alwaysPresent, celZero, type Term, valueOr } from "../../rules/cel/terms.js";
 import { nameOf, placeOf } from "../../rules/passes/place.js";
-import { OBJECT_SLOT, REQUEST_SLOT, USER_SLOT } from "../../rules/tree/fields.js";
+import { OBJECT_SLOT, PARAMS_SLOT, REQUEST_SLOT, USER_SLOT } from "../../rules/tree/fields.js";
 import { collectionType, isOverMap, itemOf } from "../../rules/tree/inspect.js";
 import type { FieldNode, Loop } from "../../rules/tree/nodes.js";
 import type { PolicyInput } from "./input.js";
@@ -88,9 +88,14 @@ export function sharing(variables: Variables): Dialect["share"] {
 export function policyContext(
   variables: Variables,
   { object, old, request, isTyped }: PolicyInput,
+  params: Cel,
 ): CelContext {
   const dialect = policyDialect(sharing(variables), isTyped);
-  const asked = { [USER_SLOT]: select(global("request"), "userInfo"), [REQUEST_SLOT]: request };
+  const asked = {
+    [USER_SLOT]: select(global("request"), "userInfo"),
+    [REQUEST_SLOT]: request,
+    [PARAMS_SLOT]: params,
+  };
   return CelContext.of(
     dialect,
     { [OBJECT_SLOT]: object, ...asked },

@@ -1,19 +1,22 @@
 // What a policy's rules read of a request. It is the CEL form of the frame that engine/judging.ts makes.
+
 import { and, choose, concat, equal, NULL, not, TRUE } from "../../base/cel/logic.js";
 import { celAt, celObject } from "../../base/cel/objects.js";
-import { binary, type Cel, call, global, index, list, literal, method, select } from "../../base/cel/tree.js";
+import { type Cel, call, global, index, literal, method, select } from "../../base/cel/tree.js";
 import type { EnforcedRoute } from "../../engine/registry/enforced.js";
+import { celMeets, NAME } from "../../k8s/scope/conditions.js";
 import type { LabelRequirement } from "../../k8s/scope/label-selector.js";
 import type { Dialect } from "../../rules/cel/context.js";
 import type { View } from "../../rules/workloads/view.js";
 import { CelPodView, type PodPaths } from "./pod-view.js";
 
 export const OLD_OBJECT: Cel = global("oldObject");
-const OBJECT = global("object");
+export const OBJECT: Cel = global("object");
 
 export interface PolicyInput {
   readonly object: Cel;
   readonly old: Cel;
+  readonly name: Cel;
   readonly request: Cel;
   /** The object was decoded into a Go type, so its lists and maps hold no `null`. */
   readonly isTyped: boolean;
@@ -29,14 +32,6 @@ export interface PolicyInput {
 export interface PolicyRoute extends Pick<EnforcedRoute, "payload" | "scaled"> {
   readonly view: View | undefined;
   readonly objectLabels: readonly LabelRequirement[];
-}
-
-function metBefore({ key, operator, values = [] }: LabelRequirement): Cel {
-  const label = celAt(OLD_OBJECT, ["metadata", "labels", key], call("dyn", NULL));
-  const isMet = operator.endsWith("In")
-    ? binary(label, "in", list(...values.map(literal)))
-    : not(equal(label, NULL));
-  return operator === "In" || operator === "Exists" ? isMet : not(isMet);
 }
 
 // `namespace` is a reserved word, so it is read as a key, which needs `dyn`.
@@ -87,11 +82,12 @@ export function policyInput(
   return {
     object: seen(object),
     old: seen(OLD_OBJECT),
+    name: share("object name", payload === "name" ? connectedName() : NAME),
     request: share("asked", celRequest(payload === "name")),
     isTyped: view?.isCustom === false,
     entersScope: share(
       "enters scope",
-      not(and(...objectLabels.map(metBefore), pods?.holdsPod(OLD_OBJECT) ?? TRUE)),
+      not(and(celMeets(objectLabels, OLD_OBJECT), pods?.holdsPod(OLD_OBJECT) ?? TRUE)),
     ),
     podPaths: pods?.pathsIn(object),
     isJudged: pods?.holdsPod(object) ?? TRUE,

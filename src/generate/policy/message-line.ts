@@ -3,6 +3,7 @@ import { type Cel, call, index, literal, node } from "../../base/cel/tree.js";
 import { printable } from "../../base/text/printing.js";
 import { findingMessage } from "../../engine/finding.js";
 import type { EnforcedRule } from "../../engine/registry/enforced.js";
+import type { Mode } from "../../engine/registry/modes.js";
 import { errorDetail, type Reason, withRuleId } from "../../k8s/field/error.js";
 import { MAX_KEY_LENGTH, Path } from "../../k8s/field/path.js";
 import type { CelContext } from "../../rules/cel/context.js";
@@ -14,6 +15,7 @@ import { isOverMap } from "../../rules/tree/inspect.js";
 import type { Loop } from "../../rules/tree/nodes.js";
 import { isOfWorkload } from "../../rules/workloads/view.js";
 import type { PolicyInput } from "./input.js";
+import type { CelOverrides } from "./overrides.js";
 import { celPrintable, celShown } from "./shown-value.js";
 
 export const BREAK: Cel = node("literal", String.raw`"\n"`);
@@ -47,7 +49,11 @@ function pathPieces({ path, loops }: Place, context: CelContext, podPaths: Polic
 }
 
 /** A rule, as a policy runs it. */
-export interface PolicyRule extends EnforcedRule, Pick<PolicyInput, "podPaths" | "entersScope"> {}
+export interface PolicyRule extends EnforcedRule, Pick<PolicyInput, "podPaths" | "entersScope"> {
+  /** The policy's action. */
+  readonly mode: Mode;
+  readonly overrides: CelOverrides;
+}
 
 /** `field: message [rule]`, for use where `fails` is true. */
 export function messageLine(

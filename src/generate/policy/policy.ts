@@ -1,3 +1,4 @@
+import { InputError } from "../../base/text/input-error.js";
 import type { EnforcedRoute, EnforcedValidator } from "../../engine/registry/enforced.js";
 import type { Kind, Registry } from "../../engine/registry/registry.js";
 import { type DenyCode, statusReason } from "../../k8s/field/status.js";
@@ -10,9 +11,12 @@ import {
   matchingOf,
   registeredName,
 } from "../registration/matching.js";
+import { modesOf, whyNotInPolicy } from "./overrides.js";
 import { type Action, programsOf } from "./program.js";
 
 const API_VERSION = "admissionregistration.k8s.io/v1";
+
+const VALIDATION_ACTIONS: Readonly<Record<Action, string>> = { deny: "Deny", warn: "Warn", audit: "Audit" };
 
 export interface PolicyOptions {
   readonly exemptions: Exemptions;
@@ -52,7 +56,7 @@ function stemOf(kind: Kind, { validator }: EnforcedValidator): string {
   return `${registeredName(kind)}${ordinal === 1 ? "" : `-${ordinal}`}`;
 }
 
-/** A kind whose modes or exceptions differ from the others' gets policies of its own. */
+/** A kind whose modes or overrides differ from the others' gets policies of its own. */
 function familiesOf(kinds: readonly Kind[]): Family[] {
   const families = new Map<string, Family>();
   for (const kind of kinds) {
@@ -64,9 +68,9 @@ function familiesOf(kinds: readonly Kind[]): Family[] {
         const rules = routes[0]?.rules.map((rule) => [
           rule.id,
           rule.mode,
-          rule.exceptions,
+          rule.clauses.map(({ override, rank }) => [override.name, override.exception, rank]),
           rule.rule.checks.some(({ needsCreate }) => needsCreate),
-          rule.exceptions.length > 0 && isCore(kind, "Namespace"),
+          rule.clauses.length > 0 && isCore(kind, "Namespace"),
         ]);
         const way = enforced.view?.isCustom && enforced.view.way;
         const key = JSON.stringify([stem, scope, way, enforced.failurePolicy, routes[0]?.scaled, rules]);
@@ -84,22 +88,22 @@ function familiesOf(kinds: readonly Kind[]): Family[] {
 }
 
 function policiesOf({ stem, matched }: Family, action: Action, options: PolicyOptions): BoundPolicy[] {
-  const { kind, enforced, routes } = matched[0] as Matched;
+  const { enforced, routes } = matched[0] as Matched;
   const route = routes[0] as EnforcedRoute;
-  const rules = route.rules.filter(({ rule, mode }) => mode === action && hasCelForm(rule));
+  const rules = route.rules.filter((one) => hasCelForm(one.rule) && modesOf(one, enforced).has(action));
   if (rules.length === 0) return [];
   const { rules: resourceRules, matchConditions, ...selectors } = matchingOf(matched, options.exemptions);
   const reason = statusReason(
     route.payload === "object" || route.payload === "scale" ? options.denyCode : 403,
   );
-  const programs = programsOf(kind.kind, rules, action, {
+  const programs = programsOf(enforced, rules, action, {
     ...route,
     view: enforced.view,
     objectLabels: enforced.scope.objectLabels,
   });
 
   return programs.map(({ variables, expression, messageExpression, oldestKubernetes }, at) => {
-    const name = `${stem}${action === "warn" ? "-warn" : ""}${at === 0 ? "" : `-part-${at + 1}`}`;
+    const name = `${stem}${action === "deny" ? "" : `-${action}`}${at === 0 ? "" : `-part-${at + 1}`}`;
     const metadata = { name, labels: { ...LABELS, "app.kubernetes.io/component": "policy" } };
     const spec = {
       failurePolicy: action === "deny" ? enforced.failurePolicy : "Ignore",
@@ -108,7 +112,7 @@ function policiesOf({ stem, matched }: Family, action: Action, options: PolicyOp
       variables,
       validations: [{ expression, messageExpression, reason }],
     };
-    const binding = { policyName: name, validationActions: [action === "deny" ? "Deny" : "Warn"] };
+    const binding = { policyName: name, validationActions: [VALIDATION_ACTIONS[action]] };
     const manifests = [
       { apiVersion: API_VERSION, kind: "ValidatingAdmissionPolicy", metadata, spec },
       { apiVersion: API_VERSION, kind: "ValidatingAdmissionPolicyBinding", metadata, spec: binding },
@@ -117,16 +121,37 @@ function policiesOf({ stem, matched }: Family, action: Action, options: PolicyOp
   });
 }
 
+/** Leaving such an override out would deny what it allows, and leaving its rules out would drop them for everyone. */
+function refuseUnheldOverrides(kinds: readonly Kind[]): void {
+  const faults = kinds
+    .flatMap(({ validators }) => validators)
+    .flatMap((enforced) =>
+      enforced.rules
+        .filter(({ rule, ceiling }) => ceiling !== "off" && hasCelForm(rule))
+        .flatMap((rule) =>
+          rule.clauses.flatMap((clause) => {
+            const why = whyNotInPolicy(clause, rule, enforced);
+            return why ? `the override ${clause.override.name} cannot go into a policy: ${why}` : [];
+          }),
+        ),
+    );
+  if (faults.length > 0)
+    throw new InputError(
+      `${[...new Set(faults)].join("; ")}. To leave a rule to the webhook, give --mode '*/RULE=off' here`,
+    );
+}
+
 export function compilePolicies({ kinds }: Registry, options: PolicyOptions): Policies {
-  const policies = familiesOf(kinds).flatMap((family) => [
-    ...policiesOf(family, "deny", options),
-    ...policiesOf(family, "warn", options),
-  ]);
+  refuseUnheldOverrides(kinds);
+  const actions = Object.keys(VALIDATION_ACTIONS) as Action[];
+  const policies = familiesOf(kinds).flatMap((family) =>
+    actions.flatMap((action) => policiesOf(family, action, options)),
+  );
   const leftOut = kinds.flatMap(({ kind, validators }) =>
     validators.flatMap(({ validator, rules }) =>
       rules
-        .filter(({ rule, mode }) => mode !== "off" && !hasCelForm(rule))
-        .map(({ id, mode }) => `${validator.kinds ? "*" : kind}/${id} (${mode})`),
+        .filter(({ rule, ceiling }) => ceiling !== "off" && !hasCelForm(rule))
+        .map(({ id, ceiling }) => `${validator.kinds ? "*" : kind}/${id} (${ceiling})`),
     ),
   );
   return {

@@ -3,14 +3,15 @@ import { type Cel, list, node } from "../../base/cel/tree.js";
 import { oldestKubernetes } from "../../base/cel/version.js";
 import { InputError } from "../../base/text/input-error.js";
 import { messageOf } from "../../base/text/printing.js";
-import type { EnforcedRule } from "../../engine/registry/enforced.js";
+import type { EnforcedRule, EnforcedValidator } from "../../engine/registry/enforced.js";
 import { policyContext, sharing } from "./dialect.js";
 import { type PolicyRoute, policyInput } from "./input.js";
+import { CelOverrides } from "./overrides.js";
 import { ruleExpression } from "./rule-expression.js";
 import { type Variable, Variables, variablesOf } from "./variables.js";
 
 /** The API server discards a message of over 5,120 bytes, and warnings share 4,096. These leave room for "and 7 more". */
-const MESSAGE_BYTES = { deny: 5080, warn: 3500 } as const;
+const MESSAGE_BYTES = { deny: 5080, warn: 3500, audit: 3500 } as const;
 /** More lines than can fit in a message. This bounds the cost of finding out how many do fit. */
 const MAX_LISTED = 150;
 
@@ -37,7 +38,7 @@ function depthOf({ form, name, args }: Cel): number {
 }
 
 function compile(
-  kind: string,
+  enforced: EnforcedValidator,
   rules: readonly EnforcedRule[],
   action: Action,
   route: PolicyRoute,
@@ -46,12 +47,13 @@ function compile(
   for (const name of ["violations", "violationSizes", "listedViolations"])
     names.declare(name, node("literal", ""));
   const input = policyInput(route, sharing(names));
-  const context = policyContext(names, input);
   const perRule = rules.map((rule) => {
     try {
-      return ruleExpression({ ...rule, podPaths: input.podPaths, entersScope: input.entersScope }, context);
+      const overrides = new CelOverrides(rule, action, enforced, input, sharing(names));
+      const context = policyContext(names, input, overrides.params);
+      return ruleExpression({ ...rule, ...input, mode: action, overrides }, context);
     } catch (error) {
-      throw new InputError(`the CEL form of ${kind}/${rule.id} failed: ${messageOf(error)}`);
+      throw new InputError(`the CEL form of ${enforced.kind.kind}/${rule.id} failed: ${messageOf(error)}`);
     }
   });
   const declared = perRule.map((definition, at) =>
@@ -89,17 +91,20 @@ function isTooLarge({ variables, depth }: ReturnType<typeof compile>): boolean {
 
 /** One program for the rules, or several where one could not be applied. Throws if one rule alone is too large. */
 export function programsOf(
-  kind: string,
+  enforced: EnforcedValidator,
   rules: readonly EnforcedRule[],
   action: Action,
   route: PolicyRoute,
 ): Program[] {
-  const program = rules.length > MAX_RULES ? undefined : compile(kind, rules, action, route);
+  const { kind } = enforced.kind;
+  const program = rules.length > MAX_RULES ? undefined : compile(enforced, rules, action, route);
   if (program !== undefined && !isTooLarge(program)) return [program];
   if (rules.length === 1)
     throw new InputError(
       `the CEL form of ${kind}/${rules[0]?.id} is too large for a policy: split it into several rules, or leave it out with --mode ${kind}/${rules[0]?.id}=off`,
     );
   const half = Math.ceil(rules.length / 2);
-  return [rules.slice(0, half), rules.slice(half)].flatMap((some) => programsOf(kind, some, action, route));
+  return [rules.slice(0, half), rules.slice(half)].flatMap((some) =>
+    programsOf(enforced, some, action, route),
+  );
 }

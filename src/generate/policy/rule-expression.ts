@@ -1,4 +1,5 @@
 // The CEL form of engine/violations.ts. Each expression here gives a list of lines, one for each violation.
+
 import { and, choose, concat, equal, FALSE, isTrue, NULL, not, or, TRUE } from "../../base/cel/logic.js";
 import {
   binary,
@@ -11,6 +12,7 @@ import {
   loop as loopNode,
   method,
 } from "../../base/cel/tree.js";
+import { isAdviceIn } from "../../engine/tasks.js";
 import type { CelContext } from "../../rules/cel/context.js";
 import { type CelForm, type Check, type CheckGroup, groupsOf } from "../../rules/checks/check.js";
 import { behindId, loopsOf } from "../../rules/ratchet/behind.js";
@@ -56,11 +58,22 @@ function perItem(loop: Loop, context: CelContext, linesAt: (inner: CelContext) =
 }
 
 /** The condition under which the ratchet lets a violation through. */
-function excuseOf({ isAdvice, entersScope }: PolicyRule, check: Check, context: CelContext): Cel {
+function excuseOf(
+  { rule, mode, entersScope }: PolicyRule,
+  check: Check,
+  context: CelContext,
+  leaves: Cel,
+): Cel {
+  const isAdvice = isAdviceIn(rule, mode);
   if (check.needsCreate) return FALSE;
   if (check.ifUnchanged === "reported" || (check.ifUnchanged === "forgiven" && isAdvice)) return FALSE;
   if (check.needsOld) return celUnchanged(check, context);
-  return and(check.loops.length > 0 ? TRUE : not(IS_CREATE), not(entersScope), celWasStored(check, context));
+  return and(
+    check.loops.length > 0 ? TRUE : not(IS_CREATE),
+    not(entersScope),
+    not(leaves),
+    celWasStored(check, context),
+  );
 }
 
 /** Neighbouring checks with the same excuse test it once. */
@@ -68,8 +81,9 @@ function atItem(rule: PolicyRule, checks: readonly Check[], context: CelContext)
   const groups: { excuse: Cel; cases: { fails: Cel; line: Cel }[] }[] = [];
   for (const check of checks) {
     const form = check.cel as CelForm;
-    const fails = and(check.needsCreate ? IS_CREATE : TRUE, form.fails(context));
-    const excuse = excuseOf(rule, check, context);
+    const { applies, leaves } = rule.overrides.at(form.place, context);
+    const fails = and(check.needsCreate ? IS_CREATE : TRUE, form.fails(context), applies);
+    const excuse = excuseOf(rule, check, context, leaves);
     if (groups.at(-1)?.excuse.text !== excuse.text) groups.push({ excuse, cases: [] });
     groups.at(-1)?.cases.push({ fails, line: messageLine(rule, form, context, fails) });
   }
@@ -150,7 +164,11 @@ export function ruleExpression(enforced: PolicyRule, context: CelContext): Cel {
     : celUntouched(checks, context);
   const isSkipped = needsOld
     ? or(IS_CREATE, isUntouched)
-    : and(not(IS_CREATE), not(enforced.entersScope), isUntouched);
+    : and(not(IS_CREATE), not(enforced.entersScope), not(enforced.overrides.mayLeave), isUntouched);
   const lines = concat(parts);
-  return choose(isSkipped, list(), checks.some(({ mayRepeat }) => mayRepeat) ? withoutRepeats(lines) : lines);
+  return choose(
+    or(not(enforced.overrides.mayApply), isSkipped),
+    list(),
+    checks.some(({ mayRepeat }) => mayRepeat) ? withoutRepeats(lines) : lines,
+  );
 }

@@ -1,3 +1,5 @@
+import { RULE_OVERRIDE } from "../../engine/overrides/rule-override.js";
+import { OVERRIDES_PLAN } from "../../engine/overrides/stored.js";
 import type { Registry } from "../../engine/registry/registry.js";
 import type { KindName } from "../../k8s/scope/kubernetes-kinds.js";
 import { LABELS } from "./matching.js";
@@ -47,19 +49,29 @@ const LEASES = {
   verbs: ["get", "list", "create", "patch", "delete"],
 };
 
+const OVERRIDE_STATUS = {
+  apiGroups: [RULE_OVERRIDE.group],
+  resources: [`${RULE_OVERRIDE.resource}/status`],
+  verbs: ["patch"],
+};
+
 /**
  * The roles and bindings that the server needs for the rules in force, and no others.
  * They are named after the account.
  */
-export function rulesRbac({ lookups }: Registry, account: ServiceAccount): object[] {
-  const all = lookups.flatMap(({ targets }) => targets);
+export function rulesRbac({ lookups, watchesOverrides }: Registry, account: ServiceAccount): object[] {
+  const all = [
+    ...lookups.flatMap(({ targets }) => targets),
+    ...(watchesOverrides ? [OVERRIDES_PLAN.target] : []),
+  ];
   const reading = [...new Set([undefined, ...all.map(({ namespace }) => namespace)])].flatMap((namespace) => {
     // One object is read as a list of one, so `get` is never needed.
     const rules = readingRules(
       all.filter((one) => one.namespace === namespace),
       ["list", "watch"],
     );
-    return boundRole({ name: `${account.name}-rules`, namespace }, rules, account);
+    const writing = watchesOverrides && namespace === undefined ? [OVERRIDE_STATUS] : [];
+    return boundRole({ name: `${account.name}-rules`, namespace }, [...rules, ...writing], account);
   });
   const claiming = lookups.some(({ isClaimed }) => isClaimed) ? [LEASES] : [];
   return [...reading, ...boundRole({ ...account, name: `${account.name}-claims` }, claiming, account)];

@@ -1,4 +1,5 @@
 // The parts of a scope that no selector can say, as CEL for a matchCondition. engine/write.ts makes the same tests.
+
 import { and, choose, concat, equal, NULL, not, or, TRUE } from "../../base/cel/logic.js";
 import { celAt } from "../../base/cel/objects.js";
 import {
@@ -14,24 +15,40 @@ import {
   select,
 } from "../../base/cel/tree.js";
 import { CONTROL_PLANE, LEFT_OUT, OWN_RIGHTS } from "./every-kind.js";
+import type { LabelRequirement } from "./label-selector.js";
 import { patternOf } from "./namespace-glob.js";
 import type { Scope } from "./scope.js";
 
 const NONE = literal("");
 const REQUEST = global("request");
 const GROUP = select(select(REQUEST, "kind"), "group");
-const KIND = concat([GROUP, literal("/"), select(select(REQUEST, "kind"), "kind")]);
+const BARE_KIND = select(select(REQUEST, "kind"), "kind");
+const KIND = concat([GROUP, literal("/"), BARE_KIND]);
 const OBJECT = choose(equal(global("object"), NULL), global("oldObject"), global("object"));
-const NAME = celAt(OBJECT, ["metadata", "name"], NONE);
+export const NAME: Cel = celAt(OBJECT, ["metadata", "name"], NONE);
+export const IS_NAMESPACE: Cel = equal(KIND, literal("/Namespace"));
 // `namespace` is a reserved word, so it is read as a key, which needs `dyn`.
-const NAMESPACE = choose(
-  equal(KIND, literal("/Namespace")),
-  NAME,
-  celAt(call("dyn", REQUEST), ["namespace"], NONE),
-);
+export const OWN_NAMESPACE_NAME: Cel = celAt(call("dyn", REQUEST), ["namespace"], NONE);
+const NAMESPACE = choose(IS_NAMESPACE, NAME, OWN_NAMESPACE_NAME);
 
-const isAmong = (value: Cel, texts: readonly string[]): Cel =>
+export const isAmong = (value: Cel, texts: readonly string[]): Cel =>
   binary(value, "in", list(...texts.map(literal)));
+
+/** Whether the request's kind is among some names, each `Kind` or `Kind.group` in any letter case. */
+export function isKindAmong(names: readonly string[]): Cel {
+  const [kind, lowered] = [method(BARE_KIND, "lowerAscii"), names.map((name) => name.toLowerCase())];
+  return or(isAmong(kind, lowered), isAmong(concat([kind, literal("."), GROUP]), lowered));
+}
+
+/** The CEL form of `meets`, for the labels of an object. */
+export function celMeets(requirements: readonly LabelRequirement[], object: Cel): Cel {
+  const tests = requirements.map(({ key, operator, values = [] }) => {
+    const label = celAt(object, ["metadata", "labels", key], call("dyn", NULL));
+    const isMet = operator.endsWith("In") ? isAmong(label, values) : not(equal(label, NULL));
+    return operator === "In" || operator === "Exists" ? isMet : not(isMet);
+  });
+  return and(...tests);
+}
 
 export function globsCondition({ globs }: Scope): string | false {
   if (globs === undefined) return false;

@@ -17,6 +17,7 @@ export const LEFT_OUT = {
     "authentication.k8s.io",
     "authorization.k8s.io",
     "certificates.k8s.io",
+    "config.fieldgate",
     "coordination.k8s.io",
     "events.k8s.io",
     "flowcontrol.apiserver.k8s.io",

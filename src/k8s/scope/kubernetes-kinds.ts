@@ -69,6 +69,10 @@ const CONNECTIONS: Readonly<Record<string, readonly string[]>> = {
 const words = (text: string | undefined): string[] => text?.split(" ") ?? [];
 const kindsOf = (group: string): string[] => words(Object.hasOwn(KINDS, group) ? KINDS[group] : undefined);
 
+export const OWN_KINDS: readonly Named[] = Object.keys(KINDS).flatMap((group) =>
+  kindsOf(group).map((kind) => ({ group, kind: kind.replace("*", "") })),
+);
+
 /** `undefined` for a kind that is not Kubernetes' own, or not known here. */
 export function knownScope({ group, kind }: Named): KindScope | undefined {
   return kindsOf(group).includes(kind)

@@ -10,5 +10,6 @@ export function patternOf(globs: readonly string[]): string {
 }
 
 export function matchesSome(globs: readonly string[], name: string): boolean {
-  return globs.length > 0 && name.length <= MAX_NAME_LENGTH && new RegExp(patternOf(globs)).test(name);
+  if (!globs.some(isGlob)) return globs.includes(name);
+  return name.length <= MAX_NAME_LENGTH && new RegExp(patternOf(globs)).test(name);
 }

@@ -53,6 +53,10 @@ export class Budget {
     return new Budget(Number.POSITIVE_INFINITY, Number.POSITIVE_INFINITY);
   }
 
+  get isLimited(): boolean {
+    return Number.isFinite(this.ms);
+  }
+
   begin(purpose: Purpose, rule?: RunningRule): void {
     this.purpose = purpose;
     this.#unasked = purpose === "deny" ? rule : undefined;

@@ -40,6 +40,23 @@ export class Frame {
     this.forgives = old !== undefined && !entersScope;
   }
 
+  /** A frame of the same write with other parameters, or one that forgives nothing. */
+  with(params: unknown, forgives = true): Frame {
+    const [object, user, request, own] = this.values;
+    if (params === own && (forgives || !this.forgives)) return this;
+    const { lookups, budget } = this;
+    const entersScope = !(forgives && this.forgives);
+    return new Frame(object, {
+      user,
+      request,
+      params,
+      lookups,
+      budget,
+      old: this.old?.with(params),
+      entersScope,
+    });
+  }
+
   /** What was worked out for this write and may be needed again. */
   get memos(): Map<object, unknown> {
     this.#memos ??= new Map();

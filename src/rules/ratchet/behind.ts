@@ -49,7 +49,11 @@ export function valueBehind(value: Expression): ValueBehind {
 
 /** The loops whose current item the values depend on. */
 export function loopsOf(behind: Behind): readonly Loop[] {
-  return factsOf("loop" in behind ? behind.loop.over : behind.exact).loops;
+  if (!("loop" in behind)) return factsOf(behind.exact).loops;
+  const { loop, of } = behind;
+  // The values at the items of a parameter are the object's, and may lie in one of its own lists.
+  const inner = loop.owner === "params" ? of.flatMap(loopsOf).filter(({ slot }) => slot !== loop.slot) : [];
+  return distinctBy([...factsOf(loop.over).loops, ...inner], ({ slot }) => slot);
 }
 
 function isInside(loop: Loop, behind: Behind): boolean {

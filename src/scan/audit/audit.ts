@@ -17,6 +17,7 @@ import { isCore } from "../../k8s/scope/kubernetes-kinds.js";
 import { WORKLOADS } from "../../rules/workloads/kinds.js";
 import { judgeObject } from "../report/judge-object.js";
 import type { Report } from "../report/report.js";
+import { withClusterOverrides } from "./cluster-overrides.js";
 import { listOtherObjects } from "./other-objects.js";
 import { ReportedWorkloads } from "./reported-workloads.js";
 
@@ -26,6 +27,8 @@ export interface AuditOptions {
   /** `undefined` for the whole cluster. */
   readonly namespace: string | undefined;
   readonly pageSize: number;
+  /** The RuleOverrides in the cluster apply too. */
+  readonly clusterOverrides?: boolean;
   onProgress(kind: string, objects: number): void;
 }
 
@@ -116,15 +119,20 @@ function ownersFirst(kinds: readonly Kind[]): Kind[] {
   return kinds.toSorted((a, b) => rankOf(a) - rankOf(b));
 }
 
-export async function audit(options: AuditOptions, report: Report): Promise<void> {
+export async function audit(given: AuditOptions, report: Report): Promise<void> {
   const { problems, skipped } = report.summary;
   try {
     // Without this call, a URL that is no API server would look like a cluster with no CRDs.
-    await options.api.call("/api");
+    await given.api.call("/api");
   } catch (error) {
     problems.push({ subject: "the cluster", message: messageOf(error) });
     return;
   }
+  const { api } = given;
+  const registry = given.clusterOverrides
+    ? await withClusterOverrides(given.registry, api, report)
+    : given.registry;
+  const options = { ...given, registry };
   const caches = await listOtherObjects(options, report.summary);
   const context: AuditContext = {
     ...options,
@@ -133,9 +141,8 @@ export async function audit(options: AuditOptions, report: Report): Promise<void
     workloads: new ReportedWorkloads(),
     listed: new Set(),
   };
-  const { registry, api } = options;
   for (const kind of ownersFirst(registry.kinds)) {
-    if (kind.mode === "off") skipped.add(`${kind.kind} is off`);
+    if (kind.ceiling === "off") skipped.add(`${kind.kind} is off`);
     if (!isEveryKind(kind))
       await auditKind(registry.withEveryKind(kind), context).catch(asProblemOf(kind.kind, report));
   }

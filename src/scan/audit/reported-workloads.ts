@@ -33,9 +33,9 @@ export class ReportedWorkloads {
     const isPast = inherited !== undefined && valueAt(object, ["spec", "replicas"]) === 0;
     const own = new Set<string>();
 
-    return ({ rule, error }) => {
+    return ({ rule, error, outcome }) => {
       if (!ids.includes(rule)) return true;
-      const key = JSON.stringify([rule, pathInPod(error.path, view).id, error.value]);
+      const key = JSON.stringify([rule, outcome, pathInPod(error.path, view).id, error.value]);
       if (isPast || (reported.has(key) && !own.has(key))) return false;
       reported.add(key);
       own.add(key);

@@ -4,6 +4,7 @@ import { counted } from "../../base/text/words.js";
 import { hasRoute, isPlainWrite, requestedKind, writeOf } from "../../engine/admission/request.js";
 import { parseReview } from "../../engine/admission/review.js";
 import type { FixedCaches } from "../../engine/lookups/caches.js";
+import { isOverride } from "../../engine/overrides/rule-override.js";
 import { isUnnamed, type Kind, type Registry } from "../../engine/registry/registry.js";
 import { apiVersionOf, type GroupVersionKind, identityOf } from "../../k8s/identity.js";
 import { isKubernetesGroup } from "../../k8s/scope/kubernetes-kinds.js";
@@ -37,7 +38,7 @@ function kindToJudge(registry: Registry, type: GroupVersionKind, { summary }: Re
     if (meant === type.kind) summary.skipped.add(`${meant} has no validator for ${apiVersionOf(type)}`);
     else if (meant) summary.skipped.add(`the kind ${quote(type.kind)} has no validator, but ${meant} has`);
   }
-  if (kind?.mode === "off") {
+  if (kind?.ceiling === "off") {
     summary.skipped.add(`${kind.kind} is off`);
     return undefined;
   }
@@ -118,6 +119,10 @@ export function checkManifest(manifest: Manifest, context: CheckContext): void {
     checkReview(manifest, context);
     return;
   }
+  if (isOverride(identity))
+    report.summary.skipped.add(
+      "a RuleOverride among the manifests changes no verdict; only those of --overrides do",
+    );
   const hasCrd = crds?.has(identity) === true;
   const kind = hasCrd && !registry.find(identity) ? undefined : kindToJudge(registry, identity, report);
   if (kind === undefined && !hasCrd) return;

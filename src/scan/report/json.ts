@@ -33,6 +33,7 @@ export function jsonFormat(write: (text: string) => void): OutputFormat {
         field: `${finding.error.path}`,
         reason: finding.error.reason,
         message: findingMessage(finding),
+        overrides: finding.overrides?.length ? finding.overrides : undefined,
       });
     },
     end({ problems, cautions, skipped, ...summary }) {

@@ -4,9 +4,10 @@ import type { Finding } from "../../engine/finding.js";
 import { type Judging, judgingsOf } from "../../engine/judging.js";
 import { withNamespaceLabels } from "../../engine/lookups/outside-admission.js";
 import { uncheckedRules } from "../../engine/lookups/unchecked.js";
-import type { Write } from "../../engine/write.js";
+import { containingNamespace, type Write } from "../../engine/write.js";
 import { jsonPathOf } from "../../k8s/field/path.js";
 import type { ObjectIdentity } from "../../k8s/identity.js";
+import { isCore } from "../../k8s/scope/kubernetes-kinds.js";
 import { Budget } from "../../rules/js/budget.js";
 import { withPlaceholderHint } from "./placeholder-hint.js";
 import type { Location, Report } from "./report.js";
@@ -28,10 +29,16 @@ function* unknownsIn(judging: Judging, write: Write): Generator<string> {
     yield `the matchCondition of ${title}, which only an API server can evaluate; it was taken as true`;
   if (scope.namespaceLabels.length > 0 && write.namespaceLabels === undefined)
     yield `the namespaceSelector of ${title}, since a namespace's labels are not known here; it was taken as met`;
+  const selecting =
+    write.namespaceLabels === undefined && !isCore(kind, "Namespace")
+      ? enforced.overrides.in(containingNamespace(write)).all
+      : [];
+  for (const { override } of selecting.filter(({ namespaceLabels }) => namespaceLabels.length > 0))
+    yield `the override ${override.name}, where the labels of an object's namespace are not known; give its Namespace`;
   for (const [id, lacks] of uncheckedRules(judging, write))
     yield `${owner}/${id} was not checked: it needs ${lacks}`;
-  for (const { id, rule, mode } of write.user === undefined ? route.rules : []) {
-    if (mode !== "off" && rule.checks.some(({ needsUser }) => needsUser))
+  for (const { id, rule, ceiling } of write.user === undefined ? route.rules : []) {
+    if (ceiling !== "off" && rule.checks.some(({ needsUser }) => needsUser))
       yield `${owner}/${id} was not run: it needs the requesting user`;
   }
 }

@@ -1,3 +1,4 @@
+import { counted } from "../../base/text/words.js";
 import type { Finding } from "../../engine/finding.js";
 import type { ObjectIdentity } from "../../k8s/identity.js";
 import type { SourceFile } from "../../k8s/manifests/source-file.js";
@@ -38,6 +39,8 @@ export interface Summary {
   excluded: number;
   errors: number;
   warnings: number;
+  /** It is left out while there is none. */
+  notes?: number;
   readonly problems: Problem[];
   /** Warnings about the input itself, or about the rules. They count among `warnings`. */
   readonly cautions: Problem[];
@@ -51,8 +54,9 @@ export interface OutputFormat {
   end(summary: Summary): void;
 }
 
-export function severityOf({ denies }: Finding): "error" | "warning" {
-  return denies ? "error" : "warning";
+/** A note is what an override lets through with `Audit`. It fails nothing. */
+export function severityOf({ denies, outcome }: Finding): "error" | "warning" | "note" {
+  return denies ? "error" : outcome === "audited" ? "note" : "warning";
 }
 
 /** What `check` and `audit` write to. */
@@ -73,13 +77,21 @@ export class Report {
     skipped: new Set(),
   };
   readonly #format: OutputFormat;
+  /** How many violations each override has excused. */
+  readonly #excused = new Map<string, number>();
 
   constructor(format: OutputFormat) {
     this.#format = format;
   }
 
   add(violation: ReportedFinding): void {
-    this.summary[violation.finding.denies ? "errors" : "warnings"]++;
+    const { finding } = violation;
+    if (finding.outcome === "skipped") {
+      for (const name of finding.overrides ?? []) this.#excused.set(name, (this.#excused.get(name) ?? 0) + 1);
+      return;
+    }
+    const counter = `${severityOf(finding)}s` as const;
+    this.summary[counter] = (this.summary[counter] ?? 0) + 1;
     this.#format.violation(violation);
   }
 
@@ -98,6 +110,8 @@ export class Report {
   }): 0 | 1 | 2 {
     const { problems, checked, errors, warnings } = this.summary;
     const isEmpty = failOnEmpty && checked === 0;
+    for (const [name, count] of this.#excused)
+      this.summary.skipped.add(`${counted(count, "violation")} that the override ${name} excuses`);
     if (isEmpty) this.summary.skipped.add("everything, so --fail-on-empty fails the command");
     this.#format.end(this.summary);
     if (problems.length > 0 || isEmpty) return 2;

@@ -15,7 +15,7 @@ import {
 
 const EXCERPT_REACH = 80;
 const WIDE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}\uff01-\uff60]/gu;
-const STYLES = { error: "1;31", warning: "1;33", faint: "2" } as const;
+const STYLES = { error: "1;31", warning: "1;33", note: "1;36", faint: "2" } as const;
 
 export interface TextOptions {
   write(text: string): void;
@@ -29,9 +29,11 @@ export function objectName({ kind, namespace, name }: ObjectIdentity): string {
   return printable(`${kind} ${namespace && `${shorten(namespace, MAX_NAME_LENGTH)}/`}${shown}`);
 }
 
-/** The object, the field, the message and the rule id. */
+/** The object, the field, the message, the overrides that had a say, and the rule id. */
 export function violationText({ finding, object }: ReportedFinding): string {
-  return withRuleId(`${objectName(object)}: ${finding.error.path}: ${findingMessage(finding)}`, finding.rule);
+  const { error, rule, overrides = [] } = finding;
+  const cause = overrides.length > 0 ? ` (override ${overrides.join(", ")})` : "";
+  return withRuleId(`${objectName(object)}: ${error.path}: ${findingMessage(finding)}${cause}`, rule);
 }
 
 function excerpt({ sourceFile, offset }: Location): string {
@@ -52,6 +54,7 @@ function summaryLine({
   excluded,
   errors,
   warnings,
+  notes,
   problems,
 }: Summary): string {
   const read = [
@@ -64,6 +67,7 @@ function summaryLine({
   const found = [
     counted(errors, "error"),
     counted(warnings, "warning"),
+    ...(notes ? [counted(notes, "note")] : []),
     ...(problems.length > 0 ? [`${counted(problems.length, "input")} not read`] : []),
   ];
   return `${read.join(", ")}: ${found.join(", ")}`;

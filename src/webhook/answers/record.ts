@@ -28,6 +28,7 @@ export interface DecisionRecord {
     readonly verdict: "allowed" | "denied";
     readonly rules: readonly string[];
     readonly fields: readonly string[];
+    readonly overrides: readonly string[] | undefined;
     readonly durationMs: number;
   };
 }
@@ -39,7 +40,7 @@ export function recordOf(
   { request, response, kind, name, tally }: Decision,
   durationMs: number,
 ): DecisionRecord {
-  const { counts, denials, warnings } = tally;
+  const { counts, denials, warnings, silent, overrides } = tally;
   const failures = tally.failures.map(({ rule, thrown }) => ({
     rule,
     error: thrown instanceof OutOfTime ? undefined : stackOf(thrown),
@@ -60,9 +61,10 @@ export function recordOf(
       verdict: response.allowed ? "allowed" : "denied",
       rules: counts.map(({ rule }) => rule).filter((rule, at, all) => all.indexOf(rule) === at),
       fields: denials.first
-        .concat(warnings.first)
+        .concat(warnings.first, silent.first)
         .slice(0, MAX_FIELDS)
         .map(({ error }) => `${error.path}`),
+      overrides: overrides.length > 0 ? overrides : undefined,
       durationMs: Math.round(durationMs * 1000) / 1000,
     },
   };

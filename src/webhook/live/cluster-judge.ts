@@ -57,8 +57,8 @@ async function confirmedTally(cluster: ReviewCluster, write: Write, budget: Budg
     if (finding.thrown instanceof ConfirmationError) return void unconfirmed.push(finding);
     tally.add(finding);
     const toConfirm = finding.denies ? ofDenials : ofWarnings;
-    // What is forgiven is allowed either way, and must not cost a call on every update.
-    if (finding.outcome === "forgiven" || toConfirm.isFull) return;
+    // What is forgiven or silent is allowed either way, and must not cost a call on every update.
+    if (finding.outcome === "forgiven" || finding.isSilent || toConfirm.isFull) return;
     for (const query of finding.queries ?? []) if (!cluster.isConfirmed(query)) toConfirm.add(query);
   });
   if (await cluster.confirm(ofDenials.queries, ofWarnings.queries))

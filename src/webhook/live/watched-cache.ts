@@ -26,6 +26,7 @@ export interface CacheOptions {
   readonly log: Logger;
   /** An object was created or changed. */
   onWrite(plan: CachePlan, entry: CachedObject, before: CachedObject | undefined): void;
+  onRemove?(): void;
   /** Everything was listed anew, so some writes may have passed unseen. */
   onList(): void;
 }
@@ -132,6 +133,7 @@ export class WatchedCache {
     const name = identityOf(object);
     if (type === "DELETED") {
       this.cache.remove(name);
+      this.#options.onRemove?.();
     } else if (type !== "BOOKMARK") {
       const before = this.cache.get(name);
       this.#options.onWrite(this.plan, this.cache.put(object, name), before);

@@ -1,5 +1,7 @@
 // The code that runs inside a judging process. judging-process.ts is the server's side.
+
 import { stackOf } from "../../base/text/printing.js";
+import { overrideIn } from "../../engine/overrides/override.js";
 import type { Registry } from "../../engine/registry/registry.js";
 import { answerTo } from "../answers/answer.js";
 import { clusterJudge, type ReviewCluster } from "../live/cluster-judge.js";
@@ -71,8 +73,13 @@ export function serveJobs(registry: Registry, { denyCode, hasCluster }: Setup): 
   }
 
   stayAlive();
-  process.on("message", (message: ToProcess) =>
-    "job" in message ? take(message.job) : waiting.get(message.result.id)?.(message.result),
-  );
+  process.on("message", (message: ToProcess) => {
+    if ("job" in message) void take(message.job);
+    else if ("result" in message) waiting.get(message.result.id)?.(message.result);
+    else
+      registry.overrides.follow(
+        message.overrides.map((one) => registry.readOverride(one)).flatMap(overrideIn),
+      );
+  });
   send({ isReady: true });
 }

@@ -27,6 +27,8 @@ export interface ProcessOptions {
   readonly maxMebibytes?: number;
   readonly lookups: readonly BoundLookup[];
   openReview(tenant: string): ReviewCluster;
+  /** The same list, until the overrides in the cluster change. */
+  overrides(): readonly unknown[] | undefined;
   /** Called with an error that a function causes after its review, as from a timer. */
   onStray(stack: string): void;
   /** Called with what functions print. */
@@ -63,6 +65,7 @@ export class JudgingProcess {
   readonly #held = new Map<number, Held>();
   /** The jobs that are not waiting for the API server. */
   readonly #working = new Set<Job>();
+  #overrides: readonly unknown[] | undefined;
   #running: Running | undefined;
   #watchdog: Watchdog | undefined;
   #isEnded = false;
@@ -71,7 +74,7 @@ export class JudgingProcess {
     const { entry, setup, maxMebibytes, onOutput } = options;
     this.#options = options;
     this.#events = events;
-    this.#child = fork(entry, [JSON.stringify(setup)], {
+    this.#child = fork(entry, [], {
       execArgv: maxMebibytes ? [`--max-old-space-size=${maxMebibytes}`] : [],
       stdio: ["ignore", "pipe", "inherit", "ipc", "pipe"],
       serialization: "advanced",
@@ -79,6 +82,8 @@ export class JudgingProcess {
       .on("message", (message: FromProcess) => this.#hear(message))
       .on("error", (error) => this.stop(messageOf(error)))
       .on("exit", (code, signal) => this.stop(`its process ended, with ${signal ?? `the code ${code}`}`));
+    // Not an argument, which could hold only some hundred overrides.
+    this.#child.send?.(JSON.stringify(setup), () => {});
     // These are missing if the process could not be started, which the error reports.
     this.#child.stdout?.setEncoding("utf8").on("data", onOutput);
     const channel = this.#child.stdio?.[BLOCKING_CHANNEL] as Duplex | undefined;
@@ -94,7 +99,10 @@ export class JudgingProcess {
   }
 
   give(job: Job): void {
+    const overrides = this.#options.overrides();
     this.#held.set(job.id, { job });
+    if (overrides && overrides !== this.#overrides) this.#send({ overrides }, job);
+    this.#overrides = overrides;
     this.#send({ job }, job);
   }
 

@@ -7,7 +7,7 @@ import type { ReviewCluster } from "../live/cluster-judge.js";
 /** The file descriptor of a second channel, for what a process says while it cannot return to its event loop. Each message is a line of JSON. */
 export const BLOCKING_CHANNEL = 4;
 
-/** A process gets this as its argument. */
+/** A process gets this, as JSON, in its first message. */
 export interface Setup {
   /** What its entry needs to load the same rules. */
   readonly rules: unknown;
@@ -44,7 +44,9 @@ export interface Running {
   readonly position: number;
 }
 
-export type ToProcess = { readonly job: Job } | { readonly result: ClusterResult };
+/** `overrides` are the RuleOverrides that the server has accepted from its cluster. They come before a job, if they have changed. */
+export type ToProcess =
+  { readonly overrides: readonly unknown[] } | { readonly job: Job } | { readonly result: ClusterResult };
 
 export type FromProcess =
   | { readonly isReady: true }

@@ -1,8 +1,10 @@
 import { stackOf } from "../../base/text/printing.js";
 import type { Registry } from "../../engine/registry/registry.js";
-import type { Answer } from "../answers/answer.js";
+import { type Answer, refusalAnswer } from "../answers/answer.js";
+import { Refusal } from "../answers/refusal.js";
 import { clusterJudge, type ReviewCluster } from "../live/cluster-judge.js";
 import type { LiveCluster } from "../live/live-cluster.js";
+import type { OverrideFollower } from "../overrides/follower.js";
 import { Judges, type JudgesOptions } from "../processes/judges.js";
 import type { ReceivedReview } from "../processes/lane.js";
 import type { Setup } from "../processes/protocol.js";
@@ -11,6 +13,7 @@ import { type Log, sparingly } from "./log.js";
 export interface LoadedRules extends Pick<Setup, "rules"> {
   readonly registry: Registry;
   readonly cluster: LiveCluster | undefined;
+  readonly follower?: OverrideFollower | undefined;
 }
 
 export interface EnforcementOptions
@@ -20,9 +23,8 @@ export interface EnforcementOptions
   readonly requestTimeoutMs: number;
 }
 
-interface Running {
+interface Running extends Pick<LoadedRules, "cluster" | "follower"> {
   readonly judges: Judges;
-  readonly cluster: LiveCluster | undefined;
   stop(): void;
 }
 
@@ -39,7 +41,7 @@ export class Enforcement {
     process.on("unhandledRejection", (thrown) => this.#logStray({ error: stackOf(thrown) }));
   }
 
-  use({ registry, cluster, rules }: LoadedRules): void {
+  use({ registry, cluster, follower, rules }: LoadedRules): void {
     const { entry, budgetMs, maxMebibytes, denyCode, output, requestTimeoutMs } = this.#options;
     const openReview = (tenant: string): ReviewCluster => (cluster as LiveCluster).openReview(tenant);
     const judges = new Judges(
@@ -50,26 +52,32 @@ export class Enforcement {
         budgetMs,
         maxMebibytes,
         openReview,
+        overrides: () => follower?.accepted,
         lookups: registry.lookups,
         onStray: (error) => this.#logStray({ error }),
         onOutput: (text) => output.write(text),
       },
     );
-    const stops = [cluster?.start(), judges.start()];
+    const stops = [cluster?.start(), follower?.start(), judges.start()];
     function stop(): void {
       for (const stopOne of stops) stopOne?.();
     }
     // The old rules stop after the request timeout, when no caller still waits for a review under them.
     if (this.#running) setTimeout(this.#running.stop, requestTimeoutMs);
-    this.#running = { judges, cluster, stop };
+    this.#running = { judges, cluster, follower, stop };
   }
 
   answer(review: ReceivedReview): Answer | Promise<Answer> {
-    return (this.#running as Running).judges.answer(review);
+    const { judges, follower } = this.#running as Running;
+    // A verdict without the overrides could be wrong either way.
+    if (follower?.hasListed === false)
+      return refusalAnswer(new Refusal(503, "the overrides have not been listed yet"));
+    return judges.answer(review);
   }
 
   whyUnready(): string | undefined {
-    return this.#running?.cluster?.whyUnready() ?? this.#running?.judges.whyUnready();
+    const { follower, cluster, judges } = this.#running as Running;
+    return follower?.whyUnready() ?? cluster?.whyUnready() ?? judges.whyUnready();
   }
 
   stop(): void {

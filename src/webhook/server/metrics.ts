@@ -1,7 +1,7 @@
 import type { Registry } from "prom-client";
 import { FIELD_TYPE } from "../../rules/checks/rule.js";
 import type { DecisionRecord } from "../answers/record.js";
-import type { LiveCluster } from "../live/live-cluster.js";
+import { overrideMetrics } from "../overrides/metrics.js";
 import type { EnforcementMonitor } from "../unenforced/monitor.js";
 import { clusterMetrics } from "./cluster-metrics.js";
 import { KindCounts } from "./counts.js";
@@ -11,7 +11,7 @@ import type { LogOutput } from "./log-output.js";
 
 const PREFIX = "fieldgate_";
 const OTHER_KIND = "other";
-const REFUSAL_CODES: readonly number[] = [400, 404, 405, 413, 415, 429, 500];
+const REFUSAL_CODES: readonly number[] = [400, 404, 405, 413, 415, 429, 500, 503];
 
 /**
  * Every label value comes from the validators or from a fixed set, so no caller can add a series.
@@ -22,7 +22,7 @@ export class Metrics {
   readonly #refusals = new Map(REFUSAL_CODES.map((code) => [code, 0]));
   readonly #logOutput: LogOutput;
   readonly #monitor: EnforcementMonitor | undefined;
-  #cluster: LiveCluster | undefined;
+  #loaded: LoadedRules | undefined;
   #expiry = 0;
   #processFigures: Registry | undefined;
 
@@ -32,9 +32,10 @@ export class Metrics {
   }
 
   /** Switches to newly loaded rules. The counts of their kinds start at 0. */
-  follow({ registry, cluster }: LoadedRules): void {
+  follow(loaded: LoadedRules): void {
+    const { registry } = loaded;
     const kinds = registry.kinds.map((kind) => registry.withEveryKind(kind));
-    this.#cluster = cluster;
+    this.#loaded = loaded;
     for (const { kind } of kinds) {
       // Kinds of two groups may share a name, and then share its series.
       const validators = kinds.filter((one) => one.kind === kind).flatMap((one) => one.validators);
@@ -82,7 +83,7 @@ export class Metrics {
       {
         name: "violations_total",
         type: "counter",
-        help: "Violations found: denied, warned, forgiven or error.",
+        help: "Violations found: denied, warned, audited, forgiven or error.",
         series: kinds.flatMap((kind) => kind.violations()),
       },
       {
@@ -116,7 +117,8 @@ export class Metrics {
         series: [{ labels: {}, value: this.#expiry }],
       },
       ...(this.#monitor?.metrics() ?? []),
-      ...clusterMetrics(this.#cluster),
+      ...clusterMetrics(this.#loaded?.cluster),
+      ...(this.#loaded ? overrideMetrics(this.#loaded) : []),
     ];
   }
 }

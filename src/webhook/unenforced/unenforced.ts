@@ -25,7 +25,7 @@ export interface ClusterView {
 }
 
 const idsInForce = (rules: readonly EnforcedRule[]): string[] =>
-  rules.filter(({ mode }) => mode !== "off").map(({ id }) => id);
+  rules.filter(({ ceiling }) => ceiling !== "off").map(({ id }) => id);
 
 function* unenforcedIn(kind: Kind, enforced: EnforcedValidator, view: ClusterView): Generator<Unenforced> {
   const [{ rules, routes, lookups, scope }, ofGroup] = [enforced, view.served.get(kind.group) ?? []];
