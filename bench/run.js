@@ -5,6 +5,7 @@ import { table } from "./figures.js";
 import { growth, soak } from "./growth.js";
 import { handler } from "./handler.js";
 import { lookups } from "./lookups.js";
+import { overrides } from "./overrides.js";
 import { floor, peers, pods } from "./peers.js";
 import { policyLimits } from "./policy-limits.js";
 import { OPA_VERSION, PEPR_VERSION } from "./servers.js";
@@ -20,6 +21,7 @@ const FULL_RUN = {
   functions,
   costliest,
   lookups,
+  overrides,
   growth,
   soak,
   stall,

@@ -17,7 +17,6 @@ import {
   specs,
   writes,
 } from "../support/overrides.js";
-import { until } from "../support/processes.js";
 import { pathOf, startCluster, succeeded } from "./support/cluster.js";
 import { POD_FLAGS, refusedBy } from "./support/enforcers.js";
 import { installPolicies } from "./support/policy-agreement.js";
@@ -49,27 +48,23 @@ const withLabel = (object, labels) => ({
   metadata: { ...object.metadata, labels: { ...object.metadata.labels, ...labels } },
 });
 
-/** The house rules for the objects with one label, and one more override that shows when the API server has loaded them. */
+/** The house rules, for the objects with one label. */
 function registryFor(set, overrides) {
   const own = { ...houseRules(f), name: `house-${set}`, objectSelector: { matchLabels: { set } } };
-  const canary = override("canary", {
-    rules: ["tty", "stdin"],
-    match: { containers: ["canary"], names: ["canary"] },
-    action: "Deny",
-  });
-  return new Registry([own], [], { overrides: [canary, ...overrides] });
+  return new Registry([own], [], { overrides });
 }
 
-async function install(set, overrides) {
-  const registry = registryFor(set, overrides);
+/** The API server loads policies in order, so a later one shows that it has all of these. */
+async function install(set, overrides, registry = registryFor(set, overrides)) {
   await installPolicies(cluster, registry);
-  for (const kind of ["Deployment", "StatefulSet"]) {
-    const canary = (more) => ({
-      ...withLabel(deployment([container("canary", more)], { name: "canary" }), { set }),
-      kind,
-    });
-    await cluster.untilRefused(canary({ tty: true }), "tty");
-  }
+  await installPolicies(
+    cluster,
+    registryFor(`after-${set}`, [override("quiet", { rules: ["stdin"], action: "Skip" })]),
+  );
+  await cluster.untilRefused(
+    withLabel(deployment([container("a", { tty: true })]), { set: `after-${set}` }),
+    "tty",
+  );
   return registry;
 }
 
@@ -168,14 +163,12 @@ test("the best-practices pack gives each of its cases the same errors", async ()
   const overrides = groups.map(({ rule, params, namespace }) =>
     override(namespace, { rules: [rule], match: { namespaces: [namespace] }, action: "Deny", params }),
   );
-  await installPolicies(cluster, new Registry(Object.values(pack).flat(), ["off"], { overrides }));
+  await install("pack", overrides, new Registry(Object.values(pack).flat(), ["off"], { overrides }));
   const send = (object) =>
     cluster.api(
       `/${object.apiVersion === "v1" ? "api" : "apis"}/${object.apiVersion}/namespaces/${object.metadata.namespace}/${object.kind.toLowerCase().replace(/s$/, "se")}s?dryRun=All`,
       { body: object },
     );
-  for (const { object } of cases.filter(({ fields }) => fields.length > 0))
-    await until("the policies", async () => (await send(object)).status >= 300);
   for (const { rule, title, object, fields } of cases) {
     const response = await send(object);
     expect([deniedIn(response), response.status], `${rule}: ${title}: ${response.json.message}`).toEqual([

@@ -15,6 +15,7 @@ export async function checked(
     paths = ["."],
     old = [],
     crds = [],
+    others = [],
     exclude = [],
     input = "",
     validators = Object.values(builtIn),
@@ -32,11 +33,11 @@ export async function checked(
     end() {},
   });
   const options = {
-    registry: new Registry(validators, flags.mode),
+    registry: new Registry(validators, flags.mode, flags),
     paths: inFolder(paths),
     oldPaths: inFolder(old),
     crdPaths: inFolder(crds),
-    withPaths: [],
+    withPaths: inFolder(others),
     namespace: "default",
     isExcluded: exclusionsOf(exclude),
     stdin: Readable.from([Buffer.from(input)]),

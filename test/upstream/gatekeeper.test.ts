@@ -10,9 +10,10 @@ import {
   register,
   untilReady,
 } from "../cluster/support/reading-server.js";
-import { folderWith, readText } from "../support/files.js";
+import { checked } from "../support/checking.js";
+import { readText } from "../support/files.js";
 import { override } from "../support/overrides.js";
-import { fieldgate, until } from "../support/processes.js";
+import { until } from "../support/processes.js";
 import { startServer } from "../support/server.js";
 import { setting } from "./inputs.js";
 
@@ -120,29 +121,16 @@ test("each rule of the pack has samples", () => {
     .flat()
     .flatMap(({ rules }) => [...rules.keys()]);
   expect(new Set(SAMPLES.flatMap(({ overrides }) => overrides[1].spec.rules))).toEqual(new Set(ids));
-  expect(SAMPLES).toHaveLength(98);
+  expect(SAMPLES).toHaveLength(99);
 });
 
 test("check gives Gatekeeper's verdicts, but for the known differences", async () => {
   const differing = [];
   for (const { id, overrides, object, isUpdate, others, isDenied } of SAMPLES) {
-    const cwd = folderWith({
-      "o.json": list(overrides),
-      "a.json": list([object]),
-      "others.json": list(others),
-    });
-    const { code, stderr } = await fieldgate(
-      [
-        "check",
-        ...FLAGS,
-        "a.json",
-        "--overrides=o.json",
-        "--with=others.json",
-        ...(isUpdate ? ["--old=a.json"] : []),
-      ],
-      { cwd },
-    );
-    expect([0, 1], `${id}: ${stderr}`).toContain(code);
+    const files = { "a.json": list([object]), "others.json": list(others) };
+    const options = { paths: ["a.json"], old: isUpdate ? ["a.json"] : [], others: ["others.json"] };
+    const { code } = await checked(files, { ...options, validators: Object.values(pack).flat(), overrides });
+    expect([0, 1], id).toContain(code);
     if ((code === 1) !== isDenied) differing.push(id);
   }
   expect(differing.sort()).toEqual(DIFFERENCES);
@@ -159,7 +147,7 @@ beforeAll(async () => {
   server = await startServer([...flags, `--kubeconfig=${kubeconfig}`]);
   await untilReady(server);
   await register(cluster, server, flags);
-  await cluster.untilRefused(SAMPLES[2].object, "resources-required");
+  await cluster.untilRefused(SAMPLES[2].object, "image-tag");
 });
 afterAll(() => cluster?.stop());
 
