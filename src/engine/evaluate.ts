@@ -55,10 +55,12 @@ class Evaluation {
       const [{ coverage, frame }, screen] = [judging, screenOf(judging.route.rules)];
       // If the screen throws or takes too long, each rule runs by itself, which shows the one that is at fault.
       const suspects = this.#attempt("screen", () => screen.suspectsIn(frame)) ?? screen.rules;
-      for (const rule of coverage.isEmpty ? suspects : screen.rules) {
-        const isSuspect = coverage.isEmpty || suspects.includes(rule);
-        if (isSuspect || coverage.mayGiveParams(rule)) this.#judge(judging, rule, isSuspect);
-      }
+      const others = coverage.givenParams(screen.rules);
+      const running =
+        others.length === 0
+          ? suspects
+          : screen.rules.filter((rule) => suspects.includes(rule) || others.includes(rule));
+      for (const rule of running) this.#judge(judging, rule, others.length === 0 || suspects.includes(rule));
     }
   }
 

@@ -9,7 +9,7 @@ import { Frame } from "../rules/js/frame.js";
 import { WriteLookups } from "./lookups/write-lookups.js";
 import { Coverage } from "./overrides/coverage.js";
 import type { EnforcedRoute, EnforcedValidator } from "./registry/enforced.js";
-import { entersScope, isInScope, requestOf, type Write } from "./write.js";
+import { containingNamespace, entersScope, isInScope, requestOf, type Write } from "./write.js";
 
 /** One validator at work on one write. */
 export interface Judging {
@@ -71,7 +71,14 @@ function judgingOf(
     if (view) return { ...error, path: view.realPath(error.path, object) };
     return isCore(write.kind, "Secret") && isSecretPath(error.path) ? { ...error, value: undefined } : error;
   }
-  return { enforced, route, frame, coverage: new Coverage(enforced, write, frame), lookups, inObject };
+  return {
+    enforced,
+    route,
+    frame,
+    coverage: new Coverage(enforced, write, frame, enforced.overrides.current.in(containingNamespace(write))),
+    lookups,
+    inObject,
+  };
 }
 
 /** One for each validator whose scope holds the write, and that has a route for it. */

@@ -31,7 +31,9 @@ export function isAdviceIn({ severity }: Rule, mode: Mode): boolean {
 export function ruleTask(judging: Judging, rule: EnforcedRule, run: Run): Task {
   const isAdvice = isAdviceIn(rule.rule, run.mode);
   const find: Task["find"] = (onViolation) => findViolations(rule.rule, run.frame, onViolation, isAdvice);
-  return { ...run, judging, id: rule.id, checks: rule.rule.checks, rule, find };
+  // A spread would take a microsecond, on the path of every write that has an override.
+  const { mode, overrides, frame, has, query } = run;
+  return { mode, overrides, frame, has, query, judging, id: rule.id, checks: rule.rule.checks, rule, find };
 }
 
 export function typeTasks(judging: Judging): Task[] {

@@ -1,3 +1,5 @@
+import { memoizedByText } from "../memoized.js";
+
 /** Exactly `digits` × 10^`exponent`. The exponent is never multiplied out, so that `1e999999999` is cheap. */
 export interface Quantity {
   readonly digits: bigint;
@@ -58,14 +60,5 @@ function parse(text: string): Quantity | undefined {
   return sign === "-" ? { ...capped, digits: -capped.digits } : capped;
 }
 
-const MAX_PARSED = 1000;
-const MAX_PARSED_LENGTH = 12;
-/** Parsed quantities are remembered, because a cluster uses few different ones and big integers are slow to make. */
-const PARSED = new Map<string, Quantity | undefined>();
-
-/** What CEL's `isQuantity` accepts, with the value that `quantity` gives it. */
-export function parseQuantity(text: string): Quantity | undefined {
-  if (text.length > MAX_PARSED_LENGTH) return parse(text);
-  if (PARSED.size === MAX_PARSED) PARSED.clear();
-  return PARSED.get(text) ?? PARSED.set(text, parse(text)).get(text);
-}
+/** What CEL's `isQuantity` accepts, with the value that `quantity` gives it. Big integers are slow to make, so it is remembered. */
+export const parseQuantity: (text: string) => Quantity | undefined = memoizedByText(12, parse);

@@ -29,7 +29,7 @@ export interface Decision {
 }
 
 /** Judges a write whose rules have lookups, with the help of a cluster. */
-export type ClusterJudge = (write: Write, budget: Budget, isDryRun: boolean) => Promise<Tally>;
+export type ClusterJudge = (write: Write, budget: Budget, isDryRun: boolean) => Tally | Promise<Tally>;
 
 export interface AdmissionSettings {
   readonly registry: Registry;
@@ -90,8 +90,14 @@ function decisionOf(request: AdmissionRequest, kind: Kind, tally: Tally, denyCod
   return { request, response, kind, name, tally };
 }
 
+function readsCluster(write: Write, { overrides }: Registry): boolean {
+  return (
+    write.kind.lookups.length > 0 || overrides.current.in(containingNamespace(write)).selecting.length > 0
+  );
+}
+
 /**
- * Answers one request, at once unless its kind reads other objects.
+ * Answers one request, at once unless it must wait for an API server.
  * Throws an `InputError` for a request that lacks its objects.
  */
 export function decide(
@@ -115,14 +121,11 @@ export function decide(
 
   const { kind } = requested;
   const write = hasRoute(kind, request) ? writeOf(request, requested, matchedScope) : undefined;
-  if (
-    write &&
-    cluster &&
-    (kind.lookups.length > 0 || registry.overrides.in(containingNamespace(write)).readsLabels)
-  )
-    return cluster(write, budget, request.dryRun === true).then((found) =>
-      decisionOf(request, kind, found, denyCode),
-    );
+  if (write && cluster && readsCluster(write, registry)) {
+    const found = cluster(write, budget, request.dryRun === true);
+    const answer = (final: Tally): Decision => decisionOf(request, kind, final, denyCode);
+    return found instanceof Promise ? found.then(answer) : answer(found);
+  }
   if (write) tally.isComplete = evaluate(write, budget, (finding) => tally.add(finding));
   return decisionOf(request, kind, tally, denyCode);
 }

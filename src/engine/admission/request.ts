@@ -68,5 +68,7 @@ export function writeOf(
     subresource: request.subResource ?? "",
     namespace: namespace ?? undefined,
     matchedScope,
+    // A server fills this in on a copy, which is quick only if the member is there already.
+    caches: undefined,
   };
 }

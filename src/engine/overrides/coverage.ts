@@ -14,12 +14,13 @@ import type { CacheQuery } from "../lookups/bound-lookup.js";
 import { namespaceQuery } from "../lookups/own-namespace.js";
 import type { EnforcedRule, EnforcedValidator } from "../registry/enforced.js";
 import { type NamedKind, strictnessOf } from "../registry/modes.js";
-import { containingNamespace, type Write } from "../write.js";
+import type { Write } from "../write.js";
 import { type Container, containerAt, containersOf } from "./containers.js";
 import { matchesImage, matchesName } from "./globs.js";
 import type { NamespaceClauses } from "./overrides.js";
 import {
   type Clause,
+  givesParam,
   isAbout,
   isForContainers,
   isForKind,
@@ -27,6 +28,8 @@ import {
   settle,
   type Terms,
 } from "./precedence.js";
+
+const NO_RULES: readonly EnforcedRule[] = [];
 
 /** One run of a rule. A rule has several where overrides tell the containers of a workload apart. */
 export interface Run extends Pick<Terms, "mode" | "overrides"> {
@@ -59,14 +62,15 @@ function coversContainer({ containers, images }: Clause, container: Container | 
 }
 
 /** An update that leaves an override is forgiven nothing that it covered. */
-function standingOf(now: Terms, before: readonly Terms[]): Standing {
+function standingOf({ mode, params, overrides }: Terms, before: readonly Terms[]): Standing {
   const left = before.find(
-    ({ mode, params }) => strictnessOf(mode) < strictnessOf(now.mode) || !isSameJson(params, now.params),
+    (was) => strictnessOf(was.mode) < strictnessOf(mode) || !isSameJson(was.params, params),
   );
   return {
-    ...now,
+    mode,
+    params,
     forgives: left === undefined,
-    overrides: left ? [...new Set([...now.overrides, ...left.overrides])] : now.overrides,
+    overrides: left ? [...new Set([...overrides, ...left.overrides])] : overrides,
   };
 }
 
@@ -75,41 +79,54 @@ export class Coverage {
   readonly #write: Write;
   readonly #frame: Frame;
   readonly #inNamespace: NamespaceClauses;
-  #now: Subject | undefined;
+  #written: Subject | undefined;
   #before: Subject | undefined;
 
-  constructor(enforced: EnforcedValidator, write: Write, frame: Frame) {
+  constructor(enforced: EnforcedValidator, write: Write, frame: Frame, inNamespace: NamespaceClauses) {
     this.#enforced = enforced;
     this.#write = write;
     this.#frame = frame;
-    this.#inNamespace = enforced.overrides.in(containingNamespace(write));
+    this.#inNamespace = inNamespace;
   }
 
   get isEmpty(): boolean {
-    return this.#inNamespace.all.length === 0;
+    return this.#inNamespace.isEmpty;
   }
 
-  /** If not, a rule that passes with its default parameters passes. */
-  mayGiveParams({ id, params }: Overridable): boolean {
-    const { idsWithParams } = this.#inNamespace;
-    return params.length > 0 && (idsWithParams.has(id) || idsWithParams.has("*"));
+  /** The rules to which an override may give a parameter. Any other passes if it passes with the defaults. */
+  givenParams(rules: readonly EnforcedRule[]): readonly EnforcedRule[] {
+    const { validator } = this.#enforced;
+    if (!this.#inNamespace.withParams.has(validator)) return NO_RULES;
+    const gives = ({ id, params }: EnforcedRule, clause: Clause): boolean =>
+      isAbout(clause, id) && params.some((name) => givesParam(clause, validator, name));
+    const clauses = this.#now.clauses.filter(({ override }) => override.params);
+    return rules.filter((rule) => clauses.some((clause) => gives(rule, clause)));
+  }
+
+  /** The clauses that match, if the labels of the Namespace do. */
+  get selecting(): Clause[] {
+    return this.#inNamespace.selecting.length === 0
+      ? []
+      : this.#now.clauses.filter(({ namespaceLabels }) => namespaceLabels.length > 0);
+  }
+
+  get #now(): Subject {
+    this.#written ??= this.#subjectOf(this.#write.object, this.#frame, this.#write.kind);
+    return this.#written;
   }
 
   /** The strictest comes first. It throws if a server needed the API server for the Namespace's labels, and got no answer. */
   runsOf(rule: Overridable, takesWildcards = true): Run[] {
     if (this.isEmpty) return [{ mode: rule.mode, overrides: [], frame: this.#frame }];
-    const [{ object, old, kind }, frame] = [this.#write, this.#frame];
-    this.#now ??= this.#subjectOf(object, frame, kind);
+    const [{ old, kind }, frame] = [this.#write, this.#frame];
     if (frame.forgives) this.#before ??= this.#subjectOf(old as JsonObject, frame.old as Frame, kind);
     const isOwn = ({ id }: Clause): boolean => id === rule.id || (takesWildcards && id === "*");
     const [now, before] = [
       this.#selected(this.#now, isOwn),
       this.#before && this.#selected(this.#before, isOwn),
     ];
-    const readsNamespace =
-      this.#inNamespace.readsLabels &&
-      this.#now.clauses.some((one) => isOwn(one) && one.namespaceLabels.length > 0);
-    const query = readsNamespace && !isCore(kind, "Namespace") ? namespaceQuery(this.#write) : undefined;
+    const query =
+      this.selecting.some(isOwn) && !isCore(kind, "Namespace") ? namespaceQuery(this.#write) : undefined;
 
     const ofObject = standingOf(this.#termsOf(rule, now), before ? [this.#termsOf(rule, before)] : []);
     const runOf = ({ mode, overrides, params, forgives }: Standing, has?: Run["has"]): Run => ({
@@ -152,12 +169,9 @@ export class Coverage {
     const labels = valueAt(frame.values[OBJECT_SLOT], ["metadata", "labels"]);
     const name =
       (textAt(object, ["metadata", "name"]) || textAt(object, ["metadata", "generateName"])) + suffix;
-    const clauses = this.#inNamespace.all.filter(
-      (clause) =>
-        meets(clause.labels, labels) &&
-        isForKind(clause, kind) &&
-        (!clause.names || matchesName(clause.names, name)),
-    );
+    const clauses = this.#inNamespace
+      .meeting(labels)
+      .filter((clause) => isForKind(clause, kind) && (!clause.names || matchesName(clause.names, name)));
     return { object, labels, clauses };
   }
 

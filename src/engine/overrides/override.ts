@@ -76,7 +76,7 @@ function parseParams(
   members: readonly Member[],
 ): Pick<Override, "values"> & { readonly errors: FieldError[] } {
   const [read, path] = [[...paramsRead(spec, members)], SPEC.child("params")];
-  const values = new Map(read.map(([validator]) => [validator, {} as JsonObject]));
+  const values = new Map<Validator, JsonObject>();
   const known = [...new Set(read.flatMap(([, names]) => [...names]))];
   const errors = Object.entries(given).flatMap(([name, one]) => {
     if (!known.includes(name)) {
@@ -89,7 +89,7 @@ function parseParams(
     return read.flatMap(([validator, names]) => {
       if (!names.has(name)) return [];
       const { value, errors: found } = validator.params.parse(name, one, path);
-      (values.get(validator) as JsonObject)[name] = value;
+      values.set(validator, { ...values.get(validator), [name]: value });
       return found;
     });
   });

@@ -87,7 +87,7 @@ export const isForContainers = ({ containers, images }: Clause): boolean =>
   (containers ?? images) !== undefined;
 
 export function isForKind({ kinds }: Clause, kind: NamedKind): boolean {
-  return kinds.every((list) => list.some((name) => isNamed(kind, name)));
+  return kinds.length === 0 || kinds.every((list) => list.some((name) => isNamed(kind, name)));
 }
 
 export function modeBy({ id, override: { action } }: Clause, rule: Overridable): Mode | undefined {
@@ -103,7 +103,8 @@ export function byAction(clauses: readonly Clause[], rule: Overridable): Clause[
 }
 
 export function givesParam({ override }: Clause, validator: Validator, name: string): boolean {
-  return Object.hasOwn(override.values.get(validator) ?? {}, name);
+  const values = override.values.get(validator);
+  return values !== undefined && Object.hasOwn(values, name);
 }
 
 /** `clauses` are those that apply, by precedence. The action and each parameter are settled apart. */

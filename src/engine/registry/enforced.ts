@@ -108,7 +108,7 @@ function onEveryWrite(rule: Rule): Rule {
 }
 
 function clausesAbout(id: string, kind: KindName, { overrides }: Settings): Clause[] {
-  return overrides.clauses.filter(
+  return overrides.current.clauses.filter(
     (clause) => isAbout(clause, id) && (isEveryKind(kind) || isForKind(clause, kind)),
   );
 }

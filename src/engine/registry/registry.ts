@@ -142,7 +142,7 @@ export class Registry {
     this.overrideObjects = objects;
     this.watchesOverrides = watchesOverrides;
     const selects =
-      watchesOverrides || overrides.clauses.some(({ namespaceLabels }) => namespaceLabels.length > 0);
+      watchesOverrides || overrides.current.clauses.some(({ namespaceLabels }) => namespaceLabels.length > 0);
     this.overrideLookups = selects ? [NAMESPACES] : [];
     this.everyKind = this.kinds.find(isEveryKind);
     for (const kind of this.kinds) refuseDuplicateIds(this.withEveryKind(kind));

@@ -1,3 +1,4 @@
+import { memoized } from "../../base/memoized.js";
 import type { FieldNode } from "../tree/nodes.js";
 import type { Check } from "./check.js";
 
@@ -64,6 +65,6 @@ export function hasCelForm(rule: Rule): boolean {
   return rule.checks.every((check) => check.cel !== undefined);
 }
 
-export function paramsOf({ checks }: Rule): string[] {
-  return [...new Set(checks.flatMap(({ params }) => params))];
-}
+export const paramsOf: (rule: Rule) => readonly string[] = memoized(({ checks }) => [
+  ...new Set(checks.flatMap(({ params }) => params)),
+]);

@@ -9,7 +9,7 @@ import { remember } from "../js/remember.js";
 import { type Walker, walkerOf } from "../js/walk.js";
 import { factsOf } from "../passes/analyse.js";
 import { celCondition, toCel } from "../passes/to-cel.js";
-import { type Compiled, toJs } from "../passes/to-js.js";
+import { bodyToJs, type Compiled } from "../passes/to-js.js";
 import { wordsOf } from "../passes/to-words.js";
 import { MISTYPED, zeroValue } from "../schema/classify.js";
 import { BOOLEAN, INTEGER, type ListShape, type ScalarShape, type Shape } from "../schema/shape.js";
@@ -39,7 +39,7 @@ export function fold({
   isDefined,
 }: FoldDefinition): LoopOperator {
   const walksOf = memoized((node: LoopNode) => {
-    const walk = js(walkerOf(node.loop), toJs(node.body), node);
+    const walk = js(walkerOf(node.loop), bodyToJs(node), node);
     return { walk, remembered: remember(factsOf(node), walk) };
   });
   return {

@@ -1,6 +1,8 @@
 // The parts of `registry/repository:tag@digest`, split and completed as container runtimes do it.
+
 import { and, choose, concat, not } from "../../base/cel/logic.js";
 import { binary, type Cel, literal, method } from "../../base/cel/tree.js";
+import { memoizedByText } from "../../base/memoized.js";
 import { wordsOf } from "../passes/to-words.js";
 import { TEXT } from "../schema/shape.js";
 import { firstOf } from "../tree/nodes.js";
@@ -14,6 +16,8 @@ const HAS_HOST = /^([a-z0-9_-]*[^a-z0-9_/@-][^/@]*|localhost)\//;
 const HUB_HOST = "((index|registry-1)[.]docker[.]io|docker[.]io|registry[.]hub[.]docker[.]com)[.]?(:443)?/";
 const ON_DOCKER_HUB = new RegExp(`^${HUB_HOST}`);
 const IS_OFFICIAL = new RegExp(`^(${HUB_HOST})?[^/]*$`);
+
+const MAX_REMEMBERED_LENGTH = 256;
 
 const lowered = (text: Cel): Cel => method(text, "lowerAscii");
 const isFound = (text: Cel): Cel => binary(text, "!=", literal(""));
@@ -37,7 +41,7 @@ function part(
     isStandalone: true,
     takes: [TEXT],
     gives: TEXT,
-    js,
+    js: memoizedByText(MAX_REMEMBERED_LENGTH, js),
     cel,
     isDefined,
     words: (node) => `imageReference(${wordsOf(firstOf(node))}).${name}`,

@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import type { RE2JS } from "re2js";
 import { method } from "../../base/cel/tree.js";
-import { memoized } from "../../base/memoized.js";
+import { memoized, memoizedByText } from "../../base/memoized.js";
 import { messageOf } from "../../base/text/printing.js";
 import { isExpression } from "../language/arguments.js";
 import { EXPRESSION } from "../language/types.js";
@@ -31,18 +31,17 @@ function compile(pattern: string): RE2JS {
 
 const compiled = memoized((pattern: Expression): RE2JS => compile(constantValue(pattern) as string));
 
-const MAX_REMEMBERED = 1000;
-const remembered = new Map<string, RE2JS>();
-
 /** Gives `undefined` for a text that is not a pattern. */
-export function patternFrom(text: string): RE2JS | undefined {
-  if (remembered.size === MAX_REMEMBERED) remembered.clear();
-  try {
-    return remembered.get(text) ?? remembered.set(text, compile(text)).get(text);
-  } catch {
-    return undefined;
-  }
-}
+export const patternFrom: (text: string) => RE2JS | undefined = memoizedByText(
+  Number.POSITIVE_INFINITY,
+  (text) => {
+    try {
+      return compile(text);
+    } catch {
+      return undefined;
+    }
+  },
+);
 
 /** For a parameter, which is verified before a rule reads it. CEL has no test of whether a pattern is valid. */
 const PATTERN: CallOperator = strict({

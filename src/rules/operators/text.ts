@@ -83,7 +83,8 @@ const REPLACE: CallOperator = {
     name: "replace",
     takes: [TEXT, TEXT, TEXT],
     gives: TEXT,
-    js: (text: string, part: string, replacement: string) => text.replaceAll(part, () => replacement),
+    js: (text: string, part: string, replacement: string) =>
+      text.includes(part) ? text.replaceAll(part, () => replacement) : text,
     cel: (text, part, replacement) => method(text, "replace", part, replacement),
   }),
   build(text, first, usedBy, second) {

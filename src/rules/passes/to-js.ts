@@ -1,8 +1,10 @@
 // Turns a tree into one generated function, since V8 is several times faster at reads and calls that are written out.
 // Of a rule, only the quoted names of its fields go into the code. Nothing of a request ever does.
+
 import { memoized } from "../../base/memoized.js";
 import { Frame } from "../js/frame.js";
 import type { Query } from "../js/lookups.js";
+import { remember } from "../js/remember.js";
 import {
   compileRead,
   generate,
@@ -13,8 +15,10 @@ import {
 } from "../schema/reader.js";
 import { namesOf } from "../tree/fields.js";
 import { positionOf } from "../tree/inspect.js";
-import type { Expression, FieldNode, LookupNode } from "../tree/nodes.js";
+import type { CallNode, Expression, FieldNode, LookupNode, Loop, LoopNode } from "../tree/nodes.js";
 import { meaningOf } from "../tree/operator.js";
+import { hasOnly } from "../tree/type.js";
+import { factsOf, isConstant } from "./analyse.js";
 
 /** Gives `undefined` for a value that is absent, mistyped or does not parse. */
 export type Compiled = (frame: Frame) => unknown;
@@ -24,7 +28,20 @@ class Declarations {
   readonly given = new Map<string, unknown>();
   readonly variables: string[] = ["unused"];
   readonly constants = new Map<string, string>();
+  /** The loop whose body the function is. */
+  loop: Loop | undefined;
 }
+
+/** A text that takes several calls to make, and is the same at every item of the loop. */
+function isWorthKeeping(node: CallNode, loop: Loop | undefined): boolean {
+  const isInvariant =
+    loop && !isConstant(node) && factsOf(node).loops.every(({ slot }) => slot !== loop.slot);
+  return (
+    isInvariant === true && hasOnly(node.type, "string") && node.operands.some(({ kind }) => kind === "call")
+  );
+}
+
+const rememberedJs = memoized((node: Expression): Compiled => remember(factsOf(node), toJs(node)));
 
 /** Helps an operator to write its piece of a generated function. */
 export class Coder {
@@ -51,6 +68,8 @@ export class Coder {
       case "lookup":
         return this.call(queryMaker(node));
       default:
+        if (node.kind === "call" && isWorthKeeping(node, this.#declarations.loop))
+          return this.call(rememberedJs(node));
         return `(${meaningOf(node).js(node, this)})`;
     }
   }
@@ -89,8 +108,8 @@ export class Coder {
   }
 }
 
-function compileNow(write: (coder: Coder) => string): Compiled {
-  const declarations = new Declarations();
+function compileNow(write: (coder: Coder) => string, loop: Loop | undefined): Compiled {
+  const declarations = Object.assign(new Declarations(), { loop });
   const body = write(new Coder("frame", declarations));
   const { given, variables, constants } = declarations;
   const reads = [...constants].map(([code, name]) => `const ${name} = ${code};`).join("\n");
@@ -98,15 +117,17 @@ function compileNow(write: (coder: Coder) => string): Compiled {
 }
 
 /** A function from the code that `write` gives. It is compiled when it is first called, which for most is never. */
-export function compile(write: (coder: Coder) => string): Compiled {
+export function compile(write: (coder: Coder) => string, loop?: Loop): Compiled {
   let run: Compiled | undefined;
   return (frame) => {
-    run ??= compileNow(write);
+    run ??= compileNow(write, loop);
     return run(frame);
   };
 }
 
 export const toJs: (node: Expression) => Compiled = memoized((node) => compile((coder) => coder.of(node)));
+
+export const bodyToJs = ({ body, loop }: LoopNode): Compiled => compile((coder) => coder.of(body), loop);
 
 export function constantValue(node: Expression): unknown {
   return node.kind === "constant" ? node.value : toJs(node)(new Frame(undefined));

@@ -4,7 +4,7 @@ import type { Finding } from "../../engine/finding.js";
 import { type Judging, judgingsOf } from "../../engine/judging.js";
 import { withNamespaceLabels } from "../../engine/lookups/outside-admission.js";
 import { uncheckedRules } from "../../engine/lookups/unchecked.js";
-import { containingNamespace, type Write } from "../../engine/write.js";
+import type { Write } from "../../engine/write.js";
 import { jsonPathOf } from "../../k8s/field/path.js";
 import type { ObjectIdentity } from "../../k8s/identity.js";
 import { isCore } from "../../k8s/scope/kubernetes-kinds.js";
@@ -20,6 +20,14 @@ export interface Candidate {
   isNews?(finding: Finding): boolean;
 }
 
+function unknownOverrides({ coverage }: Judging, { namespaceLabels, kind }: Write): string[] {
+  const knowsLabels = namespaceLabels !== undefined || isCore(kind, "Namespace");
+  return (knowsLabels ? [] : coverage.selecting).map(
+    ({ override }) =>
+      `the override ${override.name}, where the labels of an object's namespace are not known; give its Namespace`,
+  );
+}
+
 /** A note for each thing that only an API server or a request could tell, and that was therefore assumed or skipped. */
 function* unknownsIn(judging: Judging, write: Write): Generator<string> {
   const [{ enforced, route }, { kind }] = [judging, write];
@@ -29,12 +37,7 @@ function* unknownsIn(judging: Judging, write: Write): Generator<string> {
     yield `the matchCondition of ${title}, which only an API server can evaluate; it was taken as true`;
   if (scope.namespaceLabels.length > 0 && write.namespaceLabels === undefined)
     yield `the namespaceSelector of ${title}, since a namespace's labels are not known here; it was taken as met`;
-  const selecting =
-    write.namespaceLabels === undefined && !isCore(kind, "Namespace")
-      ? enforced.overrides.in(containingNamespace(write)).all
-      : [];
-  for (const { override } of selecting.filter(({ namespaceLabels }) => namespaceLabels.length > 0))
-    yield `the override ${override.name}, where the labels of an object's namespace are not known; give its Namespace`;
+  yield* unknownOverrides(judging, write);
   for (const [id, lacks] of uncheckedRules(judging, write))
     yield `${owner}/${id} was not checked: it needs ${lacks}`;
   for (const { id, rule, ceiling } of write.user === undefined ? route.rules : []) {

@@ -41,8 +41,9 @@ export interface LostClaim {
 export interface ReviewCluster extends Caches {
   isConfirmed(query: CacheQuery): boolean;
   /** Asks the API server about the most urgent of the queries. Gives false if there is nothing to ask. */
-  confirm(ofDenials: readonly CacheQuery[], ofWarnings: readonly CacheQuery[]): Promise<boolean>;
+  confirm(ofDenials: readonly CacheQuery[], ofWarnings: readonly CacheQuery[]): false | Promise<boolean>;
   claim(request: ClaimRequest): Promise<LostClaim | undefined>;
+  /** Aborts the calls that are still running. */
   end(): void;
 }
 
@@ -50,7 +51,7 @@ export interface ReviewCluster extends Caches {
  * Judges from the caches, confirms the queries behind each denial and warning, and judges again.
  * This ends, since each round turns at least one query into an answer, or into an error that stops its rule.
  */
-async function confirmedTally(cluster: ReviewCluster, write: Write, budget: Budget): Promise<Tally> {
+function confirmedTally(cluster: ReviewCluster, write: Write, budget: Budget): Tally | Promise<Tally> {
   const [tally, ofDenials, ofWarnings] = [new Tally(), new QueriesToConfirm(), new QueriesToConfirm()];
   const unconfirmed: Finding[] = [];
   tally.isComplete = evaluate(write, budget, (finding) => {
@@ -61,11 +62,14 @@ async function confirmedTally(cluster: ReviewCluster, write: Write, budget: Budg
     if (finding.outcome === "forgiven" || finding.isSilent || toConfirm.isFull) return;
     for (const query of finding.queries ?? []) if (!cluster.isConfirmed(query)) toConfirm.add(query);
   });
-  if (await cluster.confirm(ofDenials.queries, ofWarnings.queries))
-    return confirmedTally(cluster, write, budget);
-  // Beside a denial that is certain, a failed call would only turn a clear answer into an internal error.
-  if (tally.denials.total === 0) for (const finding of unconfirmed) tally.add(finding);
-  return tally;
+  function finish(hasAsked: boolean): Tally | Promise<Tally> {
+    if (hasAsked) return confirmedTally(cluster, write, budget);
+    // Beside a denial that is certain, a failed call would only turn a clear answer into an internal error.
+    if (tally.denials.total === 0) for (const finding of unconfirmed) tally.add(finding);
+    return tally;
+  }
+  const asking = cluster.confirm(ofDenials.queries, ofWarnings.queries);
+  return asking ? asking.then(finish) : finish(false);
 }
 
 /** Gives the finding for a claim that is lost, or that could not be made. */
@@ -101,19 +105,33 @@ async function claim(cluster: ReviewCluster, write: Write, isDryRun: boolean): P
 /** Whose share of the calls to the API server a write uses: its namespace's, or else its requester's. */
 const tenantOf = (write: Write): string => namespaceOf(write) || `user ${write.user?.username}`;
 
-/** `open` is called once for each review. */
+const mustClaim = ({ kind }: Write, { denials }: Tally): boolean =>
+  denials.total === 0 && kind.lookups.some(({ isClaimed }) => isClaimed);
+
+async function withClaims(
+  cluster: ReviewCluster,
+  write: Write,
+  pending: Tally | Promise<Tally>,
+  isDryRun: boolean,
+): Promise<Tally> {
+  try {
+    const tally = await pending;
+    const finding = mustClaim(write, tally) ? await claim(cluster, write, isDryRun) : undefined;
+    if (finding !== undefined) tally.add(finding);
+    return tally;
+  } finally {
+    cluster.end();
+  }
+}
+
+/** `open` is called once for each review. One that needs no call to the API server is answered at once, and so stays in its batch. */
 export function clusterJudge(open: (tenant: string) => ReviewCluster): ClusterJudge {
-  return async (given, budget, isDryRun) => {
+  return (given, budget, isDryRun) => {
     const cluster = open(tenantOf(given));
     const write = { ...given, caches: cluster };
-    try {
-      const tally = await confirmedTally(cluster, write, budget);
-      const mustClaim = tally.denials.total === 0 && write.kind.lookups.some(({ isClaimed }) => isClaimed);
-      const finding = mustClaim ? await claim(cluster, write, isDryRun) : undefined;
-      if (finding !== undefined) tally.add(finding);
-      return tally;
-    } finally {
-      cluster.end();
-    }
+    const tally = confirmedTally(cluster, write, budget);
+    return tally instanceof Promise || mustClaim(write, tally)
+      ? withClaims(cluster, write, tally, isDryRun)
+      : tally;
   };
 }

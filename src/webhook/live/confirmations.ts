@@ -68,10 +68,13 @@ export class Confirmations {
   }
 
   /** One call confirms one group, the most urgent first, so that warnings cannot use up the calls that a denial needs. */
-  async confirm(ofDenials: readonly CacheQuery[], ofWarnings: readonly CacheQuery[]): Promise<boolean> {
+  confirm(ofDenials: readonly CacheQuery[], ofWarnings: readonly CacheQuery[]): false | Promise<true> {
     const queries = [ofDenials, this.#stale.queries, ofWarnings].find(({ length }) => length > 0);
     this.#stale = new QueriesToConfirm();
-    if (queries === undefined) return false;
+    return queries !== undefined && this.#ask(queries);
+  }
+
+  async #ask(queries: readonly CacheQuery[]): Promise<true> {
     const asked = queries.map(async (query, at) => {
       try {
         if (this.#answers.size + at >= MAX_CALLS)
