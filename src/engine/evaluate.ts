@@ -1,3 +1,4 @@
+import { memoized } from "../base/memoized.js";
 import type { Path } from "../k8s/field/path.js";
 import type { Check } from "../rules/checks/check.js";
 import { FIELD_TYPE } from "../rules/checks/rule.js";
@@ -33,6 +34,12 @@ function mayDeny({ frame, mode, checks }: Task): boolean {
   return mode === "deny" && !checks.every((check) => cannotDeny(check, frame));
 }
 
+const screenOfOne = memoized((rule: EnforcedRule) => screenOf([rule]));
+
+function passesWithParams(rule: EnforcedRule, { coverage }: Judging): boolean {
+  return coverage.framesWithParams(rule).every((frame) => screenOfOne(rule).suspectsIn(frame).length === 0);
+}
+
 class Evaluation {
   /** Whether nothing was left out for the budget's sake. */
   isComplete = true;
@@ -55,12 +62,11 @@ class Evaluation {
       const [{ coverage, frame }, screen] = [judging, screenOf(judging.route.rules)];
       // If the screen throws or takes too long, each rule runs by itself, which shows the one that is at fault.
       const suspects = this.#attempt("screen", () => screen.suspectsIn(frame)) ?? screen.rules;
-      const others = coverage.givenParams(screen.rules);
-      const running =
-        others.length === 0
-          ? suspects
-          : screen.rules.filter((rule) => suspects.includes(rule) || others.includes(rule));
-      for (const rule of running) this.#judge(judging, rule, others.length === 0 || suspects.includes(rule));
+      for (const rule of coverage.mayGiveParams ? screen.rules : suspects) {
+        const isSuspect = !coverage.mayGiveParams || suspects.includes(rule);
+        if (isSuspect || this.#attempt("screen", () => passesWithParams(rule, judging)) !== true)
+          this.#judge(judging, rule, isSuspect);
+      }
     }
   }
 

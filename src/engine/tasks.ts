@@ -31,7 +31,7 @@ export function isAdviceIn({ severity }: Rule, mode: Mode): boolean {
 export function ruleTask(judging: Judging, rule: EnforcedRule, run: Run): Task {
   const isAdvice = isAdviceIn(rule.rule, run.mode);
   const find: Task["find"] = (onViolation) => findViolations(rule.rule, run.frame, onViolation, isAdvice);
-  // A spread would take a microsecond, on the path of every write that has an override.
+  // A spread would take a microsecond, for each rule that the screen does not clear.
   const { mode, overrides, frame, has, query } = run;
   return { mode, overrides, frame, has, query, judging, id: rule.id, checks: rule.rule.checks, rule, find };
 }
@@ -43,13 +43,15 @@ export function typeTasks(judging: Judging): Task[] {
   );
   const rules = typedRules(enforced.rules, (rule) => modeOf(rule) !== "off");
   const own = fieldTypeRule(enforced, modeOf);
-  return coverage.runsOf(own, enforced.typeMode !== undefined).map((run) => ({
-    ...run,
-    judging,
-    id: FIELD_TYPE,
-    checks: typedChecksOf(rules),
-    find: (onViolation) => findTypeViolations(enforced.typesOf(rules), run.frame, onViolation),
-  }));
+  return coverage
+    .runsOf(own, ({ id }) => id === FIELD_TYPE || (id === "*" && enforced.typeMode !== undefined))
+    .map((run) => ({
+      ...run,
+      judging,
+      id: FIELD_TYPE,
+      checks: typedChecksOf(rules),
+      find: (onViolation) => findTypeViolations(enforced.typesOf(rules), run.frame, onViolation),
+    }));
 }
 
 /** An override may be there to stop a function that hangs, or a lookup that a server cannot make. Such a rule must not be tried. */

@@ -29,7 +29,7 @@ import {
   type Terms,
 } from "./precedence.js";
 
-const NO_RULES: readonly EnforcedRule[] = [];
+const selectsNamespaces = ({ namespaceLabels }: Clause): boolean => namespaceLabels.length > 0;
 
 /** One run of a rule. A rule has several where overrides tell the containers of a workload apart. */
 export interface Run extends Pick<Terms, "mode" | "overrides"> {
@@ -43,8 +43,10 @@ export interface Run extends Pick<Terms, "mode" | "overrides"> {
 /** The new object, the old one, or a Pod that will be made of it. */
 interface Subject {
   readonly object: JsonObject;
+  readonly kind: NamedKind;
+  readonly name: string;
   readonly labels: unknown;
-  /** The clauses whose kinds, names and labels it matches. */
+  /** The clauses whose namespaces and labels it matches. */
   readonly clauses: readonly Clause[];
 }
 
@@ -93,21 +95,24 @@ export class Coverage {
     return this.#inNamespace.isEmpty;
   }
 
-  /** The rules to which an override may give a parameter. Any other passes if it passes with the defaults. */
-  givenParams(rules: readonly EnforcedRule[]): readonly EnforcedRule[] {
+  /** A frame for each set of parameters that overrides give a rule. It is quick, since it passes over all other overrides. */
+  framesWithParams(rule: EnforcedRule): Frame[] {
     const { validator } = this.#enforced;
-    if (!this.#inNamespace.withParams.has(validator)) return NO_RULES;
-    const gives = ({ id, params }: EnforcedRule, clause: Clause): boolean =>
-      isAbout(clause, id) && params.some((name) => givesParam(clause, validator, name));
-    const clauses = this.#now.clauses.filter(({ override }) => override.params);
-    return rules.filter((rule) => clauses.some((clause) => gives(rule, clause)));
+    const gives = (clause: Clause): boolean =>
+      clause.override.params !== undefined &&
+      isAbout(clause, rule.id) &&
+      rule.params.some((name) => givesParam(clause, validator, name));
+    if (rule.params.length === 0 || !this.#now.clauses.some(gives)) return [];
+    return this.runsOf(rule, gives).map(({ frame }) => frame);
+  }
+
+  get mayGiveParams(): boolean {
+    return this.#inNamespace.withParams.has(this.#enforced.validator);
   }
 
   /** The clauses that match, if the labels of the Namespace do. */
   get selecting(): Clause[] {
-    return this.#inNamespace.selecting.length === 0
-      ? []
-      : this.#now.clauses.filter(({ namespaceLabels }) => namespaceLabels.length > 0);
+    return this.#inNamespace.selecting.length === 0 ? [] : this.#matching(this.#now, selectsNamespaces);
   }
 
   get #now(): Subject {
@@ -116,17 +121,19 @@ export class Coverage {
   }
 
   /** The strictest comes first. It throws if a server needed the API server for the Namespace's labels, and got no answer. */
-  runsOf(rule: Overridable, takesWildcards = true): Run[] {
+  runsOf(rule: Overridable, isOwn = (clause: Clause): boolean => isAbout(clause, rule.id)): Run[] {
     if (this.isEmpty) return [{ mode: rule.mode, overrides: [], frame: this.#frame }];
     const [{ old, kind }, frame] = [this.#write, this.#frame];
     if (frame.forgives) this.#before ??= this.#subjectOf(old as JsonObject, frame.old as Frame, kind);
-    const isOwn = ({ id }: Clause): boolean => id === rule.id || (takesWildcards && id === "*");
     const [now, before] = [
       this.#selected(this.#now, isOwn),
       this.#before && this.#selected(this.#before, isOwn),
     ];
     const query =
-      this.selecting.some(isOwn) && !isCore(kind, "Namespace") ? namespaceQuery(this.#write) : undefined;
+      this.#matching(this.#now, (clause) => selectsNamespaces(clause) && isOwn(clause)).length > 0 &&
+      !isCore(kind, "Namespace")
+        ? namespaceQuery(this.#write)
+        : undefined;
 
     const ofObject = standingOf(this.#termsOf(rule, now), before ? [this.#termsOf(rule, before)] : []);
     const runOf = ({ mode, overrides, params, forgives }: Standing, has?: Run["has"]): Run => ({
@@ -169,16 +176,20 @@ export class Coverage {
     const labels = valueAt(frame.values[OBJECT_SLOT], ["metadata", "labels"]);
     const name =
       (textAt(object, ["metadata", "name"]) || textAt(object, ["metadata", "generateName"])) + suffix;
-    const clauses = this.#inNamespace
-      .meeting(labels)
-      .filter((clause) => isForKind(clause, kind) && (!clause.names || matchesName(clause.names, name)));
-    return { object, labels, clauses };
+    return { object, kind, name, labels, clauses: this.#inNamespace.meeting(labels) };
+  }
+
+  #matching({ kind, name, clauses }: Subject, isWanted: (clause: Clause) => boolean): Clause[] {
+    return clauses.filter(
+      (clause) =>
+        isWanted(clause) && isForKind(clause, kind) && (!clause.names || matchesName(clause.names, name)),
+    );
   }
 
   /** Where the labels of the Namespace are not known, no selector is met. */
-  #selected({ object, labels, clauses }: Subject, isOwn: (clause: Clause) => boolean): Clause[] {
-    const own = clauses.filter(isOwn);
-    if (own.every(({ namespaceLabels }) => namespaceLabels.length === 0)) return own;
+  #selected(subject: Subject, isOwn: (clause: Clause) => boolean): Clause[] {
+    const [{ object, labels }, own] = [subject, this.#matching(subject, isOwn)];
+    if (!own.some(selectsNamespaces)) return own;
     const { kind, caches } = this.#write;
     const ofNamespace = isCore(kind, "Namespace")
       ? { ...(labels as object), [NAMESPACE_NAME]: textAt(object, ["metadata", "name"]) }

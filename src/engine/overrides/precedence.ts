@@ -113,11 +113,11 @@ export function settle(clauses: readonly Clause[], rule: Overridable, validator:
   const mode = (winner && modeBy(winner, rule)) ?? rule.mode;
   const overrides = winner?.override.name && mode !== rule.mode ? [winner.override.name] : [];
   let params = validator.params.defaults;
-  for (const name of mode === "off" ? [] : rule.params) {
+  for (const name of rule.params) {
     const override = clauses.find((clause) => givesParam(clause, validator, name))?.override;
     if (override === undefined) continue;
     params = { ...params, [name]: override.values.get(validator)?.[name] };
-    if (!overrides.includes(override.name)) overrides.push(override.name);
+    if (mode !== "off" && !overrides.includes(override.name)) overrides.push(override.name);
   }
   return { mode, params, overrides };
 }
