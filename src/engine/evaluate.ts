@@ -8,6 +8,7 @@ import { cannotDeny, isUntouched, unchangedTest } from "../rules/ratchet/ratchet
 import { OBJECT_SLOT, PARAMS_SLOT } from "../rules/tree/fields.js";
 import { type Finding, failureOf } from "./finding.js";
 import { type Judging, judgingsOf } from "./judging.js";
+import type { Coverage } from "./overrides/coverage.js";
 import type { EnforcedRule } from "./registry/enforced.js";
 import { strictnessOf, strongest } from "./registry/modes.js";
 import { screenOf } from "./screen.js";
@@ -36,8 +37,12 @@ function mayDeny({ frame, mode, checks }: Task): boolean {
 
 const screenOfOne = memoized((rule: EnforcedRule) => screenOf([rule]));
 
-function passesWithParams(rule: EnforcedRule, { coverage }: Judging): boolean {
-  return coverage.framesWithParams(rule).every((frame) => screenOfOne(rule).suspectsIn(frame).length === 0);
+/** For a rule that passes with its defaults. */
+function passesWithParams(rule: EnforcedRule, ofParams: Coverage, defaults: Frame): boolean {
+  if (rule.params.length === 0 || !ofParams.names(rule)) return true;
+  return ofParams
+    .runsOf(rule)
+    .every(({ frame }) => frame === defaults || screenOfOne(rule).suspectsIn(frame).length === 0);
 }
 
 class Evaluation {
@@ -62,9 +67,10 @@ class Evaluation {
       const [{ coverage, frame }, screen] = [judging, screenOf(judging.route.rules)];
       // If the screen throws or takes too long, each rule runs by itself, which shows the one that is at fault.
       const suspects = this.#attempt("screen", () => screen.suspectsIn(frame)) ?? screen.rules;
-      for (const rule of coverage.mayGiveParams ? screen.rules : suspects) {
-        const isSuspect = !coverage.mayGiveParams || suspects.includes(rule);
-        if (isSuspect || this.#attempt("screen", () => passesWithParams(rule, judging)) !== true)
+      const { ofParams } = coverage;
+      for (const rule of ofParams ? screen.rules : suspects) {
+        const isSuspect = !ofParams || suspects.includes(rule);
+        if (isSuspect || !this.#attempt("screen", () => passesWithParams(rule, ofParams, frame)))
           this.#judge(judging, rule, isSuspect);
       }
     }

@@ -20,7 +20,6 @@ import { matchesImage, matchesName } from "./globs.js";
 import type { NamespaceClauses } from "./overrides.js";
 import {
   type Clause,
-  givesParam,
   isAbout,
   isForContainers,
   isForKind,
@@ -95,19 +94,17 @@ export class Coverage {
     return this.#inNamespace.isEmpty;
   }
 
-  /** A frame for each set of parameters that overrides give a rule. It is quick, since it passes over all other overrides. */
-  framesWithParams(rule: EnforcedRule): Frame[] {
-    const { validator } = this.#enforced;
-    const gives = (clause: Clause): boolean =>
-      clause.override.params !== undefined &&
-      isAbout(clause, rule.id) &&
-      rule.params.some((name) => givesParam(clause, validator, name));
-    if (rule.params.length === 0 || !this.#now.clauses.some(gives)) return [];
-    return this.runsOf(rule, gives).map(({ frame }) => frame);
+  /** The same with only the overrides that give a parameter, if any does so to this validator. */
+  get ofParams(): Coverage | undefined {
+    const { withParams, ofParams } = this.#inNamespace;
+    return ofParams && withParams.has(this.#enforced.validator)
+      ? new Coverage(this.#enforced, this.#write, this.#frame, ofParams)
+      : undefined;
   }
 
-  get mayGiveParams(): boolean {
-    return this.#inNamespace.withParams.has(this.#enforced.validator);
+  /** Whether an override may be about the rule. */
+  names({ id }: Overridable): boolean {
+    return this.#now.clauses.some((clause) => isAbout(clause, id));
   }
 
   /** The clauses that match, if the labels of the Namespace do. */

@@ -18,6 +18,8 @@ export interface NamespaceClauses {
   readonly selecting: readonly Clause[];
   /** Those that an object with these labels meets, by precedence. */
   meeting(labels: unknown): readonly Clause[];
+  /** Only those that give a parameter. A valid write needs no others. */
+  readonly ofParams?: NamespaceClauses;
 }
 
 /** `namespace` is `""` for an object that is in none. */
@@ -53,25 +55,30 @@ class Current {
   in(namespace: string): NamespaceClauses {
     const known = this.#byNamespace.get(namespace);
     if (known !== undefined) return known;
-    const found = this.#find(namespace);
+    const found = {
+      ...this.#find(namespace, () => true),
+      ofParams: this.#find(namespace, ({ override }) => override.values.size > 0),
+    };
     if (this.#byNamespace.size === MAX_NAMESPACES) this.#byNamespace.clear();
     // A caller may make up a namespace of any length.
     if (namespace.length <= DNS_LABEL.maxLength) this.#byNamespace.set(namespace, found);
     return found;
   }
 
-  #find(namespace: string): NamespaceClauses {
-    const all = this.clauses.filter((clause) => isFor(clause, namespace));
+  #find(namespace: string, isWanted: (clause: Clause) => boolean): NamespaceClauses {
+    const applies = (clause: Clause): boolean => isWanted(clause) && isFor(clause, namespace);
+    const all = this.clauses.filter(applies);
     const unlabelled = all.filter(({ labels }) => labels.length === 0);
     return {
       isEmpty: all.length === 0,
       withParams: new Set(all.flatMap(({ override }) => [...override.values.keys()])),
       selecting: all.filter(({ namespaceLabels }) => namespaceLabels.length > 0),
       meeting: (labels) => {
+        if (unlabelled.length === all.length) return unlabelled;
         const near = isObject(labels)
           ? this.#byLabel.flatMap(([key, byValue]) => byValue.get(own(labels, key)) ?? [])
           : [];
-        const met = near.filter((clause) => isFor(clause, namespace) && meets(clause.labels, labels));
+        const met = near.filter((clause) => applies(clause) && meets(clause.labels, labels));
         return met.length === 0 ? unlabelled : [...unlabelled, ...met].sort(byPrecedence);
       },
     };
