@@ -62,6 +62,11 @@ export function generatedFiles() {
     ...installFiles(["--cert-manager"], {
       "deploy/cert-manager/server/certificates.yaml": "Issuer|Certificate",
     }),
+    ...installFiles(["--no-built-in", "--validators=fieldgate/best-practices", "--watch-overrides"], {
+      "deploy/best-practices/overrides/crd.yaml": "CustomResourceDefinition",
+      "deploy/best-practices/server/server.yaml": "(?!CustomResourceDefinition|ValidatingWebhook).*",
+      "deploy/best-practices/registration/webhook.yaml": "ValidatingWebhookConfiguration",
+    }),
     ...chartFiles(),
     "deploy/registration/webhook.yaml": manifests("webhook"),
     "deploy/policies/policies.yaml": manifests("policy"),

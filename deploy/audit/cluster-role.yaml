@@ -36,3 +36,15 @@ rules:
       - dnsrecordsets
     verbs:
       - list
+  - apiGroups:
+      - ""
+    resources:
+      - namespaces
+    verbs:
+      - list
+  - apiGroups:
+      - config.fieldgate
+    resources:
+      - ruleoverrides
+    verbs:
+      - list

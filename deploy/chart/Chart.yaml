@@ -2,5 +2,5 @@
 apiVersion: v2
 name: fieldgate
 description: A validating admission webhook, with its rules and its registration.
-version: 0.1.0+df8e3b9fc2
+version: 0.1.0+9bf507dd8e
 appVersion: 0.1.0

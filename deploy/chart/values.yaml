@@ -21,6 +21,9 @@ port: 9443
 # More flags of `fieldgate serve`, such as --deny-code=403.
 extraArgs: []
 
+# Follow the cluster's RuleOverrides. This adds their CRD, and the rights to read them.
+watchOverrides: false
+
 # The memory limit holds the largest reviews. A CPU limit would slow every write.
 resources:
   requests:

@@ -78,6 +78,23 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.instance }} cannot watch {{ $labels.resource }}, so its reviews wait for the API server. Its log says why."
+      - alert: FieldgateOverrideExpiring
+        expr: max by (override) (fieldgate_override_expiry_timestamp_seconds) - time() > 0 < 7 * 86400
+        labels: { severity: warning }
+        annotations:
+          summary: "The override {{ $labels.override }} ends within 7 days. `fieldgate audit` shows what it still excuses."
+      - alert: FieldgateOverrideIgnored
+        expr: max(fieldgate_overrides{state="ignored"}) > 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "An override is ignored for a fault. `kubectl get ruleoverrides` names it, and its status says why."
+      - alert: FieldgateOverridesStale
+        expr: fieldgate_overrides_age_seconds > 60
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} cannot watch the overrides, so it judges by the last ones that it saw. Its log says why."
       - alert: FieldgateDroppingLogLines
         expr: increase(fieldgate_log_lines_dropped_total[10m]) > 0
         labels: { severity: warning }

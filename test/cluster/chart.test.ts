@@ -3,6 +3,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { parseAllDocuments } from "yaml";
 import { folderWith, ROOT } from "../support/files.js";
 import { aStore } from "../support/lookup-rules.js";
+import { override } from "../support/overrides.js";
 import { fieldgate, run } from "../support/processes.js";
 import { projectWith } from "../support/projects.js";
 import { binary } from "./support/api-server.js";
@@ -53,6 +54,7 @@ async function objectsIn(yaml) {
 test.each([
   ["deploy", []],
   ["deploy/cert-manager", ["--cert-manager"]],
+  ["deploy/best-practices", ["--no-built-in", "--validators=fieldgate/best-practices", "--watch-overrides"]],
 ])("kustomize builds from %s what `manifests install` prints", async (folder, flags) => {
   const { stdout } = await cluster.must(["kustomize", join(ROOT, folder)]);
   const built = await objectsIn(stdout.replace(/(?<=image: ).*/, IMAGE));
@@ -72,6 +74,11 @@ test.each([
     "rights",
     {},
     ["--validators=fieldgate/kamaji", "--validators=fieldgate/net-operator", "--fail-open", "--replicas=1"],
+  ],
+  [
+    "overrides",
+    { "overrides.yaml": override("lax", { rules: ["*"], action: "Warn", reason: AWKWARD }) },
+    ["--validators=fieldgate/best-practices", "--watch-overrides", "--overrides=overrides.yaml"],
   ],
   [
     "text that looks like a template",

@@ -86,6 +86,9 @@ spec:
             - {{ print "--service=" (include "fieldgate.name" $) | toJson }}
             - {{ print "--webhook-config=" (include "fieldgate.name" $) | toJson }}
             - {{ print "--port=" .Values.port | toJson }}
+            {{- if .Values.watchOverrides }}
+            - --watch-overrides
+            {{- end }}
             {{- range .Values.extraArgs }}
             - {{ . | toJson }}
             {{- end }}

@@ -166,6 +166,9 @@ spec:
             - services.core.fieldgate
             - cloudstackclusters.infrastructure.cluster.x-k8s.io.fieldgate
             - dnsrecordsets.dns.cnrm.cloud.google.com.fieldgate
+            {{- if .Values.watchOverrides }}
+            - ruleoverrides.config.fieldgate.fieldgate
+            {{- end }}
           image: {{ (include "fieldgate.image" $) | toJson }}
           {{- if .Values.imagePullPolicy }}
           imagePullPolicy: {{ .Values.imagePullPolicy | toJson }}

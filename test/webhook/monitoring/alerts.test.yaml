@@ -60,6 +60,12 @@ tests:
       - { series: 'fieldgate_unenforced_rules{kind="Service", reason="unregistered"}', values: 0x20 }
       - { series: 'fieldgate_enforcement_unknown{instance="due"}', values: 1x20 }
       - { series: 'fieldgate_enforcement_unknown{instance="fine"}', values: 0x20 }
+      - { series: 'fieldgate_override_expiry_timestamp_seconds{override="due"}', values: 86400x20 }
+      - { series: 'fieldgate_override_expiry_timestamp_seconds{override="later"}', values: 2592000x20 }
+      - { series: 'fieldgate_override_expiry_timestamp_seconds{override="over"}', values: 60x20 }
+      - { series: 'fieldgate_overrides{state="ignored"}', values: 1x20 }
+      - { series: 'fieldgate_overrides_age_seconds{instance="due"}', values: 0+60x20 }
+      - { series: 'fieldgate_overrides_age_seconds{instance="fine"}', values: 20x20 }
       - { series: 'fieldgate_decisions_total{kind="other"}', values: 0+1x20 }
       - { series: 'fieldgate_refused_requests_total{code="404"}', values: 0+1x20 }
       - { series: 'fieldgate_log_lines_dropped_total{instance="due"}', values: 0+1x20 }
@@ -87,6 +93,9 @@ tests:
           - { labels: '{alertname="FieldgateRefusingRequests"}', value: 1 }
           - { labels: '{alertname="FieldgateDroppingLogLines"}', value: 1 }
           - { labels: '{alertname="FieldgateSlow"}', value: 1 }
+          - { labels: '{alertname="FieldgateOverrideExpiring"}', value: 1 }
+          - { labels: '{alertname="FieldgateOverrideIgnored"}', value: 1 }
+          - { labels: '{alertname="FieldgateOverridesStale"}', value: 1 }
       - expr: count by (alertname) (ALERTS{alertstate="firing"})
         eval_time: 40m
         exp_samples:
