@@ -82,7 +82,7 @@ groups:
         expr: max by (override) (fieldgate_override_expiry_timestamp_seconds) - time() > 0 < 7 * 86400
         labels: { severity: warning }
         annotations:
-          summary: "The override {{ $labels.override }} ends within 7 days. `fieldgate audit` shows what it still excuses."
+          summary: "The override {{ $labels.override }} ends within 7 days. `fieldgate audit` says whether it still excuses anything."
       - alert: FieldgateOverrideIgnored
         expr: max(fieldgate_overrides{state="ignored"}) > 0
         for: 5m

@@ -240,13 +240,21 @@ describe("a release", () => {
     expect(await secret()).toEqual(certificates);
   });
 
+  test("follows overrides once a value asks for it, with no failed write", async () => {
+    await whileWriting(cluster, VALID, () => upgrade("reading.ts", "--set=watchOverrides=true"));
+    const lax = override("lax", { rules: ["small"], action: "Skip" });
+    await cluster.must(["apply", "-f", "-"], JSON.stringify(lax));
+    await expect.poll(verdicts).toEqual([201, 201, 201]);
+  });
+
   test("is upgraded although a namespace that its rules read is gone", async () => {
     expect(await upgrade("gone.ts")).toContain("the rules read the namespace gone, which does not exist");
   });
 
-  test("leaves nothing behind", async () => {
+  test("leaves nothing behind but the overrides", async () => {
     await helm("uninstall", "gate", "-n", "policy");
     await cluster.untilAnswers(sized(4), ({ status }) => status === 201);
     await expect.poll(() => objectsOf(cluster, "gate"), { timeout: 20_000 }).toEqual([]);
+    await cluster.must(["get", "ruleoverride", "lax"]);
   });
 });

@@ -1,5 +1,7 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { folderWith } from "../support/files.js";
 import { aStore } from "../support/lookup-rules.js";
+import { override } from "../support/overrides.js";
 import { fieldgate } from "../support/processes.js";
 import { startCluster, succeeded } from "./support/cluster.js";
 import { MISSING_IMAGE, startKubelet, whileWriting } from "./support/kubelet.js";
@@ -150,6 +152,15 @@ test.each([
   const before = await state();
   expect(await deploy(PLAIN, "--port=10250", ...flags)).toMatchObject(failed(reason));
   expect(await state()).toEqual(before);
+});
+
+test("overrides from a file and from the cluster both hold", async () => {
+  const skipping = (id) => override(id, { rules: [id], action: "Skip" });
+  const flags = ["--watch-overrides", `--overrides=${folderWith({ "a.yaml": skipping("tiny") })}`];
+  await whileWriting(cluster, VALID, async () => expect(await deploy(PLAIN, ...flags)).toMatchObject(HOLDS));
+  expect(await verdicts()).toEqual([201, 201, "etcd"]);
+  await cluster.must(["apply", "-f", "-"], JSON.stringify(skipping("etcd")));
+  await expect.poll(verdicts).toEqual([201, 201, 201]);
 });
 
 test("a role for a namespace that is gone is left out, with a warning", async () => {
