@@ -10,7 +10,7 @@ const ENTRY = `process.on("message", ({ job }) => process.send({ id: job.id, att
 /** All the reviews wait while the process starts. Gives `name: code` for each, in the order of the answers. */
 async function answered(reviews, code = ENTRY) {
   const entry = pathToFileURL(join(folderWith({ "entry.mjs": code }), "entry.mjs"));
-  const lane = new Lane({ entry, setup: {}, lookups: [], onOutput() {}, onStray() {} });
+  const lane = new Lane({ entry, setup: {}, lookups: [], overrides() {}, onOutput() {}, onStray() {} });
   const answers = [];
   const judge = ({ size = 1, kind = "A", ms = 50, isAbandoned = false }) =>
     lane.judge(
