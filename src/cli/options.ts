@@ -114,3 +114,15 @@ export function addRuleOptions(command: Command): Command {
 export function watchOverridesOption(): Option {
   return withVariable(new Option("--watch-overrides", "the server follows the cluster's RuleOverrides"));
 }
+
+export function probePortOption(): Option {
+  return new Option("--probe-port <port>", "the HTTP port for /healthz, /readyz and /metrics")
+    .argParser(integer(0, 65535))
+    .default(8081);
+}
+
+export function logLevelOption(description: string): Option {
+  return new Option("--log-level <level>", description)
+    .choices(["info", "warn", "error", "silent"])
+    .default("info");
+}

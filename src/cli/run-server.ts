@@ -17,14 +17,14 @@ import {
   denyCodeOption,
   duration,
   integer,
+  logLevelOption,
   namespaceName,
+  probePortOption,
   watchOverridesOption,
   withVariable,
 } from "./options.js";
 import { tell, tellOfRejection } from "./terminal.js";
 import { PACKAGE_ROOT, VERSION } from "./version.js";
-
-const LOG_LEVELS = ["info", "warn", "error", "silent"] as const;
 
 export interface ServerFlags extends RegistryFlags, AccessFlags {
   readonly port: number;
@@ -34,7 +34,7 @@ export interface ServerFlags extends RegistryFlags, AccessFlags {
   readonly requestTimeout: number;
   readonly reviewBudget: number;
   readonly functionMemory: number;
-  readonly logLevel: (typeof LOG_LEVELS)[number];
+  readonly logLevel: string;
 }
 
 export interface Surroundings {
@@ -67,9 +67,7 @@ export interface Served {
 export function addServerOptions(command: Command): Command {
   const options = [
     new Option("--port <port>", "the HTTPS port for reviews").argParser(integer(0, 65535)).default(9443),
-    new Option("--probe-port <port>", "the HTTP port for /healthz, /readyz and /metrics")
-      .argParser(integer(0, 65535))
-      .default(8081),
+    probePortOption(),
     // The default fits an object and its old form, each of etcd's 1.5 MiB, even if JSON takes six bytes for
     // every character.
     new Option("--body-limit <MiB>", "the largest review").argParser(integer(1, 256)).default(20),
@@ -87,7 +85,7 @@ export function addServerOptions(command: Command): Command {
       "--namespace <name>",
       "the server's own, which holds its Secret and its claims (default: the pod's)",
     ).argParser(namespaceName),
-    new Option("--log-level <level>", "decisions are logged at info").choices(LOG_LEVELS).default("info"),
+    logLevelOption("decisions are logged at info"),
   ];
   for (const option of options) command.addOption(withVariable(option));
   return addRuleOptions(command).addOption(watchOverridesOption()).addOption(denyCodeOption());
@@ -119,7 +117,7 @@ async function followerFor(
 
 /** Starts the server, and stops it at SIGTERM or SIGINT. */
 export async function runServer(flags: ServerFlags, setup: ServerSetup): Promise<Served> {
-  const { log, output } = (await import("../webhook/server/log.js")).createLog(flags.logLevel);
+  const { log, output } = (await import("../base/service/log.js")).createLog(flags.logLevel);
   // The line is written before the step, which may hold the event loop for seconds on a slow node.
   function announce(step: string, fields: object = {}): Promise<void> {
     log.info(fields, step);

@@ -3,7 +3,7 @@ import { Registry } from "../../src/engine/registry/registry.js";
 import { fieldError } from "../../src/k8s/field/error.js";
 import { Path } from "../../src/k8s/field/path.js";
 import { baseline } from "../../src/packs/pod-security/baseline.js";
-import { ReportedWorkloads } from "../../src/scan/audit/reported-workloads.js";
+import { lineageOf, podKeyOf, ReportedWorkloads } from "../../src/scan/audit/reported-workloads.js";
 
 const { kinds } = new Registry([baseline]);
 const kindCalled = (name) => kinds.find(({ kind }) => kind === name);
@@ -21,6 +21,8 @@ test.each([
   const workloads = new ReportedWorkloads();
   const daemonSet = { metadata: { uid: "owner" } };
   const pod = { metadata: { ownerReferences: [{ uid: "owner", controller: true }] } };
-  expect(workloads.filterFor(kindCalled("DaemonSet"), daemonSet)(findingAt(inWorkload(TEMPLATE)))).toBe(true);
-  expect(workloads.filterFor(kindCalled("Pod"), pod)(findingAt(inPod(Path.root)))).toBe(isReported);
+  const isNews = (kind, object, path) =>
+    workloads.filterFor(lineageOf(kind, object))(podKeyOf(kind, findingAt(path)));
+  expect(isNews(kindCalled("DaemonSet"), daemonSet, inWorkload(TEMPLATE))).toBe(true);
+  expect(isNews(kindCalled("Pod"), pod, inPod(Path.root))).toBe(isReported);
 });

@@ -22,6 +22,8 @@ export const LEFT_OUT = {
     "events.k8s.io",
     "flowcontrol.apiserver.k8s.io",
     "internal.apiserver.k8s.io",
+    "openreports.io",
+    "wgpolicyk8s.io",
   ],
   /** As `GROUP/KIND`. */
   kinds: [

@@ -5,12 +5,11 @@ import { type CachePlan, planCaches } from "../../engine/lookups/cache-plan.js";
 import { FixedCaches } from "../../engine/lookups/caches.js";
 import { absenceText, fill, servedCollection } from "../../engine/lookups/listing.js";
 import { auditLookups } from "../../engine/lookups/outside-admission.js";
-import type { Registry } from "../../engine/registry/registry.js";
-import type { ApiClient } from "../../k8s/cluster/api-client.js";
 import type { Summary } from "../report/report.js";
+import type { AuditScope } from "./plan.js";
 
 /** An audit of one namespace lists other objects in that namespace alone, unless a rule looks elsewhere. */
-function narrowed({ target, lookups }: CachePlan, namespace: string | undefined): CacheTarget {
+export function narrowed({ target, lookups }: CachePlan, namespace: string | undefined): CacheTarget {
   if (namespace === undefined) return target;
   if (lookups.every(({ isOwnNamespace }) => isOwnNamespace)) return { ...target, name: namespace };
   const staysHome = lookups.every(({ reach, isPerNamespace }) => isPerNamespace && reach === "own");
@@ -19,11 +18,7 @@ function narrowed({ target, lookups }: CachePlan, namespace: string | undefined)
 
 /** A kind that cannot be listed is reported as a problem, and the rules that read it are not checked. */
 export async function listOtherObjects(
-  {
-    registry,
-    api,
-    namespace,
-  }: { readonly registry: Registry; readonly api: ApiClient; readonly namespace: string | undefined },
+  { registry, api, namespace }: AuditScope,
   { problems, skipped }: Summary,
 ): Promise<FixedCaches> {
   const plans = planCaches(auditLookups(registry));

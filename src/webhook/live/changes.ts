@@ -1,20 +1,14 @@
 // Confirms an answer that depends on many objects. Listing them again would take too long, so only what has changed is read.
+
 import { Cache } from "../../engine/lookups/cache.js";
+import type { Snapshot } from "../../engine/lookups/watched-cache.js";
 import type { ApiClient } from "../../k8s/cluster/api-client.js";
-import type { Collection } from "../../k8s/cluster/listing.js";
+import { measuredWatch, SHORT_WATCH_SECONDS } from "../../k8s/cluster/measured-watch.js";
 import type { WatchEvent } from "../../k8s/cluster/watch.js";
 import { identityOf } from "../../k8s/identity.js";
 import { Deadline } from "./deadline.js";
-import { measuredWatch, SHORT_WATCH_SECONDS } from "./measured-watch.js";
 
 export type Findable = Pick<Cache, "find">;
-
-/** A cache, and the version of its collection up to which it has every change. */
-export interface Snapshot {
-  readonly cache: Cache;
-  readonly collection: Collection;
-  readonly resourceVersion: string;
-}
 
 /** Calls `onEvent` for every change that the API server has stored since the snapshot. */
 async function readChanges(

@@ -2,12 +2,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import { messageOf } from "../../base/text/printing.js";
 import type { CachedObject, CachePlan } from "../../engine/lookups/cache-plan.js";
+import { MAX_AGE_SECONDS, type WatchedCache } from "../../engine/lookups/watched-cache.js";
 import type { ApiClient } from "../../k8s/cluster/api-client.js";
+import { RecurringFault } from "../../k8s/cluster/faults.js";
 import { MAX_CLAIMS } from "./cluster-judge.js";
-import { RecurringFault } from "./faults.js";
 import { type Lease, Leases, leaseName, writeId } from "./leases.js";
 import { IN_FLIGHT_SECONDS } from "./rivals.js";
-import { MAX_AGE_SECONDS, type WatchedCache } from "./watched-cache.js";
 
 /** After this long a claim can be deleted: its write is stored or has failed, and every cache that is current has seen it. */
 const KEEP_SECONDS = IN_FLIGHT_SECONDS + MAX_AGE_SECONDS;

@@ -2,11 +2,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { distinctBy } from "../../base/distinct.js";
 import type { CacheQuery } from "../../engine/lookups/bound-lookup.js";
+import type { WatchedCache } from "../../engine/lookups/watched-cache.js";
 import type { ClaimRequest, LostClaim, WantedClaim } from "./cluster-judge.js";
 import type { Fetch } from "./confirmations.js";
 import { type Lease, type Leases, leaseName, SEVERAL_WRITES } from "./leases.js";
 import { type Refused, refusalBy, refusalByOverlap } from "./rivals.js";
-import type { WatchedCache } from "./watched-cache.js";
 
 /** The pauses between tries for a value that another write has claimed. That write is usually stored or over by the last. */
 const WAITS_MS: readonly number[] = [10, 30, 60, 150, 250, 500];

@@ -1,9 +1,9 @@
 // A cache may lag behind the cluster, so an answer that leads to a denial or a warning is checked with the API server.
 import { messageOf } from "../../base/text/printing.js";
 import type { CacheQuery } from "../../engine/lookups/bound-lookup.js";
+import type { WatchedCache } from "../../engine/lookups/watched-cache.js";
 import type { OtherObject } from "../../rules/js/lookups.js";
 import type { Findable } from "./changes.js";
-import type { WatchedCache } from "./watched-cache.js";
 
 /** The most reads from the API server that one review may make. */
 const MAX_CALLS = 32;

@@ -3,11 +3,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { CacheQuery } from "../../engine/lookups/bound-lookup.js";
 import { Cache } from "../../engine/lookups/cache.js";
 import { fill, servedCollection } from "../../engine/lookups/listing.js";
+import type { WatchedCache } from "../../engine/lookups/watched-cache.js";
+import { readingFailureText, type Snapshot } from "../../engine/lookups/watched-cache.js";
 import { type ApiClient, type CallContext, hasCode } from "../../k8s/cluster/api-client.js";
 import type { Collection } from "../../k8s/cluster/listing.js";
-import { type Findable, type Snapshot, withChanges } from "./changes.js";
-import { readingFailureText } from "./faults.js";
-import type { WatchedCache } from "./watched-cache.js";
+import { type Findable, withChanges } from "./changes.js";
 
 /** More objects than this are not listed for a review. */
 const MAX_LISTED = 1000;

@@ -3,8 +3,8 @@ import { createHash } from "node:crypto";
 import { textAt } from "../../base/json/values.js";
 import type { ObjectName } from "../../engine/lookups/cache-plan.js";
 import { type ApiClient, type Call, type CallContext, hasCode } from "../../k8s/cluster/api-client.js";
+import { failureText } from "../../k8s/cluster/faults.js";
 import { type Collection, pagesOf, pathOf } from "../../k8s/cluster/listing.js";
-import { failureText } from "./faults.js";
 
 const LABELS = { "app.kubernetes.io/name": "fieldgate", "app.kubernetes.io/component": "claim" };
 const WRITE = "fieldgate/write";

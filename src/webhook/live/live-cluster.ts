@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import type { Logger } from "pino";
 import { type BoundLookup, resourceName } from "../../engine/lookups/bound-lookup.js";
 import { planCaches } from "../../engine/lookups/cache-plan.js";
+import { type CacheOptions, WatchedCache } from "../../engine/lookups/watched-cache.js";
 import type { ApiClient, CallContext } from "../../k8s/cluster/api-client.js";
 import { ClaimKeeper } from "./claim-keeper.js";
 import { claimAll } from "./claiming.js";
@@ -10,7 +11,6 @@ import { Confirmations, type Fetch } from "./confirmations.js";
 import { Deadline } from "./deadline.js";
 import { Fetcher } from "./fetcher.js";
 import { Leases, writeId } from "./leases.js";
-import { type CacheOptions, WatchedCache } from "./watched-cache.js";
 
 /** A new replica waits this long for a call that fails, as it does while a new right has not reached every API server. */
 const PATIENCE_MS = 10_000;

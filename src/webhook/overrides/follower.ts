@@ -1,12 +1,12 @@
 import type { Logger } from "pino";
 import type { JsonObject } from "../../base/json/values.js";
 import { memoized } from "../../base/memoized.js";
+import { WatchedCache } from "../../engine/lookups/watched-cache.js";
 import { errorsText, overrideIn, type Reading } from "../../engine/overrides/override.js";
 import { OVERRIDES_PLAN } from "../../engine/overrides/stored.js";
 import type { Registry } from "../../engine/registry/registry.js";
 import type { ApiClient } from "../../k8s/cluster/api-client.js";
 import { identityOf } from "../../k8s/identity.js";
-import { WatchedCache } from "../live/watched-cache.js";
 import { StatusWriter } from "./status-writer.js";
 
 /** Keeps a registry's overrides equal to the RuleOverrides in a cluster. */

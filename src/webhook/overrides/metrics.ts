@@ -1,5 +1,5 @@
+import type { Metric } from "../../base/service/exposition.js";
 import type { LoadedRules } from "../server/enforcement.js";
-import type { Metric } from "../server/exposition.js";
 
 /** An override's name is a DNS name that only an administrator can choose, so it can be a label. */
 export function overrideMetrics({ registry, follower }: LoadedRules): Metric[] {

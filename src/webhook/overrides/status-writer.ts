@@ -6,7 +6,7 @@ import { resourceName } from "../../engine/lookups/bound-lookup.js";
 import { errorsText, type Reading } from "../../engine/overrides/override.js";
 import { OVERRIDE_API_VERSION, RULE_OVERRIDE } from "../../engine/overrides/rule-override.js";
 import { type ApiClient, hasCode } from "../../k8s/cluster/api-client.js";
-import { failureText, RecurringFault } from "../live/faults.js";
+import { failureText, RecurringFault } from "../../k8s/cluster/faults.js";
 
 const POLL_MS = 200;
 const RETRY_MS = 2000;

@@ -1,6 +1,6 @@
+import type { Metric, Series } from "../../base/service/exposition.js";
 import { resourceName } from "../../engine/lookups/bound-lookup.js";
 import type { LiveCluster } from "../live/live-cluster.js";
-import type { Metric, Series } from "./exposition.js";
 
 export function clusterMetrics(cluster: LiveCluster | undefined): Metric[] {
   const [sizes, ages] = [new Map<string, number>(), new Map<string, number>()];

@@ -3,7 +3,7 @@ import { closeSync, openSync } from "node:fs";
 import type { Server } from "node:https";
 import { devNull } from "node:os";
 import type { Logger } from "pino";
-import { sparingly } from "./log.js";
+import { sparingly } from "../../base/service/log.js";
 
 const PROBE_MS = 1000;
 

@@ -1,7 +1,7 @@
+import type { Series } from "../../base/service/exposition.js";
 import { OUTCOMES, type Outcome } from "../../engine/finding.js";
 import { OPERATIONS, type Operation } from "../../engine/registry/routes.js";
 import type { DecisionRecord } from "../answers/record.js";
-import type { Series } from "./exposition.js";
 
 const BUCKETS: readonly number[] = [
   0.0001,

@@ -1,3 +1,4 @@
+import { type Log, sparingly } from "../../base/service/log.js";
 import { stackOf } from "../../base/text/printing.js";
 import type { Registry } from "../../engine/registry/registry.js";
 import { type Answer, refusalAnswer } from "../answers/answer.js";
@@ -8,7 +9,6 @@ import type { OverrideFollower } from "../overrides/follower.js";
 import { Judges, type JudgesOptions } from "../processes/judges.js";
 import type { ReceivedReview } from "../processes/lane.js";
 import type { Setup } from "../processes/protocol.js";
-import { type Log, sparingly } from "./log.js";
 
 export interface LoadedRules extends Pick<Setup, "rules"> {
   readonly registry: Registry;

@@ -1,4 +1,5 @@
-import type { Registry } from "prom-client";
+import type { Metric } from "../../base/service/exposition.js";
+import type { LogOutput } from "../../base/service/log-output.js";
 import { FIELD_TYPE } from "../../rules/checks/rule.js";
 import type { DecisionRecord } from "../answers/record.js";
 import { overrideMetrics } from "../overrides/metrics.js";
@@ -6,16 +7,13 @@ import type { EnforcementMonitor } from "../unenforced/monitor.js";
 import { clusterMetrics } from "./cluster-metrics.js";
 import { KindCounts } from "./counts.js";
 import type { LoadedRules } from "./enforcement.js";
-import { exposition, type Metric } from "./exposition.js";
-import type { LogOutput } from "./log-output.js";
 
-const PREFIX = "fieldgate_";
 const OTHER_KIND = "other";
 const REFUSAL_CODES: readonly number[] = [400, 404, 405, 413, 415, 429, 500, 503];
 
 /**
  * Every label value comes from the validators or from a fixed set, so no caller can add a series.
- * A review only adds to plain numbers; prom-client gives the figures of the process, from the first scrape on.
+ * A review only adds to plain numbers.
  */
 export class Metrics {
   readonly #kinds = new Map([[OTHER_KIND, new KindCounts(OTHER_KIND, [])]]);
@@ -24,7 +22,6 @@ export class Metrics {
   readonly #monitor: EnforcementMonitor | undefined;
   #loaded: LoadedRules | undefined;
   #expiry = 0;
-  #processFigures: Registry | undefined;
 
   constructor(logOutput: LogOutput, monitor: EnforcementMonitor | undefined) {
     this.#logOutput = logOutput;
@@ -58,20 +55,7 @@ export class Metrics {
     this.#expiry = time / 1000;
   }
 
-  async render(): Promise<{ contentType: string; text: string }> {
-    const { collectDefaultMetrics, Registry } = await import("prom-client");
-    if (this.#processFigures === undefined) {
-      this.#processFigures = new Registry();
-      collectDefaultMetrics({ register: this.#processFigures, prefix: PREFIX });
-    }
-    const own = this.#metrics().map((metric) => exposition(PREFIX, metric));
-    return {
-      contentType: this.#processFigures.contentType,
-      text: own.join("") + (await this.#processFigures.metrics()),
-    };
-  }
-
-  #metrics(): Metric[] {
+  all(): Metric[] {
     const kinds = [...this.#kinds.values()];
     return [
       {

@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { listen } from "../../base/service/listen.js";
+import { createProbes } from "../../base/service/probes.js";
 import { asClientAnchors, type CertificateSource, expiryOf } from "../certs/key-pair.js";
 import { EnforcementMonitor, type MonitorOptions } from "../unenforced/monitor.js";
 import { logConnectionFaults } from "./connection-faults.js";
 import { Enforcement, type EnforcementOptions, type LoadedRules } from "./enforcement.js";
-import { gracefulCloser, listen } from "./listener.js";
+import { gracefulCloser } from "./graceful-close.js";
 import { Metrics } from "./metrics.js";
-import { createProbes } from "./probes.js";
 import { createWebhook } from "./webhook.js";
 
 const READY_POLL_MS = 100;
@@ -49,7 +50,7 @@ export async function startServer(first: LoadedRules, options: ServerOptions): P
   const closeWebhook = gracefulCloser(webhook, options.requestTimeoutMs);
   const whyUnready = (): string | undefined =>
     isDraining ? "shutting down" : hasCertificate ? enforcement.whyUnready() : "waiting for a certificate";
-  const probes = createProbes({ metrics, whyUnready });
+  const probes = createProbes({ metrics: () => metrics.all(), whyUnready });
 
   function replaceRules(loaded: LoadedRules): void {
     metrics.follow(loaded);

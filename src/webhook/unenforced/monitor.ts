@@ -1,15 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import { listAt } from "../../base/json/values.js";
+import type { Metric } from "../../base/service/exposition.js";
 import { messageOf } from "../../base/text/printing.js";
 import type { ApiClient } from "../../k8s/cluster/api-client.js";
 import { REGISTRATION } from "../../k8s/cluster/certificate-objects.js";
 import { type ServedResource, servedResources } from "../../k8s/cluster/discovery.js";
+import { RecurringFault } from "../../k8s/cluster/faults.js";
 import { pathOf } from "../../k8s/cluster/listing.js";
 import { isEveryKind } from "../../k8s/scope/every-kind.js";
-import { RecurringFault } from "../live/faults.js";
 import type { LoadedRules } from "../server/enforcement.js";
-import type { Metric } from "../server/exposition.js";
 import { type ClusterView, REASONS, type Unenforced, unenforcedOf } from "./unenforced.js";
 
 const POLL_MS = 5000;

@@ -1,10 +1,10 @@
 import { createServer, type Server } from "node:http";
-import { messageOf } from "../../base/text/printing.js";
-import type { Metrics } from "./metrics.js";
+import { messageOf } from "../text/printing.js";
+import { type Metric, scrape } from "./exposition.js";
 
 export interface ProbeOptions {
-  readonly metrics: Metrics;
-  /** Why the server should get no new connections, if it should not. */
+  metrics(): readonly Metric[];
+  /** Why the process is not ready, if it is not. */
   whyUnready(): string | undefined;
 }
 
@@ -23,7 +23,7 @@ async function answer(path: string | undefined, { metrics, whyUnready }: ProbeOp
       return { code: reason === undefined ? 200 : 503, text: `${reason ?? "ok"}\n` };
     }
     case "/metrics":
-      return { code: 200, ...(await metrics.render()) };
+      return { code: 200, ...(await scrape(metrics())) };
     default:
       return { code: 404, text: "try /healthz, /readyz or /metrics\n" };
   }

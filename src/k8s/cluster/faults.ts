@@ -1,7 +1,6 @@
 import type { Logger } from "pino";
 import { messageOf } from "../../base/text/printing.js";
-import { type CacheTarget, resourceName } from "../../engine/lookups/bound-lookup.js";
-import { hasCode } from "../../k8s/cluster/api-client.js";
+import { hasCode } from "./api-client.js";
 
 /** What a call needs, in the words of RBAC. */
 export interface Right {
@@ -11,15 +10,16 @@ export interface Right {
   readonly namespace: string | undefined;
 }
 
-export function failureText({ verb, resource, namespace }: Right, error: unknown): string {
+/** `printedBy` is the `fieldgate manifests` command that prints the right. */
+export function failureText(
+  { verb, resource, namespace }: Right,
+  error: unknown,
+  printedBy = "rbac",
+): string {
   const right = `${verb} ${resource} ${namespace === undefined ? "in the cluster" : `in the namespace ${namespace}`}`;
   return hasCode(error, 403)
-    ? `fieldgate lacks the right to ${right}: apply what \`fieldgate manifests rbac\` prints`
+    ? `fieldgate lacks the right to ${right}: apply what \`fieldgate manifests ${printedBy}\` prints`
     : `cannot ${right}: ${messageOf(error)}`;
-}
-
-export function readingFailureText(verb: string, { kind, namespace }: CacheTarget, error: unknown): string {
-  return failureText({ verb, resource: resourceName(kind), namespace }, error);
 }
 
 /** The current error of a task that is retried for ever, such as a watch. It is logged once, and so is the recovery. */

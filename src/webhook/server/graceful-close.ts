@@ -1,19 +1,6 @@
 import { once } from "node:events";
 import type { Server as HttpsServer } from "node:https";
-import type { AddressInfo, Server } from "node:net";
 import type { TLSSocket } from "node:tls";
-import { InputError } from "../../base/text/input-error.js";
-import { messageOf } from "../../base/text/printing.js";
-
-/** With no host, listens on every IPv4 and IPv6 address. Gives the port, which matters when it was 0. */
-export async function listen(server: Server, host: string | undefined, port: number): Promise<number> {
-  try {
-    await once(server.listen({ host, port }), "listening");
-  } catch (error) {
-    throw new InputError(`cannot listen on port ${port}: ${messageOf(error)}`);
-  }
-  return (server.address() as AddressInfo).port;
-}
 
 /** Gives a function that stops listening, and resolves when the calls in flight have been answered. */
 export function gracefulCloser(server: HttpsServer, deadlineMs: number): () => Promise<void> {

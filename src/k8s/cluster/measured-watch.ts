@@ -1,9 +1,9 @@
 // That an event arrives says nothing of how old it is, so freshness is measured against the API server.
 import { setTimeout as sleep } from "node:timers/promises";
 import { textAt } from "../../base/json/values.js";
-import type { ApiClient } from "../../k8s/cluster/api-client.js";
-import { type Collection, pagesOf } from "../../k8s/cluster/listing.js";
-import { type WatchOptions, watch } from "../../k8s/cluster/watch.js";
+import type { ApiClient } from "./api-client.js";
+import { type Collection, pagesOf } from "./listing.js";
+import { type WatchOptions, watch } from "./watch.js";
 
 /** The shortest watch that an API server offers. */
 export const SHORT_WATCH_SECONDS = 1;

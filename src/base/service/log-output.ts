@@ -2,7 +2,7 @@
 import { write } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
-import { terminalSafeJson } from "../../base/text/printing.js";
+import { terminalSafeJson } from "../text/printing.js";
 
 /**
  * If the log's reader stalls, lines beyond this length are dropped, so that reviews are not delayed and
