@@ -52,5 +52,18 @@ serviceMonitor:
   enabled: false
   labels: {}
 
+# A pod that runs `fieldgate audit --watch`. Its reports need the CRDs of their group.
+audit:
+  enabled: false
+  reports: false
+  reportGroup: openreports.io
+  extraArgs: []
+  resources:
+    requests:
+      cpu: 50m
+      memory: 192Mi
+    limits:
+      memory: 1Gi
+
 # What every object is named after, in place of the release. A change makes a new install.
 fullnameOverride: ""

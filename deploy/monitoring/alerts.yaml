@@ -95,6 +95,24 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.instance }} cannot watch the overrides, so it judges by the last ones that it saw. Its log says why."
+      - alert: FieldgateAuditFailing
+        expr: max by (kind) (fieldgate_audit_kind_failing) > 0
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: "The audit cannot read {{ $labels.kind }}, so its results are growing old. Its log says why."
+      - alert: FieldgateAuditBehind
+        expr: time() - min by (kind) (fieldgate_audit_last_pass_timestamp_seconds > 0) > 600
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "The audit's results for {{ $labels.kind }} are over ten minutes old."
+      - alert: FieldgateReportsFailing
+        expr: increase(fieldgate_audit_report_writes_total{result="failed"}[10m]) > 0
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: "The audit cannot write some of its reports. Its log says why."
       - alert: FieldgateDroppingLogLines
         expr: increase(fieldgate_log_lines_dropped_total[10m]) > 0
         labels: { severity: warning }

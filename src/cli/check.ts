@@ -14,11 +14,12 @@ interface CheckFlags extends ReportFlags {
 
 async function run(paths: readonly string[], flags: CheckFlags): Promise<void> {
   if (
-    [paths, flags.old, flags.with, flags.crds, flags.overrides ?? []].filter((some) => some.includes("-"))
-      .length > 1
+    [paths, flags.old, flags.with, flags.crds, flags.overrides ?? [], [flags.baseline]].filter((some) =>
+      some.includes("-"),
+    ).length > 1
   )
     throw new InputError(
-      "standard input can be read only once, so the paths, --old, --with, --crds and --overrides cannot share it",
+      "standard input can be read only once, so the paths, --old, --with, --crds, --overrides and --baseline cannot share it",
     );
   const { check } = await import("../scan/check/check.js");
   const { exclusionsOf } = await import("../k8s/manifests/exclusions.js");

@@ -31,8 +31,9 @@ import {
   watchOverridesOption,
   withVariable,
 } from "./options.js";
+import { addReportsOptions, type ReportsFlags } from "./reports-flags.js";
 
-export interface InstallFlags extends MatchFlags, InstallIdentity {
+export interface InstallFlags extends MatchFlags, ReportsFlags, InstallIdentity {
   readonly image?: string;
   readonly chart?: string;
   readonly rulesInImage?: boolean;
@@ -45,6 +46,7 @@ export interface InstallFlags extends MatchFlags, InstallIdentity {
   readonly failOpen?: boolean;
   readonly certManager?: boolean;
   readonly serviceMonitor?: boolean;
+  readonly audit?: boolean;
 }
 
 function imageReference(text: string): string {
@@ -101,9 +103,8 @@ async function shippedRules(flags: InstallFlags): Promise<ShippedRules> {
     ...(flags.builtIn ? [] : ["--no-built-in"]),
     ...(flags.mode ?? []).map((one) => `--mode=${one}`),
     ...overrides.map(({ volume }) => `--overrides=${pathInPod(volume)}`),
-    ...(flags.denyCode === 422 ? [] : [`--deny-code=${flags.denyCode}`]),
   ];
-  return { registry, exemptions: exemptionsOf(flags), args, files };
+  return { registry, exemptions: exemptionsOf(flags), denyCode: flags.denyCode, args, files };
 }
 
 function valuesOf(flags: InstallFlags): Values {
@@ -118,6 +119,12 @@ function valuesOf(flags: InstallFlags): Values {
     registration: { failOpen: flags.failOpen === true, timeoutSeconds: flags.timeout },
     certManager: { enabled: flags.certManager === true },
     serviceMonitor: { enabled: flags.serviceMonitor === true, labels: {} },
+    audit: {
+      ...DEFAULT_VALUES.audit,
+      enabled: flags.audit === true || flags.reports === true,
+      reports: flags.reports === true,
+      reportGroup: flags.reportGroup,
+    },
   };
 }
 
@@ -182,8 +189,9 @@ export function addInstallOptions(command: Command): Command {
     )
     .option("--cert-manager", "take certificates from cert-manager")
     .option("--service-monitor", "add a ServiceMonitor, for the Prometheus Operator")
+    .option("--audit", "add a pod that runs `fieldgate audit --watch`")
     .addOption(repeatable("--server-arg <flag>", "another flag of `fieldgate serve`", serverArg))
     .addOption(watchOverridesOption())
     .addOption(denyCodeOption());
-  return addMatchOptions(command);
+  return addMatchOptions(addReportsOptions(command, "add that pod, and have it write reports"));
 }

@@ -14,6 +14,7 @@ import {
   objectName,
   watchOverridesOption,
 } from "./options.js";
+import { addReportsOptions, type ReportsFlags } from "./reports-flags.js";
 import { print, tell } from "./terminal.js";
 
 interface WebhookFlags extends MatchFlags {
@@ -94,9 +95,12 @@ async function flowSchema(flags: AccountFlags): Promise<void> {
   else await printAll(manifests);
 }
 
-async function auditRole(flags: RegistryFlags): Promise<void> {
+async function auditRole(flags: RegistryFlags & ReportsFlags & { readonly watch?: boolean }): Promise<void> {
   const role = await import("../generate/registration/audit-role.js");
-  await printAll([role.auditRole(await loadRegistry(flags))]);
+  const rights = { watch: flags.watch === true, clusterOverrides: true };
+  await printAll([
+    role.auditRole(await loadRegistry(flags), rights, flags.reports ? flags.reportGroup : undefined),
+  ]);
 }
 
 async function crd(): Promise<void> {
@@ -144,6 +148,7 @@ export function addManifests(program: Command): void {
 
   const auditCommand = manifests
     .command("audit-role")
-    .description("the ClusterRole that `fieldgate audit` needs");
-  addRuleOptions(auditCommand).action(auditRole);
+    .description("the ClusterRole that `fieldgate audit` needs")
+    .option("--watch", "for `audit --watch`");
+  addRuleOptions(addReportsOptions(auditCommand, "for `audit --reports`")).action(auditRole);
 }

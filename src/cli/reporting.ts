@@ -1,5 +1,7 @@
 import { type Command, Option } from "commander";
+import { InputError } from "../base/text/input-error.js";
 import type { Registry } from "../engine/registry/registry.js";
+import type { Baseline } from "../scan/report/baseline.js";
 import type { OutputFormat, Report } from "../scan/report/report.js";
 import { loadRegistry, type RegistryFlags } from "./load-registry.js";
 import type { LoadWarning } from "./modules/examine.js";
@@ -7,8 +9,11 @@ import { addRuleOptions } from "./options.js";
 import { printError } from "./terminal.js";
 import { VERSION } from "./version.js";
 
+const FORMATS = ["text", "json", "sarif", "junit", "html"] as const;
+
 export interface ReportFlags extends RegistryFlags {
-  readonly output: "text" | "json" | "sarif";
+  readonly output: (typeof FORMATS)[number];
+  readonly baseline?: string;
   readonly failOnWarnings?: boolean;
   readonly failOnEmpty?: boolean;
 }
@@ -16,21 +21,22 @@ export interface ReportFlags extends RegistryFlags {
 /** The flags that `check` and `audit` share. */
 export function addReportOptions(command: Command): Command {
   return addRuleOptions(command)
-    .addOption(
-      new Option("-o, --output <format>", "the format").choices(["text", "json", "sarif"]).default("text"),
-    )
+    .addOption(new Option("-o, --output <format>", "the format").choices(FORMATS).default("text"))
+    .option("--baseline <file>", "an earlier output of -o json, whose violations fail nothing")
     .option("--fail-on-warnings", "exit 1 on a warning too")
     .option("--fail-on-empty", "exit 2 if no object was checked")
     .addHelpText("after", "\nExit code: 0 when clean, 1 on a violation, 2 when input could not be read.");
 }
 
 async function formatFor(
-  { output }: ReportFlags,
+  { output, failOnWarnings = false }: ReportFlags,
   registry: Registry,
   write: (text: string) => void,
   schemaRules: Readonly<Record<string, string>>,
 ): Promise<OutputFormat> {
   if (output === "json") return (await import("../scan/report/json.js")).jsonFormat(write);
+  if (output === "junit") return (await import("../scan/report/junit.js")).junitFormat(write, failOnWarnings);
+  if (output === "html") return (await import("../scan/report/html.js")).htmlFormat(write);
   if (output === "sarif") {
     const { sarifFormat } = await import("../scan/report/sarif.js");
     const { listRules } = await import("../generate/listing/rule-listing.js");
@@ -45,6 +51,18 @@ async function formatFor(
   });
 }
 
+async function readBaseline(path: string): Promise<Baseline> {
+  const { namedFile, readSourceFile } = await import("../k8s/manifests/files.js");
+  const { Baseline } = await import("../scan/report/baseline.js");
+  try {
+    return new Baseline((await readSourceFile(namedFile(path), process.stdin)).text);
+  } catch (error) {
+    throw error instanceof InputError
+      ? new InputError(`cannot read the baseline ${path}: ${error.message}`)
+      : error;
+  }
+}
+
 /** Loads the rules, and begins a report that counts what was doubtful in them among its warnings. */
 export async function openReport(
   flags: ReportFlags,
@@ -54,7 +72,8 @@ export async function openReport(
   const warnings: LoadWarning[] = [];
   const registry = await loadRegistry(flags, (warning) => warnings.push(warning));
   const { Report } = await import("../scan/report/report.js");
-  const report = new Report(await formatFor(flags, registry, write, schemaRules));
+  const baseline = flags.baseline === undefined ? undefined : await readBaseline(flags.baseline);
+  const report = new Report(await formatFor(flags, registry, write, schemaRules), baseline);
   for (const warning of warnings) report.caution(warning);
   return { registry, report };
 }

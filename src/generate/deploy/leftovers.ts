@@ -1,7 +1,9 @@
 // Finding what an earlier state of an install needed, and the present one does not.
+
 import { isContainer, isSameJson, type JsonObject, listAt, textAt, valueAt } from "../../base/json/values.js";
 import { hasCode } from "../../k8s/cluster/api-client.js";
 import { identityOf } from "../../k8s/identity.js";
+import { auditorOf } from "../install/auditor.js";
 import { optionalObjects } from "../install/install.js";
 import { RBAC_GROUP } from "../registration/rbac.js";
 import { listLike, objectPath, titleOf } from "./objects.js";
@@ -50,11 +52,13 @@ async function isAsWeWriteIt({ api }: Upgrade, object: object): Promise<boolean>
 
 export async function leftovers(upgrade: Upgrade, wanted: readonly object[]): Promise<object[]> {
   const { name, namespace } = upgrade;
+  const auditor = auditorOf(upgrade);
   const paths = new Set(wanted.map(objectPath));
   const isUnwanted = (object: object): boolean => !paths.has(objectPath(object));
   const found = await Promise.all([
     rulesConfigMaps(upgrade),
     ...[name, `${name}-rules`, `${name}-claims`].map((role) => boundRoles(upgrade, role)),
+    boundRoles({ ...upgrade, ...auditor }, auditor.name),
     ...optionalObjects({ name, namespace })
       .filter(isUnwanted)
       .map(async (object) => ((await isAsWeWriteIt(upgrade, object)) ? [object] : [])),

@@ -1,8 +1,10 @@
 // A chart's values: as its templates read them, as values.yaml holds them, and as Helm checks them.
+
 import { stringify } from "yaml";
 import { z } from "zod";
 import { isObject } from "../../base/json/values.js";
 import { YAML_STYLE } from "../../k8s/manifests/print.js";
+import { REPORT_GROUPS } from "../../k8s/report-groups.js";
 import { DEFAULT_VALUES, type Values } from "./values.js";
 import { variable } from "./variables.js";
 
@@ -46,6 +48,15 @@ const DESCRIBED = {
   serviceMonitor: z
     .strictObject({ enabled, labels: anyObject })
     .describe("For the Prometheus Operator, which may select monitors by their labels."),
+  audit: z
+    .strictObject({
+      enabled,
+      reports: z.boolean(),
+      reportGroup: z.enum(Object.keys(REPORT_GROUPS)),
+      extraArgs: z.array(z.string()),
+      resources: anyObject,
+    })
+    .describe("A pod that runs `fieldgate audit --watch`. Its reports need the CRDs of their group."),
   fullnameOverride: z
     .string()
     .regex(/^([a-z]([-a-z0-9]*[a-z0-9])?)?$/)

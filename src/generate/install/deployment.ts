@@ -5,7 +5,7 @@ import { each, items, matches, unless, when } from "./variables.js";
 
 export const PROBE_PORT = 8081;
 /** A start on a starved node has taken five minutes, and a restart only makes it longer. */
-const START_SECONDS = 600;
+export const START_SECONDS = 600;
 
 export const labelsOf = ({ name }: InstallIdentity): object => ({ "app.kubernetes.io/name": name });
 
@@ -14,7 +14,7 @@ function flag<T>(name: string, value: T, defaultValue: T): string | undefined {
   return value === defaultValue ? undefined : `--${name}=${value}`;
 }
 
-function probe(
+export function probe(
   path: string,
   periodSeconds: number,
   timeoutSeconds: number,
@@ -39,7 +39,7 @@ function volumeList(
       );
 }
 
-/** What the server's container shares with that of a chart's Jobs. */
+/** What the server's container shares with the audit's, and with those of a chart's Jobs. */
 export function containerSettings(values: Values): object {
   return {
     image: values.image,
@@ -55,7 +55,7 @@ export function containerSettings(values: Values): object {
   };
 }
 
-/** What the server's pod shares with a Job's. That has no affinity, by which it might wait for a node without a server. */
+/** What the server's pod shares with the others. They have no affinity, by which they might wait for a node without a server. */
 export function podSettings(values: Values): object {
   return {
     // Kubernetes would add variables for the Service that start with FIELDGATE_, like our own settings.
@@ -82,6 +82,7 @@ function container({ name, namespace }: InstallIdentity, rules: ShippedRules, va
       flag("webhook-config", name, DEFAULT_IDENTITY.name),
       flag("port", values.port, DEFAULT_VALUES.port),
       rules.args,
+      flag("deny-code", rules.denyCode, 422),
       when(values.watchOverrides, "--watch-overrides"),
       each(values.extraArgs),
     ),

@@ -6,26 +6,16 @@ import { LABELS } from "../registration/matching.js";
 import { overrideCrd } from "../registration/override-crd.js";
 import { rulesRbac } from "../registration/rbac.js";
 import { webhookConfiguration } from "../registration/webhook-configuration.js";
+import { auditorObjects, auditorSamples } from "./auditor.js";
 import { certManagerObjects, INJECT_CA, registrationRole, selfManagedObjects } from "./certificates.js";
-import { deployment, labelsOf, PROBE_PORT } from "./deployment.js";
+import { deployment, labelsOf } from "./deployment.js";
 import { holdsPlaceholder, NO_SUBSTITUTION } from "./flux.js";
+import { METRICS_PORT, service, serviceMonitor } from "./service.js";
 import { rulesConfigMap, type ShippedRules } from "./shipped-rules.js";
 import { DEFAULT_IDENTITY, type InstallIdentity, type Values } from "./values.js";
 import { choose, isAbove, items, unless, when } from "./variables.js";
 
-function service(identity: InstallIdentity): object {
-  const labels = labelsOf(identity);
-  const ports = [
-    { name: "https", port: 443, targetPort: "https" },
-    { name: "metrics", port: PROBE_PORT, targetPort: "probes" },
-  ];
-  return {
-    apiVersion: "v1",
-    kind: "Service",
-    metadata: { ...identity, labels },
-    spec: { selector: labels, ports },
-  };
-}
+const HTTPS_PORT = { name: "https", port: 443, targetPort: "https" };
 
 function disruptionBudget(identity: InstallIdentity): object {
   const spec = {
@@ -34,15 +24,6 @@ function disruptionBudget(identity: InstallIdentity): object {
     selector: { matchLabels: labelsOf(identity) },
   };
   return { apiVersion: "policy/v1", kind: "PodDisruptionBudget", metadata: identity, spec };
-}
-
-function serviceMonitor(identity: InstallIdentity, labels: object): object {
-  return {
-    apiVersion: "monitoring.coreos.com/v1",
-    kind: "ServiceMonitor",
-    metadata: { ...identity, labels: when(labels) },
-    spec: { selector: { matchLabels: labelsOf(identity) }, endpoints: [{ port: "metrics" }] },
-  };
 }
 
 function registration(
@@ -86,13 +67,14 @@ export function installParts(
       selfManagedObjects(identity).map((object) => unless(hasCertManager, object)),
       certManagerObjects(identity).map((object) => when(hasCertManager, object)),
     ),
-    service: [service(identity)],
+    service: [service(identity, [HTTPS_PORT, METRICS_PORT])],
     deployment: [deployment(identity, rules, values)],
     // With a single replica, a PodDisruptionBudget would keep that pod's node from being drained.
     "disruption-budget": items(when(isAbove(values.replicaCount, 1), disruptionBudget(identity))),
     "service-monitor": items(
       when(values.serviceMonitor.enabled, serviceMonitor(identity, values.serviceMonitor.labels)),
     ),
+    auditor: auditorObjects(identity, rules, values),
     registration: [registration(identity, rules, values)],
   };
 }
@@ -117,6 +99,7 @@ export function optionalObjects(identity: InstallIdentity): object[] {
     ...certManagerObjects(identity),
     disruptionBudget(identity),
     serviceMonitor(identity, {}),
+    ...auditorSamples(identity),
   ];
 }
 

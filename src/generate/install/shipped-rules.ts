@@ -1,8 +1,10 @@
 // How the rules get into the pod.
+
 import { createHash } from "node:crypto";
 import { gzipSync } from "node:zlib";
 import { InputError } from "../../base/text/input-error.js";
 import type { Registry } from "../../engine/registry/registry.js";
+import type { DenyCode } from "../../k8s/field/status.js";
 import type { Exemptions } from "../registration/matching.js";
 import { holdsPlaceholder, NO_SUBSTITUTION } from "./flux.js";
 import type { InstallIdentity } from "./values.js";
@@ -24,7 +26,8 @@ const MAX_OBJECT_BYTES = 1024 * 1024;
 export interface ShippedRules {
   readonly registry: Registry;
   readonly exemptions: Exemptions;
-  /** The flags that make the server load the same registry. */
+  readonly denyCode: DenyCode;
+  /** The flags that make the server and the audit load the same registry. */
   readonly args: readonly string[];
   /** It is empty if the image holds all the rules, and no override comes from a file. */
   readonly files: readonly ShippedFile[];

@@ -1,3 +1,5 @@
+import { DEFAULT_REPORT_GROUP, type ReportGroup } from "../../k8s/report-groups.js";
+
 /** What can differ between two installs of the same rules. These are a chart's values. */
 export interface Values {
   readonly image: string;
@@ -15,6 +17,13 @@ export interface Values {
   readonly registration: { readonly failOpen: boolean; readonly timeoutSeconds: number };
   readonly certManager: { readonly enabled: boolean };
   readonly serviceMonitor: { readonly enabled: boolean; readonly labels: object };
+  readonly audit: {
+    readonly enabled: boolean;
+    readonly reports: boolean;
+    readonly reportGroup: ReportGroup;
+    readonly extraArgs: readonly string[];
+    readonly resources: object;
+  };
 }
 
 /** Every object of an install is named after `name`. */
@@ -42,4 +51,11 @@ export const DEFAULT_VALUES: Values = {
   registration: { failOpen: false, timeoutSeconds: 5 },
   certManager: { enabled: false },
   serviceMonitor: { enabled: false, labels: {} },
+  audit: {
+    enabled: false,
+    reports: false,
+    reportGroup: DEFAULT_REPORT_GROUP,
+    extraArgs: [],
+    resources: { requests: { cpu: "50m", memory: "192Mi" }, limits: { memory: "1Gi" } },
+  },
 };

@@ -51,6 +51,16 @@ export function choose(condition: boolean, ifTrue: string, ifFalse: string): str
     : variable(`(ternary "${ifTrue}" "${ifFalse}" ${expression})`);
 }
 
+export function both(first: boolean, second: boolean): boolean {
+  const [a, b] = [first, second].map(expressionOf);
+  return a === undefined || b === undefined ? first && second : variable(`and (${a}) (${b})`);
+}
+
+export function isEqual(value: string, word: string): boolean {
+  const expression = expressionOf(value);
+  return expression === undefined ? value === word : variable(`eq ${expression} "${word}"`);
+}
+
 export function isAbove(number: number, limit: number): boolean {
   const expression = expressionOf(number);
   return expression === undefined ? number > limit : variable(`gt (int ${expression}) ${limit}`);

@@ -1,4 +1,5 @@
 // What an audit keeps of one stored object: its findings, as plain data.
+
 import { type JsonObject, textAt, valueAt } from "../../base/json/values.js";
 import { evaluate } from "../../engine/evaluate.js";
 import { type Finding, findingMessage } from "../../engine/finding.js";
@@ -9,6 +10,7 @@ import { uncheckedRules } from "../../engine/lookups/unchecked.js";
 import type { Kind, Registry } from "../../engine/registry/registry.js";
 import { containingNamespace, type Write } from "../../engine/write.js";
 import { apiVersionOf, identityOf, type ObjectIdentity } from "../../k8s/identity.js";
+import { REPORT_GROUPS } from "../../k8s/report-groups.js";
 import { isCore } from "../../k8s/scope/kubernetes-kinds.js";
 import { Budget } from "../../rules/js/budget.js";
 import type { AuditScope, AuditTarget } from "./plan.js";
@@ -82,7 +84,9 @@ export function judgeStored(
   scope: AuditScope,
 ): Judged | undefined {
   const given = storedWrite(target, item, caches, scope);
-  if (given === undefined || valueAt(item, ["metadata", "deletionTimestamp"])) return undefined;
+  // A report on a report would lead to another, with no end.
+  const isReport = Object.hasOwn(REPORT_GROUPS, target.kind.group);
+  if (given === undefined || isReport || valueAt(item, ["metadata", "deletionTimestamp"])) return undefined;
   const [write, results] = [withNamespaceLabels(given), [] as Result[]];
   const judgings = judgingsOf(write);
   const lacksNamespace =

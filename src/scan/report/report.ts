@@ -2,6 +2,7 @@ import { counted } from "../../base/text/words.js";
 import type { Finding } from "../../engine/finding.js";
 import type { ObjectIdentity } from "../../k8s/identity.js";
 import type { SourceFile } from "../../k8s/manifests/source-file.js";
+import type { Baseline } from "./baseline.js";
 
 export interface Location {
   readonly sourceFile: SourceFile;
@@ -41,6 +42,9 @@ export interface Summary {
   warnings: number;
   /** It is left out while there is none. */
   notes?: number;
+  /** With a baseline: its violations that were found again, and those that were not. Neither is among the other counts. */
+  known?: number;
+  mended?: number;
   readonly problems: Problem[];
   /** Warnings about the input itself, or about the rules. They count among `warnings`. */
   readonly cautions: Problem[];
@@ -80,17 +84,22 @@ export class Report {
   /** How many violations each override has excused. */
   readonly #excused = new Map<string, number>();
 
-  constructor(format: OutputFormat) {
+  readonly #baseline: Baseline | undefined;
+
+  constructor(format: OutputFormat, baseline?: Baseline) {
     this.#format = format;
+    this.#baseline = baseline;
   }
 
   add(violation: ReportedFinding): void {
     const { finding } = violation;
     if (finding.outcome === "skipped") {
       for (const name of finding.overrides ?? []) this.#excused.set(name, (this.#excused.get(name) ?? 0) + 1);
-      return;
-    }
-    const counter = `${severityOf(finding)}s` as const;
+    } else if (this.#baseline?.isNew(violation) !== false) this.#show(violation);
+  }
+
+  #show(violation: ReportedFinding): void {
+    const counter = `${severityOf(violation.finding)}s` as const;
     this.summary[counter] = (this.summary[counter] ?? 0) + 1;
     this.#format.violation(violation);
   }
@@ -108,6 +117,9 @@ export class Report {
     readonly failOnWarnings?: boolean;
     readonly failOnEmpty?: boolean;
   }): 0 | 1 | 2 {
+    const baseline = this.#baseline;
+    for (const violation of baseline?.rest() ?? []) this.#show(violation);
+    if (baseline) Object.assign(this.summary, { known: baseline.known, mended: baseline.mended });
     const { problems, checked, errors, warnings } = this.summary;
     const isEmpty = failOnEmpty && checked === 0;
     for (const [name, count] of this.#excused)

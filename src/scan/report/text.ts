@@ -45,7 +45,7 @@ function excerpt({ sourceFile, offset }: Location): string {
   return `${gutter}| ${before}${printable(after)}\n${" ".repeat(gutter.length)}| ${" ".repeat(width)}^`;
 }
 
-function summaryLine({
+export function summaryLine({
   checked,
   updates,
   withoutValidator,
@@ -55,6 +55,8 @@ function summaryLine({
   errors,
   warnings,
   notes,
+  known,
+  mended,
   problems,
 }: Summary): string {
   const read = [
@@ -70,7 +72,8 @@ function summaryLine({
     ...(notes ? [counted(notes, "note")] : []),
     ...(problems.length > 0 ? [`${counted(problems.length, "input")} not read`] : []),
   ];
-  return `${read.join(", ")}: ${found.join(", ")}`;
+  const ofBaseline = known === undefined ? "" : `; baseline: ${known} known, ${mended} mended`;
+  return `${read.join(", ")}: ${found.join(", ")}${ofBaseline}`;
 }
 
 export function textFormat({ write, writeProblem, showsExcerpts, hasColors }: TextOptions): OutputFormat {

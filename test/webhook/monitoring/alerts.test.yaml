@@ -66,6 +66,12 @@ tests:
       - { series: 'fieldgate_overrides{state="ignored"}', values: 1x20 }
       - { series: 'fieldgate_overrides_age_seconds{instance="due"}', values: 0+60x20 }
       - { series: 'fieldgate_overrides_age_seconds{instance="fine"}', values: 20x20 }
+      - { series: 'fieldgate_audit_kind_failing{kind="Pod"}', values: 1x20 }
+      - { series: 'fieldgate_audit_kind_failing{kind="Job"}', values: 0x20 }
+      - { series: 'fieldgate_audit_last_pass_timestamp_seconds{kind="Pod"}', values: 60x20 }
+      - { series: 'fieldgate_audit_last_pass_timestamp_seconds{kind="Job"}', values: 0+60x20 }
+      - { series: 'fieldgate_audit_report_writes_total{result="failed"}', values: 0+1x20 }
+      - { series: 'fieldgate_audit_report_writes_total{result="created"}', values: 0+1x20 }
       - { series: 'fieldgate_decisions_total{kind="other"}', values: 0+1x20 }
       - { series: 'fieldgate_refused_requests_total{code="404"}', values: 0+1x20 }
       - { series: 'fieldgate_log_lines_dropped_total{instance="due"}', values: 0+1x20 }
@@ -93,6 +99,9 @@ tests:
           - { labels: '{alertname="FieldgateRefusingRequests"}', value: 1 }
           - { labels: '{alertname="FieldgateDroppingLogLines"}', value: 1 }
           - { labels: '{alertname="FieldgateSlow"}', value: 1 }
+          - { labels: '{alertname="FieldgateAuditFailing"}', value: 1 }
+          - { labels: '{alertname="FieldgateAuditBehind"}', value: 1 }
+          - { labels: '{alertname="FieldgateReportsFailing"}', value: 1 }
           - { labels: '{alertname="FieldgateOverrideExpiring"}', value: 1 }
           - { labels: '{alertname="FieldgateOverrideIgnored"}', value: 1 }
           - { labels: '{alertname="FieldgateOverridesStale"}', value: 1 }
