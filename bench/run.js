@@ -1,4 +1,5 @@
 import { cpus } from "node:os";
+import { audit } from "./audit.js";
 import { check } from "./check.js";
 import { costliest } from "./costliest.js";
 import { table } from "./figures.js";
@@ -22,6 +23,7 @@ const FULL_RUN = {
   costliest,
   lookups,
   overrides,
+  audit,
   growth,
   soak,
   stall,

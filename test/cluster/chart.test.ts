@@ -80,6 +80,9 @@ test.each([
     { "overrides.yaml": override("lax", { rules: ["*"], action: "Warn", reason: AWKWARD }) },
     ["--validators=fieldgate/best-practices", "--watch-overrides", "--overrides=overrides.yaml"],
   ],
+  ["an audit", {}, ["--validators=rules.ts", "--audit", "--deny-code=403", "--exempt-namespace=lab"]],
+  ["reports", {}, ["--reports", "--service-monitor", "--watch-overrides"]],
+  ["the older reports", {}, ["--report-group=wgpolicyk8s.io"]],
   [
     "text that looks like a template",
     { "limit.ts": `globalThis.text = \`${AWKWARD}\n---\n  \n\`;\nexport const limit = 3;` },

@@ -5,6 +5,7 @@ import { override } from "../support/overrides.js";
 import { fieldgate } from "../support/processes.js";
 import { startCluster, succeeded } from "./support/cluster.js";
 import { MISSING_IMAGE, startKubelet, whileWriting } from "./support/kubelet.js";
+import { installReportCrds, storedReports } from "./support/reports.js";
 import {
   objectsOf,
   plainObjects,
@@ -161,6 +162,18 @@ test("overrides from a file and from the cluster both hold", async () => {
   expect(await verdicts()).toEqual([201, 201, "etcd"]);
   await cluster.must(["apply", "-f", "-"], JSON.stringify(skipping("etcd")));
   await expect.poll(verdicts).toEqual([201, 201, 201]);
+});
+
+test("the audit's pod writes reports with its own rights, and leaves with its flag", async () => {
+  await installReportCrds(cluster);
+  // The overrides of the last test still let this in.
+  succeeded(await cluster.create({ ...sized(3), metadata: { name: "large" } }));
+  expect(await deploy(PLAIN, "--reports")).toMatchObject(HOLDS);
+  const rules = async () =>
+    (await storedReports(cluster)).flatMap(({ results }) => results.map(({ rule }) => rule));
+  await expect.poll(rules, { timeout: 20_000 }).toEqual(["tiny"]);
+  expect(await deploy(PLAIN)).toMatchObject(HOLDS);
+  expect(await objectsOf(cluster, "fieldgate")).toEqual(plainObjects("fieldgate"));
 });
 
 test("a role for a namespace that is gone is left out, with a warning", async () => {

@@ -33,7 +33,7 @@ async function step() {
 async function verdict(namespace) {
   const args = ["create", "deployment", "a", "--image=quay.io/prometheus/a:1", "--dry-run=server"];
   const { code, stderr } = await cluster.kubectl([...args, "-n", namespace]);
-  const rules = new Set([...stderr.matchAll(/\[([a-z-]+)\]$/gm)].map(([, id]) => id));
+  const rules = new Set([...stderr.matchAll(/\[([a-z-]+)\]/g)].map(([, id]) => id));
   return [code === 0 ? "allowed" : "denied", ...[...rules].sort()].join(" ");
 }
 const untilVerdict = (namespace, expected) =>

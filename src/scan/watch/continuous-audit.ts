@@ -170,7 +170,7 @@ export class ContinuousAudit implements AuditState {
   }
 
   async #settle(): Promise<void> {
-    const isUrgent = this.#ledger.unsettledCount <= MAX_URGENT;
+    const isUrgent = this.#hasJudged && this.#ledger.unsettledCount <= MAX_URGENT;
     for await (const change of withPauses(this.#ledger.settle(this.plan))) {
       if (change === undefined) continue;
       this.counts.take(change);

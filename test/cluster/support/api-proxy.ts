@@ -21,9 +21,13 @@ export async function startApiProxy(cluster, token) {
     answered: "",
     /** `held` keeps back all that watches bring. For other calls: `hung` never answers, and `broken` gives a 503. */
     watches: "open",
+    heldPath: "",
     calls: "open",
     /** Every call but a watch takes this much longer. */
     delayMs: 0,
+    /** So many of the next writes get a 429 that asks for a second's pause. `writes` has the time and the body of each. */
+    throttled: 0,
+    writes: [],
     /** If it is set, a watch brings only its first line, and that after this long. */
     trickleMs: undefined,
   };
@@ -31,6 +35,10 @@ export async function startApiProxy(cluster, token) {
   const server = createServer({ cert, key }, async (asked, answer) => {
     const isWatch = asked.url.includes("watch=true");
     proxy.urls.push(asked.url);
+    const write = asked.method !== "GET" && { method: asked.method, at: performance.now(), body: "" };
+    if (write) proxy.writes.push(write);
+    if (write && proxy.throttled > 0 && proxy.throttled--)
+      return answer.writeHead(429, { "retry-after": "1" }).end("busy");
     if (!isWatch && proxy.calls !== "open")
       return proxy.calls === "broken" && answer.writeHead(503).end("down");
     if (!isWatch && proxy.delayMs > 0) await sleep(proxy.delayMs);
@@ -40,7 +48,7 @@ export async function startApiProxy(cluster, token) {
       { method: asked.method, headers, ca: targetCa },
       (response) => {
         answer.writeHead(response.statusCode, response.headers).flushHeaders();
-        const watch = { response, answer };
+        const watch = { response, answer, url: asked.url };
         if (isWatch && proxy.trickleMs !== undefined) {
           const first = once(
             createInterface(response).on("error", () => {}),
@@ -59,12 +67,13 @@ export async function startApiProxy(cluster, token) {
         if (!isWatch) return;
         watches.add(watch);
         answer.on("close", () => watches.delete(watch));
-        if (proxy.watches === "held") response.pause();
+        if (proxy.watches === "held" && asked.url.includes(proxy.heldPath)) response.pause();
       },
     );
     onward.on("error", () => answer.destroy());
     answer.on("close", () => onward.destroy());
     asked.pipe(onward);
+    if (write) asked.on("data", (chunk) => Object.assign(write, { body: write.body + chunk }));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
 
@@ -87,10 +96,10 @@ export async function startApiProxy(cluster, token) {
   };
   return Object.assign(proxy, {
     kubeconfig: join(folderWith({ config }), "config"),
-    /** The watches that are open now go silent. With `alsoNew`, so do later ones. */
-    hold(alsoNew = true) {
-      proxy.watches = alsoNew ? "held" : "open";
-      each(({ response }) => response.pause());
+    /** The watches that are open now go silent, if their URL has `heldPath`. With `alsoNew`, so do later ones. */
+    hold(alsoNew = true, heldPath = "") {
+      Object.assign(proxy, { watches: alsoNew ? "held" : "open", heldPath });
+      each(({ response, url }) => url.includes(heldPath) && response.pause());
     },
     release() {
       Object.assign(proxy, { watches: "open", calls: "open", delayMs: 0, trickleMs: undefined });

@@ -1,6 +1,6 @@
 // Kubernetes' own controllers make the pods. This stands in for the scheduler, a kubelet and kube-proxy:
 // each pod is a process on a loopback address of its own, with its command, files and token.
-import { spawn } from "node:child_process";
+
 import { once } from "node:events";
 import { createServer } from "node:https";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -8,8 +8,8 @@ import { expect } from "vitest";
 import { folderWith } from "../../support/files.js";
 import { fieldgate, until } from "../../support/processes.js";
 import { issue, startProcess } from "../../support/server.js";
-import { binary } from "./api-server.js";
 import { succeeded } from "./cluster.js";
+import { startControllers } from "./controllers.js";
 import { startServiceProxy } from "./service-proxy.js";
 
 const CONTROLLERS = "deployment,replicaset,job,serviceaccount,garbagecollector";
@@ -20,16 +20,7 @@ let started = 0;
 
 /** Runs every pod in the cluster. `pods` holds the servers that are running. */
 export async function startKubelet(cluster) {
-  const controllers = spawn(
-    binary("kube-controller-manager"),
-    [
-      `--kubeconfig=${cluster.config}`,
-      `--controllers=${CONTROLLERS}`,
-      "--secure-port=0",
-      "--leader-elect=false",
-    ],
-    { stdio: "ignore", env: {} },
-  );
+  const stopControllers = startControllers(cluster, CONTROLLERS);
   const [servers, proxies, running, faults] = [new Map(), new Map(), new Map(), []];
   let isStopped = false;
 
@@ -107,10 +98,12 @@ export async function startKubelet(cluster) {
   }
 
   async function runServer(pod) {
+    const kubeconfig = await kubeconfigOf(pod);
     const env = {
-      ...Object.fromEntries(pod.spec.containers[0].env.map((one) => [one.name, one.value])),
+      ...Object.fromEntries((pod.spec.containers[0].env ?? []).map((one) => [one.name, one.value])),
       FIELDGATE_HOST: `127.202.${process.pid % 256}.${++started}`,
-      FIELDGATE_KUBECONFIG: await kubeconfigOf(pod),
+      FIELDGATE_KUBECONFIG: kubeconfig,
+      KUBECONFIG: kubeconfig,
       FIELDGATE_SHUTDOWN_DELAY: "2",
     };
     const server = await startProcess(await argsOf(pod), { cwd: folderWith(), env }).catch(
@@ -123,10 +116,12 @@ export async function startKubelet(cluster) {
     );
     if (server === undefined) return;
     servers.set(pod.metadata.name, server);
-    const proxy = await proxyOf(pod, server);
-    if (!kubelet.isFirewalled) proxy.add(server);
+    // An audit has no port for reviews.
+    const proxy = server.port && (await proxyOf(pod, server));
+    const isReached = proxy && !kubelet.isFirewalled;
+    if (isReached) proxy.add(server);
     await reportReadiness(pod, async () =>
-      kubelet.isFirewalled ? (await server.probe("/readyz")).ok : proxy.isReady(server),
+      isReached ? proxy.isReady(server) : (await server.probe("/readyz")).ok,
     );
     if (isStopped) await server.stop("SIGKILL");
     else expect(await server.stop()).toBe(0);
@@ -183,7 +178,7 @@ export async function startKubelet(cluster) {
     },
     async stop() {
       isStopped = true;
-      controllers.kill("SIGKILL");
+      stopControllers();
       await Promise.all([watching, ...running.values()]);
       for (const proxy of proxies.values()) (await proxy).close();
       logs.close().closeAllConnections();

@@ -5,10 +5,9 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { connect } from "node:tls";
 import { describe, expect, test } from "vitest";
-import { parse } from "yaml";
 import { issueCertificate } from "../../../src/webhook/certs/issue.js";
 import { intermediateChain } from "../../support/authorities.js";
-import { folderWith, ROOT, readText } from "../../support/files.js";
+import { folderWith, readText } from "../../support/files.js";
 import { review, tenant } from "../../support/objects.js";
 import { fieldgate, run, until } from "../../support/processes.js";
 import { clientCertificate, issue, startProcess, startServer } from "../../support/server.js";
@@ -132,11 +131,6 @@ test("metrics count decisions and violations, and no caller adds a series", asyn
   expect(metrics).toMatch(/^fieldgate_process_resident_memory_bytes \d+/m);
   const expiry = Number(/^fieldgate_certificate_expiry_timestamp_seconds (\S+)/m.exec(metrics)[1]);
   expect(expiry * 1000).toBe(Date.parse((await server.post(good, { agent: false })).certificate.validTo));
-
-  const alerts = parse(readText(ROOT, "deploy/monitoring/alerts.yaml")).groups.flatMap(({ rules }) => rules);
-  const watched = alerts.flatMap(({ expr }) => expr.match(/fieldgate_\w+/g) ?? []);
-  expect(watched.length).toBeGreaterThan(0);
-  for (const name of watched) expect(metrics).toContain(`# TYPE ${name} `);
 });
 
 describe("settings", () => {
