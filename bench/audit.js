@@ -11,10 +11,11 @@ import { podCreation } from "./pod.js";
 const COUNTS = (process.env.OBJECTS ?? "10000,100000").split(",").map(Number);
 const [NAMESPACES, WRITERS, ONE_BAD_IN] = [100, 32, 10];
 const RULES = ["--no-built-in", "--validators=fieldgate/pod-security/restricted"];
-const [GOOD, BAD] = [true, false].map((isAllowed) => JSON.parse(podCreation(isAllowed).body).request.object);
+const POD = JSON.parse(podCreation(true).body).request.object;
 
 function podAt(at, isBad) {
-  const { metadata, spec } = isBad ? BAD : GOOD;
+  const { metadata } = POD;
+  const spec = isBad ? { ...POD.spec, hostPID: true, securityContext: {} } : POD.spec;
   const own = { name: `pod-${at}`, namespace: `team-${Math.floor(at / ONE_BAD_IN) % NAMESPACES}` };
   return {
     apiVersion: "v1",
