@@ -12,6 +12,8 @@ export interface GroupVersionKind extends GroupVersion {
 export interface ObjectIdentity extends GroupVersionKind {
   readonly namespace: string;
   readonly name: string;
+  /** For a manifest that has no name. */
+  readonly generateName?: string;
 }
 
 export function apiVersionOf({ group, version }: GroupVersion): string {

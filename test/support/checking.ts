@@ -39,6 +39,10 @@ export async function checked(
     crdPaths: inFolder(crds),
     withPaths: inFolder(others),
     namespace: "default",
+    minor: flags.minor ?? 34,
+    schemas: flags.schemas ?? "off",
+    variables: new Map(Object.entries(flags.variables ?? {})),
+    variablePaths: [],
     isExcluded: exclusionsOf(exclude),
     stdin: Readable.from([Buffer.from(input)]),
   };

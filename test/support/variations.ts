@@ -18,8 +18,8 @@ const METADATA = [
   { ownerReferences: [{ apiVersion: "v1", kind: "Pod", name: "a", uid: "1", extra: true }] },
 ];
 
-/** Seeded changes to objects, which follow a schema so as to reach every part of it. */
-export function variationsFrom(seed) {
+/** Seeded changes to objects, which follow a schema so as to reach every part of it. `known` has likely values by a field's name. */
+export function variationsFrom(seed, known = new Map()) {
   const numbers = fc.sample(fc.noBias(fc.nat()), { seed, numRuns: 100_003 });
   let next = 0;
   const below = (count) => numbers[next++ % numbers.length] % count;
@@ -30,14 +30,15 @@ export function variationsFrom(seed) {
     const properties = Object.entries(schema.properties ?? {});
     for (const [name, one] of properties) {
       const isWanted = schema.required?.includes(name) || (depth < 3 && below(properties.length + 1) < 2);
-      if (isWanted) put(object, name, valueFor(one, depth + 1));
+      if (isWanted) put(object, name, valueFor(one, depth + 1, name));
     }
     for (let left = schema.additionalProperties ? below(4) : 0; left > 0; left--)
       put(object, pick(KEYS), valueFor(schema.additionalProperties, depth + 1));
     return object;
   }
 
-  function valueFor(schema, depth = 0) {
+  function valueFor(schema, depth = 0, name = undefined) {
+    if (known.has(name) && !schema?.enum && below(4) > 0) return pick(known.get(name));
     if (schema?.enum && below(8) > 0) return pick(schema.enum);
     if (schema?.["x-kubernetes-int-or-string"]) return pick([...TEXTS, ...NUMBERS]);
     const makers = {
@@ -82,15 +83,15 @@ export function variationsFrom(seed) {
   function changeObject(object, schema, isRoot) {
     const isFree = (key) => key !== "metadata" && !(isRoot && ["apiVersion", "kind"].includes(key));
     const present = pick(Object.keys(object).filter(isFree)) ?? "a";
-    const known = pick(Object.keys(schema?.properties ?? {}).filter(isFree)) ?? pick(KEYS);
-    const fill = () => put(object, known, valueFor(schemaAt(schema, object, known)));
+    const described = pick(Object.keys(schema?.properties ?? {}).filter(isFree)) ?? pick(KEYS);
+    const fill = () => put(object, described, valueFor(schemaAt(schema, object, described), 0, described));
     const changes = [
       fill,
       fill,
       fill,
       fill,
-      () => put(object, known, null),
-      () => put(object, below(2) ? present : known, pick(ANYTHING)),
+      () => put(object, described, null),
+      () => put(object, below(2) ? present : described, pick(ANYTHING)),
       () => put(object, pick(KEYS), pick(ANYTHING)),
       () => delete object[present],
     ];

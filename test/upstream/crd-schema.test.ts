@@ -13,8 +13,6 @@ beforeAll(async () => {
 });
 afterAll(() => cluster?.stop());
 
-const withoutCel = (crd) =>
-  JSON.parse(JSON.stringify(crd, (key, value) => (key === "x-kubernetes-validations" ? undefined : value)));
 const renamed = (object, name) => ({ ...object, metadata: { name, namespace: "default" } });
 
 test.each([
@@ -24,7 +22,7 @@ test.each([
 ])(
   "variations of the samples of %s are prepared and judged as by the API server",
   async (name, samples, count) => {
-    const crd = withoutCel(parseCrd(readText(crdPath(name))));
+    const crd = parseCrd(readText(crdPath(name)));
     const version = crd.spec.versions.find((one) => samples[0].apiVersion.endsWith(`/${one.name}`));
     // A scale subresource has checks of its own, which are not the schema's.
     crd.spec.versions = [

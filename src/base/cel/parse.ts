@@ -6,6 +6,9 @@ const TOKEN = new RegExp(String.raw`//.*|${STRING}|${NUMBER}|\w+|&&|\|\||[=!<>]=
 const LITERAL = new RegExp(`^(?:${STRING}|${NUMBER}|true|false|null)$`);
 const MACRO = /^(all|exists|exists_one|existsOne|map|filter|transform\w+|optMap|optFlatMap|sortBy)$/;
 
+/** The operator before an item or a key that counts only if it has a value, as in `[?a.?b]`. */
+export const OPTIONAL_ITEM = "? ";
+
 class Parser {
   readonly #tokens: readonly string[];
   #at = 0;
@@ -38,11 +41,11 @@ class Parser {
   }
 
   /** Reads a comma-separated list up to `closing`. A map's keys and values are returned as one flat list. */
-  #items(closing: string): Cel[] {
+  #items(closing: string, startsOptional = false): Cel[] {
     const items: Cel[] = [];
     while (!this.#take(closing)) {
-      this.#take("?");
-      items.push(this.#choice());
+      const isOptional = this.#take("?") || (startsOptional && items.length === 0);
+      items.push(isOptional ? node("operator", OPTIONAL_ITEM, [this.#choice()]) : this.#choice());
       if (!this.#take(",", ":") && this.#tokens[this.#at] !== closing) this.#fail();
     }
     return items;
@@ -68,7 +71,8 @@ class Parser {
   #primary(): Cel {
     if (this.#take("(")) return this.#before(")");
     const opening = this.#take("[", "[?", "{");
-    if (opening) return list(...this.#items(opening === "{" ? "}" : "]"));
+    if (opening === "{") return node("map", "", this.#items("}"));
+    if (opening) return list(...this.#items("]", opening === "[?"));
     const value = this.#matching(LITERAL);
     if (value) return node("literal", value);
     const name = this.#matching(/^\w+$/) ?? this.#fail();
@@ -89,7 +93,7 @@ class Parser {
   }
 }
 
-/** Reads CEL that someone else wrote, to estimate its cost. The tree is not for printing. Throws a `SyntaxError`. */
+/** Reads CEL that someone else wrote, to run it or to estimate its cost. The tree is not for printing. Throws a `SyntaxError`. */
 export function parseCel(text: string): Cel {
   return new Parser(text).whole();
 }

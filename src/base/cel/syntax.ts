@@ -28,3 +28,23 @@ export function camelCase(words: string): string {
   const parts = words.split(/[^A-Za-z0-9_]+/).filter((part) => part !== "");
   return parts.map((part, at) => (at === 0 ? part : part.charAt(0).toUpperCase() + part.slice(1))).join("");
 }
+
+const ESCAPES: Readonly<Record<string, string>> = {
+  __: "underscores",
+  ".": "dot",
+  "-": "dash",
+  "/": "slash",
+};
+
+/** A field's name in a CRD's rule. It is `undefined` for one that no rule can name. */
+export function escapeProperty(name: string): string | undefined {
+  if (!/^[A-Za-z_.\-/][\w.\-/]*$/.test(name)) return undefined;
+  return isReserved(name) ? `__${name}__` : name.replace(/__|[.\-/]/g, (match) => `__${ESCAPES[match]}__`);
+}
+
+export function unescapeProperty(name: string): string {
+  return name.replace(
+    /__(\w+?)__/g,
+    (_, word: string) => Object.keys(ESCAPES).find((key) => ESCAPES[key] === word) ?? word,
+  );
+}

@@ -1,7 +1,8 @@
 import { parseCel } from "../../base/cel/parse.js";
 import type { Cel } from "../../base/cel/tree.js";
 import { listAt, textAt, valueAt } from "../../base/json/values.js";
-import { CEL_RULES, childNodes, type SchemaNode } from "../../k8s/structural/definitions.js";
+import { childNodes, type SchemaNode } from "../../k8s/structural/definitions.js";
+import { CEL_RULES } from "../../k8s/structural/keywords.js";
 import { CostEstimate } from "./cost.js";
 import { StaysOut } from "./placement.js";
 

@@ -1,8 +1,9 @@
 // Gives an upper bound on the cost that the API server will estimate for a CRD rule, by the same method.
+
 import { parseCel } from "../../base/cel/parse.js";
+import { unescapeProperty } from "../../base/cel/syntax.js";
 import { type Cel, nodesOf } from "../../base/cel/tree.js";
 import { memberNode, type SchemaNode, valuesNode } from "../../k8s/structural/definitions.js";
-import { unescapeProperty } from "./dialect.js";
 import { visibleProperty } from "./field-nodes.js";
 
 const MAX_REQUEST_BYTES = 3 * 1024 * 1024;
@@ -118,6 +119,7 @@ export class CostEstimate {
       case "index":
         return name === "[" ? this.#itemOf(first) : UNKNOWN;
       case "list":
+      case "map":
         this.#cost += 10;
         return { size: args.length, item: { size: Math.max(0, ...args.map(({ size }) => size)) } };
       case "operator":

@@ -6,13 +6,8 @@ import { type Kind, validatorsFor } from "../../engine/registry/registry.js";
 import { type Edit, editedValue, withinAdded } from "../../k8s/editing/edit.js";
 import { withRuleId } from "../../k8s/field/error.js";
 import { isUnlimited } from "../../k8s/scope/scope.js";
-import {
-  allNodes,
-  CEL_RULES,
-  type Crd,
-  type SchemaNode,
-  schemasOf,
-} from "../../k8s/structural/definitions.js";
+import { allNodes, type Crd, type SchemaNode, schemasOf } from "../../k8s/structural/definitions.js";
+import { CEL_RULES } from "../../k8s/structural/keywords.js";
 import { type Check, groupsOf } from "../../rules/checks/check.js";
 import { wordsOf } from "../../rules/passes/to-words.js";
 import { celEntries, type PlacedEntry } from "./cel-entries.js";

@@ -1,5 +1,5 @@
 import { and, choose, equal, NULL, not, TRUE } from "../../base/cel/logic.js";
-import { celString, isReserved } from "../../base/cel/syntax.js";
+import { celString, escapeProperty } from "../../base/cel/syntax.js";
 import {
   binary,
   type Cel,
@@ -20,24 +20,10 @@ import type { FieldNode, Step } from "../../rules/tree/nodes.js";
 import { isConverted, nodeOf, nodesDownTo } from "./field-nodes.js";
 import { StaysOut } from "./placement.js";
 
-const ESCAPES: Readonly<Record<string, string>> = {
-  __: "underscores",
-  ".": "dot",
-  "-": "dash",
-  "/": "slash",
-};
-
-function escapeProperty(name: string): string {
-  if (!/^[A-Za-z_.\-/][\w.\-/]*$/.test(name))
-    throw new StaysOut(`CRD rules cannot name the field ${celString(name)}`);
-  return isReserved(name) ? `__${name}__` : name.replace(/__|[.\-/]/g, (match) => `__${ESCAPES[match]}__`);
-}
-
-export function unescapeProperty(name: string): string {
-  return name.replace(
-    /__(\w+?)__/g,
-    (_, word: string) => Object.keys(ESCAPES).find((key) => ESCAPES[key] === word) ?? word,
-  );
+function propertyInRule(name: string): string {
+  const escaped = escapeProperty(name);
+  if (escaped === undefined) throw new StaysOut(`CRD rules cannot name the field ${celString(name)}`);
+  return escaped;
 }
 
 const isNull = (value: Cel): Cel => equal(call("dyn", value), NULL);
@@ -57,9 +43,9 @@ function refuseIncomparable(top: SchemaNode, isRaw: boolean): void {
 
 /** The value one step below `parent`, with the test that it is present. */
 function stepInto(parent: Cel, { type, name }: Step, isNullable: boolean, isRaw: boolean): Term {
-  const isSelected = type === "property" && !(isRaw && escapeProperty(name) !== name);
+  const isSelected = type === "property" && !(isRaw && propertyInRule(name) !== name);
   const container = type === "key" ? parent : call("dyn", parent);
-  const value = isSelected ? select(parent, escapeProperty(name)) : index(container, literal(name));
+  const value = isSelected ? select(parent, propertyInRule(name)) : index(container, literal(name));
   const isThere = isSelected
     ? call("has", value)
     : type === "key" && !isRaw

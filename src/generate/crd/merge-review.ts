@@ -2,7 +2,6 @@
 import { isDeepStrictEqual as isEqual } from "node:util";
 import { listAt, textAt, valueAt } from "../../base/json/values.js";
 import {
-  CEL_RULES,
   type Crd,
   childNodes,
   itemsNode,
@@ -11,7 +10,7 @@ import {
   schemasOf,
 } from "../../k8s/structural/definitions.js";
 import { formatOf } from "../../k8s/structural/formats.js";
-import { hasDefault } from "../../k8s/structural/keywords.js";
+import { CEL_RULES, hasDefault } from "../../k8s/structural/keywords.js";
 import { BOUNDS, includesEqual, valuesOf } from "./keywords.js";
 import { describeRule } from "./merge-cel.js";
 import { type MergeLog, shown } from "./merge-log.js";

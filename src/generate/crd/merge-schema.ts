@@ -1,13 +1,7 @@
 import { isDeepStrictEqual as isEqual } from "node:util";
 import { listAt } from "../../base/json/values.js";
-import {
-  allNodes,
-  CEL_RULES,
-  childNodes,
-  propertyNames,
-  type SchemaNode,
-} from "../../k8s/structural/definitions.js";
-import { isJunctor } from "../../k8s/structural/keywords.js";
+import { allNodes, childNodes, propertyNames, type SchemaNode } from "../../k8s/structural/definitions.js";
+import { CEL_RULES, isJunctor } from "../../k8s/structural/keywords.js";
 import {
   BOUND_OF,
   DOCUMENTATION,

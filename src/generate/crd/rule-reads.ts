@@ -1,11 +1,12 @@
 // Finds the fields that a CEL rule reads, and compares each between the schema that the rule was written for
 // and the new one.
+
 import { parseCel } from "../../base/cel/parse.js";
+import { unescapeProperty } from "../../base/cel/syntax.js";
 import { type Cel, nodesOf } from "../../base/cel/tree.js";
 import { jsonPathOf, type Path } from "../../k8s/field/path.js";
 import { memberNode, propertyNode, type SchemaNode, valuesNode } from "../../k8s/structural/definitions.js";
 import { isEmbeddedResource } from "../../k8s/structural/keywords.js";
-import { unescapeProperty } from "./dialect.js";
 import { isConverted } from "./field-nodes.js";
 import { typeOf, vanishedBelow } from "./vanished.js";
 
@@ -86,7 +87,7 @@ class Reader {
     if (form === "loop") return this.#loop(tree, bindings);
     const args = tree.args.map((arg) => this.#visit(arg, bindings));
     const [first = [], ...rest] = args;
-    if (form === "list") return args.flat().map((read) => wrapped(read, 1));
+    if (form === "list" || form === "map") return args.flat().map((read) => wrapped(read, 1));
     if (form === "select")
       return first.flatMap((read) => this.#field(read, unescapeProperty(name.replace(/^\.\??/, ""))));
     if (form !== "index") return this.#function(name, args);

@@ -1,8 +1,9 @@
 // Decides for which fields `{}` means something other than absent, as it does where Go has a pointer to a struct.
 
+import { unescapeProperty } from "../../base/cel/syntax.js";
 import { type JsonObject, listAt, textAt, valueAt } from "../../base/json/values.js";
-import { CEL_RULES, propertyNames } from "../../k8s/structural/definitions.js";
-import { unescapeProperty } from "../crd/dialect.js";
+import { propertyNames } from "../../k8s/structural/definitions.js";
+import { CEL_RULES } from "../../k8s/structural/keywords.js";
 
 /** A field of an object, whose own value is an object too. */
 export interface ObjectField {

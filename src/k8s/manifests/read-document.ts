@@ -5,6 +5,7 @@ import { readJsonDocument } from "./json-document.js";
 import { ManifestError } from "./manifest-error.js";
 import { parseSpan } from "./parse.js";
 import { placeholderHint } from "./placeholders.js";
+import { readPlainDocument } from "./plain-yaml.js";
 import type { Span } from "./spans.js";
 import { startOf, ValueReader } from "./values.js";
 
@@ -60,7 +61,11 @@ function withHint<T>(text: string, { start, end }: Span, read: () => T): T {
 
 /** Reads a document to judge it. Throws a `ManifestError`. */
 export function readDocument(text: string, span: Span): Document {
-  return readJsonDocument(text, span) ?? withHint(text, span, () => readYamlDocument(text, span));
+  return (
+    readJsonDocument(text, span) ??
+    readPlainDocument(text, span) ??
+    withHint(text, span, () => readYamlDocument(text, span))
+  );
 }
 
 /** Reads a document to change it: the syntax tree stays, and big integers keep their digits. */

@@ -26,6 +26,8 @@ export interface Patch {
 /** What a kustomization file lists. Every path here is absolute, with symbolic links resolved. */
 export interface Kustomization {
   readonly file: string;
+  /** It is `""` if it sets none. */
+  readonly namespace: string;
   /** Files and folders, components too. */
   readonly resources: readonly string[];
   readonly hasRemoteResources: boolean;
@@ -124,6 +126,7 @@ function read(file: string, folder: string): Kustomization {
   ];
   return {
     file,
+    namespace: textAt(content, ["namespace"]),
     resources: listed.filter((path) => existsSync(path)),
     isComponent: textAt(content, ["kind"]) === "Component",
     hasRemoteResources: charts.length > 0 || listed.some((path) => !existsSync(path)),

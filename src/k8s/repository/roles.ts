@@ -1,4 +1,5 @@
 // Works out what each file of a repository is, such as a manifest, a patch or a template, from the files around it.
+
 import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { ManifestFile } from "../manifests/files.js";
@@ -12,6 +13,7 @@ import {
   realPath,
   textOf,
 } from "./kustomization.js";
+import { type Placements, placementsOf } from "./overlays.js";
 
 export type Role =
   /** A kustomization lists it as a resource. */
@@ -39,12 +41,14 @@ export class Roles {
   readonly kustomizations: Kustomizations = new Kustomizations();
   readonly #byPath = new Map<string, Role>();
   readonly #charts = new Set<string>();
+  readonly #placements: ReadonlyMap<string, Placements>;
 
   constructor(files: readonly ManifestFile[]) {
     const own = new Set(files.map(({ path }) => dirname(resolve(path))));
     const folders = new Set([...own].flatMap((folder) => foldersUpFrom(realPath(folder))));
     for (const folder of folders) if (existsSync(join(folder, "Chart.yaml"))) this.#charts.add(folder);
     const found = [...folders].flatMap((folder) => this.kustomizations.in(folder) ?? []);
+    this.#placements = placementsOf(found, this.kustomizations);
     // A later role replaces an earlier one.
     // `resource` is last, so that a file which is also applied as it is never gets skipped.
     this.#assign(found, ({ data }) => data, "data");
@@ -55,6 +59,11 @@ export class Roles {
     );
     this.#assign(found, ({ file }) => [file], "data");
     this.#assign(found, ({ resources }) => resources, "resource");
+  }
+
+  /** `undefined` for a file that no kustomization uses. */
+  placementsOf({ path }: ManifestFile): Placements | undefined {
+    return this.#placements.size > 0 ? this.#placements.get(realPath(path)) : undefined;
   }
 
   of({ path }: ManifestFile): Role {

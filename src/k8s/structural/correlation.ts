@@ -69,8 +69,8 @@ export class Correlation {
     const names = listMapKeys(this.#schema);
     if (!names || !Array.isArray(this.#value) || !Array.isArray(this.#old)) return undefined;
     // The list is reversed so that, of two items with the same key, the first wins.
-    this.#oldItems ??= new Map(this.#old.toReversed().map((item) => [keyOf(item, names), item]));
-    const key = keyOf(this.#value[index], names);
+    this.#oldItems ??= new Map(this.#old.toReversed().map((item) => [itemKeyOf(item, names), item]));
+    const key = itemKeyOf(this.#value[index], names);
     if (key === undefined) return undefined;
     return paired(this.#value[index], this.#oldItems.get(key), itemSchema(this.#schema));
   }
@@ -80,7 +80,7 @@ function paired(value: unknown, old: unknown, schema: JsonObject | undefined): C
   return schema && value !== undefined && old !== undefined ? new Correlation(value, old, schema) : undefined;
 }
 
-function keyOf(item: unknown, names: readonly string[]): string | undefined {
+export function itemKeyOf(item: unknown, names: readonly string[]): string | undefined {
   const parts = names.map((name) => (isObject(item) ? own(item, name) : undefined));
   return parts.every((part) => part !== undefined && typeof part !== "object")
     ? JSON.stringify(parts)

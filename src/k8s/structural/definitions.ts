@@ -6,8 +6,6 @@ import { objectsIn } from "../manifests/objects.js";
 import type { EditableDocument } from "../manifests/read-document.js";
 import { propertiesOf } from "./keywords.js";
 
-export const CEL_RULES = "x-kubernetes-validations";
-
 export interface Crd {
   readonly document: EditableDocument;
   /** The CRD's path in the document, which may be a List. */

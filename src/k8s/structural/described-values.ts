@@ -12,21 +12,26 @@ export interface DescribedValue {
 /** Every list and object in `root` that has a schema. The walk is therefore never deeper than the schema. */
 export function containersIn(root: DescribedValue): DescribedValue[] {
   const containers = [root];
-  for (const described of containers) for (const child of childrenOf(described)) containers.push(child);
+  for (const described of containers)
+    for (const child of childrenOf(described)) if (isContainer(child.value)) containers.push(child);
   return containers;
 }
 
-function* childrenOf({ value, schema, path }: DescribedValue): Generator<DescribedValue> {
+/** The items or members that have a schema. */
+export function* childrenOf({ value, schema, path }: DescribedValue): Generator<DescribedValue> {
   if (Array.isArray(value)) {
     const items = itemSchema(schema);
     for (const [index, item] of value.entries())
-      if (items && isContainer(item)) yield { value: item, schema: items, path: path.index(index) };
+      if (items) yield { value: item, schema: items, path: path.index(index) };
     return;
   }
-  for (const [name, member] of Object.entries(value as JsonObject)) {
+  for (const [name, member] of isContainer(value) ? Object.entries(value) : []) {
     const below = memberSchema(schema, name);
-    if (!below || !isContainer(member)) continue;
-    const isProperty = propertySchema(schema, name) !== undefined;
-    yield { value: member, schema: below, path: isProperty ? path.child(name) : path.key(name) };
+    if (below)
+      yield {
+        value: member,
+        schema: below,
+        path: propertySchema(schema, name) ? path.child(name) : path.key(name),
+      };
   }
 }

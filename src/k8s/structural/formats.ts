@@ -42,10 +42,7 @@ function isCreditCard(text: string): boolean {
 
 const CHANNEL = String.raw`[ \t\n\f\r]*(25[0-5]|(2[0-4]|1\d|[1-9])?\d)[ \t\n\f\r]*`;
 
-/**
- * The formats of strings that the API server checks, by their names without hyphens.
- * Kubernetes 1.34 documents `k8s-short-name` and `k8s-long-name`, but lets any text through.
- */
+/** The formats of strings that every API server checks, by their names without hyphens. */
 export const FORMATS: Readonly<Record<string, Format>> = {
   bsonobjectid: /^[\da-f]{24}$/i,
   byte: (text) => text.length % 4 === 0 && /^[A-Za-z\d+/]+={0,2}$/.test(text),
@@ -77,4 +74,9 @@ export const FORMATS: Readonly<Record<string, Format>> = {
 export function formatOf({ format }: JsonObject): string | undefined {
   const name = typeof format === "string" ? format.replaceAll("-", "") : "";
   return Object.hasOwn(FORMATS, name) ? name : undefined;
+}
+
+export function hasStringFormat(name: string, text: string): boolean {
+  const format = FORMATS[name] as Format;
+  return format instanceof RegExp ? format.test(text) : format(text);
 }

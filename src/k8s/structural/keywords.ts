@@ -1,5 +1,7 @@
 import { isObject, type JsonObject, own } from "../../base/json/values.js";
 
+export const CEL_RULES = "x-kubernetes-validations";
+
 export const JUNCTORS = ["anyOf", "oneOf", "allOf", "not"] as const;
 export type Junctor = (typeof JUNCTORS)[number];
 
@@ -50,16 +52,4 @@ export function isEmbeddedResource(schema: JsonObject): boolean {
 export function listMapKeys(schema: JsonObject): string[] | undefined {
   const keys = schema["x-kubernetes-list-map-keys"];
   return schema["x-kubernetes-list-type"] === "map" && Array.isArray(keys) ? keys.map(String) : undefined;
-}
-
-export function countCelRules(root: JsonObject): number {
-  let count = 0;
-  const schemas = [root];
-  for (const schema of schemas) {
-    const rules = schema["x-kubernetes-validations"];
-    if (Array.isArray(rules)) count += rules.length;
-    for (const child of [...Object.values(propertiesOf(schema)), schema.items, schema.additionalProperties])
-      if (isObject(child)) schemas.push(child);
-  }
-  return count;
 }

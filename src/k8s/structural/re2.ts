@@ -2,6 +2,8 @@ import { createRequire } from "node:module";
 
 export interface Pattern {
   test(text: string): boolean;
+  /** Every match, as Go finds them: an empty one right after another does not count. */
+  findAll(text: string): string[];
   /** ajv tells patterns apart by this. */
   toString(): string;
 }
@@ -10,7 +12,13 @@ export interface Pattern {
 export function re2(source: string): Pattern {
   const { RE2JS } = createRequire(import.meta.url)("re2js") as typeof import("re2js");
   const compiled = RE2JS.compile(source);
-  return { test: (text) => compiled.test(text), toString: () => source };
+  function findAll(text: string): string[] {
+    const [matcher, found] = [compiled.matcher(text), [] as string[]];
+    for (let end = -1; matcher.find(); end = matcher.end())
+      if (matcher.end() > end) found.push(matcher.group() ?? "");
+    return found;
+  }
+  return { test: (text) => compiled.test(text), findAll, toString: () => source };
 }
 
 /** Compiles one of our own patterns on first use, since few CRDs need it. */

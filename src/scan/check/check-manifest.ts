@@ -1,20 +1,24 @@
 import { isObject, type JsonObject } from "../../base/json/values.js";
 import { quote } from "../../base/text/printing.js";
-import { counted } from "../../base/text/words.js";
 import { hasRoute, isPlainWrite, requestedKind, writeOf } from "../../engine/admission/request.js";
 import { parseReview } from "../../engine/admission/review.js";
+import type { Finding } from "../../engine/finding.js";
 import type { FixedCaches } from "../../engine/lookups/caches.js";
 import { isOverride } from "../../engine/overrides/rule-override.js";
 import { isUnnamed, type Kind, type Registry } from "../../engine/registry/registry.js";
 import { apiVersionOf, type GroupVersionKind, identityOf } from "../../k8s/identity.js";
 import { isKubernetesGroup } from "../../k8s/scope/kubernetes-kinds.js";
 import { includesVersion } from "../../k8s/scope/scope.js";
+import { FIELD_TYPE } from "../../rules/checks/rule.js";
 import { countAsChecked, judgeObject, reportFinding } from "../report/judge-object.js";
 import type { Report } from "../report/report.js";
 import { afterApply, isLive } from "./applied.js";
+import { withoutCopies } from "./as-applied.js";
 import type { KnownCrds } from "./known-crds.js";
+import type { KubernetesSchemas } from "./kubernetes-schemas.js";
 import type { Manifest } from "./manifest-stream.js";
 import type { OldObjects } from "./old-objects.js";
+import { restsOnUnknown } from "./unknown-values.js";
 
 /** What the manifests of one `fieldgate check` share. */
 export interface CheckContext {
@@ -25,6 +29,7 @@ export interface CheckContext {
   readonly oldObjects: OldObjects;
   readonly caches: FixedCaches;
   readonly crds: KnownCrds | undefined;
+  readonly schemas: KubernetesSchemas | undefined;
 }
 
 function kindToJudge(registry: Registry, type: GroupVersionKind, { summary }: Report): Kind | undefined {
@@ -79,12 +84,19 @@ export function nameOf({ identity, locate }: Manifest): string {
   return `(unnamed, at ${sourceFile.describe(offset)})`;
 }
 
+function reportAll(findings: readonly Finding[], manifest: Manifest, report: Report): void {
+  const { identity, object, locate } = manifest;
+  for (const finding of findings)
+    if (!restsOnUnknown(finding, manifest))
+      reportFinding(finding, { identity, write: { object }, locate }, report);
+}
+
 /** Returns the object and the old one as a webhook would get them, and reports what the CRD's schema refuses. */
 function admitted(
   manifest: Manifest,
   { oldObjects, crds, report }: CheckContext,
 ): { object: JsonObject; old: JsonObject | undefined } {
-  const { identity, locate } = manifest;
+  const { identity } = manifest;
   const before = oldObjects.of(manifest);
   const old = before?.object;
   if (
@@ -101,24 +113,18 @@ function admitted(
   const object = isApplied
     ? afterApply(old, manifest.object, isKubernetesGroup(identity.group))
     : manifest.object;
-  const prepared = crds?.prepare(identity, object, old);
+  const prepared = crds?.prepare(manifest, object, old);
   if (prepared === undefined) return { object, old };
-  for (const finding of prepared.findings)
-    reportFinding(finding, { identity, write: { object }, locate }, report);
-  if (prepared.celRules > 0)
-    report.summary.skipped.add(
-      `${counted(prepared.celRules, "CEL rule")} in the CRD of ${identity.kind} ${identity.version}, which only an API server runs`,
-    );
+  reportAll(prepared.findings, manifest, report);
+  for (const rule of prepared.skipped)
+    report.summary.skipped.add(`of the CEL rules of ${identity.kind} ${identity.version}: ${rule}`);
   return prepared;
 }
 
-export function checkManifest(manifest: Manifest, context: CheckContext): void {
+/** `onFinding` gets each finding of a validator. */
+function applyRules(manifest: Manifest, context: CheckContext, onFinding: (finding: Finding) => void): void {
   const { registry, namespace, report, caches, crds } = context;
   const { identity, locate } = manifest;
-  if (identity.group === "admission.k8s.io" && identity.kind === "AdmissionReview") {
-    checkReview(manifest, context);
-    return;
-  }
   if (isOverride(identity))
     report.summary.skipped.add(
       "a RuleOverride among the manifests changes no verdict; only those of --overrides do",
@@ -145,7 +151,32 @@ export function checkManifest(manifest: Manifest, context: CheckContext): void {
     object: inNamespace(object, kind, namespace),
     old: old && inNamespace(old, kind, namespace),
     name: nameOf(manifest),
-    caches,
+    caches: withoutCopies(caches, manifest),
   };
-  judgeObject({ identity, write, locate }, report);
+  function isNews(finding: Finding): boolean {
+    onFinding(finding);
+    return !restsOnUnknown(finding, manifest);
+  }
+  judgeObject({ identity, write, locate, isNews }, report);
+}
+
+export function checkManifest(manifest: Manifest, context: CheckContext): void {
+  const [{ report, schemas }, { identity }] = [context, manifest];
+  if (identity.group === "admission.k8s.io" && identity.kind === "AdmissionReview") {
+    checkReview(manifest, context);
+    return;
+  }
+  // A wrong type that a rule has refused is not reported a second time.
+  const mistyped = new Set<string>();
+  applyRules(
+    manifest,
+    context,
+    ({ rule, error, denies }) => rule === FIELD_TYPE && denies && mistyped.add(`${error.path}`),
+  );
+  const findings = schemas?.findingsIn(manifest, report.summary) ?? [];
+  reportAll(
+    findings.filter(({ error }) => !mistyped.has(`${error.path}`)),
+    manifest,
+    report,
+  );
 }

@@ -8,17 +8,18 @@ import { Path } from "../../k8s/field/path.js";
 import { qualifiedKind } from "../../k8s/field/status.js";
 import { apiVersionOf, type GroupVersionKind } from "../../k8s/identity.js";
 import { CrdSchema } from "../../k8s/structural/crd-schema.js";
+import type { Minor } from "../../k8s/versions.js";
 import type { Manifest } from "./manifest-stream.js";
 
 export interface Prepared {
   readonly object: JsonObject;
   readonly old: JsonObject | undefined;
   readonly findings: readonly Finding[];
-  /** How many of the CRD's CEL rules were not run. */
-  readonly celRules: number;
+  /** The CEL rules that could not be run, each with the reason. */
+  readonly skipped: readonly string[];
 }
 
-function servedSchemas({ object, identity, locate }: Manifest): Map<string, CrdSchema> {
+function servedSchemas({ object, identity, locate }: Manifest, minor: Minor): Map<string, CrdSchema> {
   const versions = listAt(object, ["spec", "versions"]).filter((one) => valueAt(one, ["served"]) !== false);
   const schemas = versions.map((version) => valueAt(version, ["schema", "openAPIV3Schema"]));
   if (identity.version !== "v1" || versions.length === 0 || !schemas.every(isObject)) {
@@ -30,7 +31,14 @@ function servedSchemas({ object, identity, locate }: Manifest): Map<string, CrdS
   return new Map(
     versions.map((version, at) => {
       const hasStatusSubresource = isObject(valueAt(version, ["subresources", "status"]));
-      return [textAt(version, ["name"]), new CrdSchema(schemas[at] as JsonObject, { hasStatusSubresource })];
+      return [
+        textAt(version, ["name"]),
+        new CrdSchema(schemas[at] as JsonObject, {
+          hasStatusSubresource,
+          minor,
+          isNamespaced: textAt(object, ["spec", "scope"]) !== "Cluster",
+        }),
+      ];
     }),
   );
 }
@@ -40,13 +48,20 @@ export class KnownCrds {
   readonly #manifests = new Map<string, Manifest[]>();
   readonly #schemas = new Map<string, Map<string, CrdSchema>>();
 
-  constructor(manifests: readonly Manifest[]) {
+  readonly #minor: Minor;
+  /** Each kind, in each of its versions. */
+  readonly types: GroupVersionKind[] = [];
+
+  constructor(manifests: readonly Manifest[], minor: Minor) {
+    this.#minor = minor;
     for (const manifest of manifests) {
       const [group, kind] = [
         ["spec", "group"],
         ["spec", "names", "kind"],
       ].map((path) => textAt(manifest.object, path)) as [string, string];
       const key = qualifiedKind({ group, kind });
+      for (const one of listAt(manifest.object, ["spec", "versions"]))
+        this.types.push({ group, kind, version: textAt(one, ["name"]) });
       this.#manifests.set(key, [...(this.#manifests.get(key) ?? []), manifest]);
     }
   }
@@ -55,8 +70,23 @@ export class KnownCrds {
     return this.#manifests.has(qualifiedKind(type));
   }
 
+  isClusterScoped(type: GroupVersionKind): boolean {
+    return textAt(this.#manifests.get(qualifiedKind(type)), [0, "object", "spec", "scope"]) === "Cluster";
+  }
+
+  /** The object with its defaults, and not judged. */
+  defaulted(type: GroupVersionKind, object: JsonObject): JsonObject {
+    return (
+      (this.has(type) && this.#schemasOf(qualifiedKind(type)).get(type.version)?.defaulted(object)) || object
+    );
+  }
+
   /** `undefined` for a kind with no CRD here. Throws an `InputError` if the CRD cannot be used. */
-  prepare(type: GroupVersionKind, given: JsonObject, givenOld?: JsonObject): Prepared | undefined {
+  prepare(
+    { identity: type, unknown }: Manifest,
+    given: JsonObject,
+    givenOld?: JsonObject,
+  ): Prepared | undefined {
     if (!this.has(type)) return undefined;
     const schemas = this.#schemasOf(qualifiedKind(type));
     const schema = schemas.get(type.version);
@@ -66,11 +96,15 @@ export class KnownCrds {
       return {
         object: given,
         old: givenOld,
-        celRules: 0,
+        skipped: [],
         findings: [{ rule: "crd-schema", error, outcome: "denied", denies: true }],
       };
     }
-    const { object, old, errors } = schema.prepare(given, givenOld);
+    const { object, old, errors, skipped } = schema.prepare(
+      given,
+      givenOld,
+      (text) => unknown?.has(text) === true,
+    );
     const findings = errors.map(
       ({ rule, error, isForgiven }): Finding => ({
         rule,
@@ -79,7 +113,7 @@ export class KnownCrds {
         denies: !isForgiven,
       }),
     );
-    return { object, old, findings, celRules: schema.celRules };
+    return { object, old, findings, skipped };
   }
 
   #schemasOf(key: string): Map<string, CrdSchema> {
@@ -93,7 +127,7 @@ export class KnownCrds {
         throw new InputError(
           `--crds has two different CRDs of ${key}, in ${first.file.name} and ${rival.file.name}`,
         );
-      this.#schemas.set(key, servedSchemas(first));
+      this.#schemas.set(key, servedSchemas(first, this.#minor));
     }
     return this.#schemas.get(key) as Map<string, CrdSchema>;
   }

@@ -10,14 +10,21 @@ import { type Found, isList, objectsIn } from "../../k8s/manifests/objects.js";
 import { readDocument } from "../../k8s/manifests/read-document.js";
 import type { SourceFile } from "../../k8s/manifests/source-file.js";
 import { documentSpans } from "../../k8s/manifests/spans.js";
+import type { Placements } from "../../k8s/repository/overlays.js";
 import { PassedOver } from "../../k8s/repository/passed-over.js";
 import { looksLikeManifest, type Role, Roles } from "../../k8s/repository/roles.js";
+import type { Substituted } from "../../k8s/repository/variables.js";
 import type { Location, Problem } from "../report/report.js";
 
 export interface Manifest {
   readonly file: ManifestFile;
   readonly object: JsonObject;
   readonly identity: ObjectIdentity;
+  readonly placements: Placements | undefined;
+  /** False if neither its file nor a kustomization can have given it a `${`. */
+  readonly mayHaveVariables: boolean;
+  /** The texts in it that hold a variable with no value. */
+  readonly unknown?: Substituted["unknown"];
   locate(path: JsonPath): Location;
 }
 
@@ -27,9 +34,11 @@ export interface ReaderOptions {
   /** A problem with a location is in a file's text. Any other is with the file itself. */
   onProblem(problem: Problem, file: ManifestFile): void;
   onWarning(warning: Problem): void;
+  /** What each manifest becomes before it reaches a cluster. */
+  readonly asApplied?: ((manifest: Manifest) => Manifest[]) | undefined;
 }
 
-interface Opened {
+interface Opened extends Pick<Manifest, "placements" | "mayHaveVariables"> {
   readonly file: ManifestFile;
   readonly sourceFile: SourceFile;
   readonly role: Role["is"];
@@ -51,6 +60,11 @@ function surpriseIn({
   return [offsetOf(["items"]), "kubectl takes an object with `items` for a list, and applies only those"];
 }
 
+function withPrefix({ identity, object }: Pick<Manifest, "identity" | "object">): ObjectIdentity {
+  const generateName = identity.name === "" && textAt(object, ["metadata", "generateName"]);
+  return generateName ? { ...identity, generateName } : identity;
+}
+
 /** Reads the objects below some paths. What cannot be read is reported, and reading goes on. */
 export class ManifestReader {
   readonly passedOver: PassedOver = new PassedOver();
@@ -68,18 +82,29 @@ export class ManifestReader {
       paths,
       (path, root) => this.#options.isExcluded(path, root) && ++this.excluded > 0,
     );
-    const roles = new Roles(files.filter(({ wasFound }) => wasFound));
+    const roles = new Roles(files.filter((file) => !isPiped(file)));
     for (const file of files) {
       const role: Role = file.wasFound ? roles.of(file) : { is: "resource" };
       if (role.is === "patch" || role.is === "template") this.passedOver.add(role);
       else if (role.is === "data") this.ignored++;
-      else yield* await this.#open(file, role.is);
+      else yield* await this.#open(file, role.is, roles.placementsOf(file));
     }
   }
 
-  async #open(file: ManifestFile, role: Role["is"]): Promise<Iterable<Manifest>> {
+  async #open(
+    file: ManifestFile,
+    role: Role["is"],
+    placements: Placements | undefined,
+  ): Promise<Iterable<Manifest>> {
     try {
-      return this.#manifestsIn({ file, role, sourceFile: await readSourceFile(file, this.#options.stdin) });
+      const sourceFile = await readSourceFile(file, this.#options.stdin);
+      return this.#manifestsIn({
+        file,
+        role,
+        sourceFile,
+        placements,
+        mayHaveVariables: sourceFile.text.includes("${") || placements !== undefined,
+      });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       this.#options.onProblem({ subject: file.name, message: error.message }, file);
@@ -110,7 +135,8 @@ export class ManifestReader {
   }
 
   *#manifestsOf(document: Document, opened: Opened): Generator<Manifest> {
-    const { file, sourceFile, role } = opened;
+    const { file, sourceFile, role, placements, mayHaveVariables } = opened;
+    const { asApplied = (manifest) => [manifest] } = this.#options;
     const isForeign = ({ is }: Found): boolean =>
       role === "settings" || (role === "unknown" && is === "foreign");
     const [offset, message] = surpriseIn(document) ?? [];
@@ -121,7 +147,15 @@ export class ManifestReader {
         sourceFile,
         offset: document.offsetOf([...found.path, ...path]),
       });
-      if (found.is === "object") yield { file, object: found.object, identity: found.identity, locate };
+      if (found.is === "object")
+        yield* asApplied({
+          file,
+          object: found.object,
+          identity: withPrefix(found),
+          placements,
+          mayHaveVariables,
+          locate,
+        });
       else if (isForeign(found)) this.ignored++;
       else this.#refuse(opened, locate([]).offset, found.why);
     }

@@ -3,7 +3,7 @@ import { groupedBy } from "../../base/distinct.js";
 import { Markup, markup } from "../../base/text/markup.js";
 import { findingMessage } from "../../engine/finding.js";
 import { SCRIPT, STYLE } from "./html-assets.js";
-import { type OutputFormat, type Problem, type ReportedFinding, severityOf } from "./report.js";
+import { type OutputFormat, problemText, type ReportedFinding, severityOf } from "./report.js";
 import { objectName, summaryLine } from "./text.js";
 
 const SEVERITIES = ["error", "warning", "note"] as const;
@@ -25,7 +25,10 @@ const POLICY = `default-src 'none'; style-src ${hashOf(STYLE)}; script-src ${has
 function rowOf({ finding, object, location }: ReportedFinding): Row {
   const [{ rule, error, overrides = [] }, severity] = [finding, severityOf(finding)];
   const namespace = object.namespace || "(none)";
-  const place = location ? markup` <small>${location.sourceFile.describe(location.offset)}</small>` : "";
+  const overlay = location?.overlay ? `, overlay ${location.overlay}` : "";
+  const place = location
+    ? markup` <small>${location.sourceFile.describe(location.offset)}${overlay}</small>`
+    : "";
   const cause = overrides.length > 0 ? markup` <small>override ${overrides.join(", ")}</small>` : "";
   const cells = [
     rule,
@@ -64,9 +67,6 @@ function list(title: string, items: readonly string[]): Markup {
     ? markup``
     : markup`<h2>${title}</h2><ul>${items.map((one) => markup`<li>${one}`)}</ul>\n`;
 }
-
-const problemText = ({ subject, location, message }: Problem): string =>
-  `${location?.sourceFile.describe(location.offset) ?? subject}: ${message}`;
 
 /** The totals come first on the page, so the rows are kept until the end. It can be read with scripts turned off. */
 export function htmlFormat(write: (text: string) => void): OutputFormat {

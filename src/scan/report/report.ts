@@ -7,6 +7,8 @@ import type { Baseline } from "./baseline.js";
 export interface Location {
   readonly sourceFile: SourceFile;
   readonly offset: number;
+  /** The kustomization that gave the object its namespace. */
+  readonly overlay?: string;
 }
 
 export interface ReportedFinding {
@@ -24,6 +26,9 @@ export interface Problem {
   readonly message: string;
 }
 
+export const problemText = ({ subject, location, message }: Problem): string =>
+  `${location?.sourceFile.describe(location.offset) ?? subject}: ${message}`;
+
 export interface Summary {
   checked: number;
   /** Of the checked objects, those judged against an old one. */
@@ -38,6 +43,8 @@ export interface Summary {
   templates: number;
   /** Files and folders that `--exclude` names. */
   excluded: number;
+  /** Values that hold a variable with no value. It is left out while there is none. */
+  unjudged?: number;
   errors: number;
   warnings: number;
   /** It is left out while there is none. */

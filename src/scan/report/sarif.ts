@@ -47,7 +47,7 @@ function rulesOf(rules: readonly DescribedRule[], schemaRules: Readonly<Record<s
       ),
     ),
     ...Object.entries(schemaRules).map(([id, description]) =>
-      ruleOf(id, description, "It comes from the CRD, so the API server itself refuses the object."),
+      ruleOf(id, description, "The API server itself refuses the object."),
     ),
   ];
 }
@@ -60,7 +60,7 @@ function notification(level: string, { subject, location, message: text }: Probl
   };
 }
 
-/** `schemaRules` has the descriptions, by id, of the rules that come from CRDs and belong to no kind. */
+/** `schemaRules` has the descriptions, by id, of the rules that stand for the API server's own, and belong to no kind. */
 export function sarifFormat(
   write: (text: string) => void,
   rules: readonly DescribedRule[],

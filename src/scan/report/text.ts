@@ -24,16 +24,20 @@ export interface TextOptions {
   readonly hasColors: boolean;
 }
 
-export function objectName({ kind, namespace, name }: ObjectIdentity): string {
-  const shown = shorten(name, MAX_NAME_LENGTH) || "(unnamed)";
+export function objectName({ kind, namespace, name, generateName }: ObjectIdentity): string {
+  const shown = shorten(generateName ? `${generateName}*` : name, MAX_NAME_LENGTH) || "(unnamed)";
   return printable(`${kind} ${namespace && `${shorten(namespace, MAX_NAME_LENGTH)}/`}${shown}`);
 }
 
 /** The object, the field, the message, the overrides that had a say, and the rule id. */
-export function violationText({ finding, object }: ReportedFinding): string {
+export function violationText({ finding, object, location }: ReportedFinding): string {
   const { error, rule, overrides = [] } = finding;
   const cause = overrides.length > 0 ? ` (override ${overrides.join(", ")})` : "";
-  return withRuleId(`${objectName(object)}: ${error.path}: ${findingMessage(finding)}${cause}`, rule);
+  const subject = objectName(object) + (location?.overlay ? ` (overlay ${printable(location.overlay)})` : "");
+  return withRuleId(
+    [subject, `${error.path}`, findingMessage(finding) + cause].filter(Boolean).join(": "),
+    rule,
+  );
 }
 
 function excerpt({ sourceFile, offset }: Location): string {

@@ -10,7 +10,7 @@ export function collectionOf({ apiVersion, kind, metadata }) {
   const base = apiVersion.includes("/") ? `/apis/${apiVersion}` : `/api/${apiVersion}`;
   const namespace =
     kind === "NamespaceNetworkConfiguration" ? "" : `/namespaces/${metadata?.namespace ?? "default"}`;
-  return `${base}${namespace}/${kind.toLowerCase()}s`;
+  return `${base}${namespace}/${kind.toLowerCase().replace(/(?<![aeiou])y$/, "ie")}s`;
 }
 
 export const pathOf = (object) => `${collectionOf(object)}/${object.metadata.name}`;

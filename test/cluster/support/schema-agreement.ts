@@ -18,7 +18,8 @@ function comparable(object, hasStatus) {
 function causeLine(field, reason, message) {
   const wording = message
     .replace(/^(\w+ value): ([[{].*?|-?[\d.e+]+)(: [^"]|$)/s, "$1: VALUE$3")
-    .replace(/(a DNS-1035 label).*/, "$1");
+    .replace(/(a DNS-1035 label).*/, "$1")
+    .replace(/^(Invalid value: "\w*"): .* (evaluating rule|macro signature for rule): /s, "$1: FAULT ");
   // The API server gives a junctor's error no field, and names the field in the message.
   const [, named] = /^Invalid value: "": "(.*)" must (not )?validate/.exec(message) ?? [];
   return `${named ?? (field === "<nil>" ? "" : field)} ${reason} ${wording}`;
@@ -63,6 +64,15 @@ export async function inParallel(items, act) {
   return results;
 }
 
+function count({ errors, skipped: notRun }, { outcomes, broken, skipped }) {
+  for (const rule of notRun) skipped.add(rule);
+  for (const { error } of errors.filter(({ rule }) => rule === "crd-cel"))
+    broken.add(`${error.path}: ${error.detail}`.replace(/\[\d+\]/g, ""));
+  const seen = errors.map(({ rule, isForgiven }) => (isForgiven ? "forgiven" : rule));
+  if (errors.every(({ isForgiven }) => isForgiven)) seen.push("accepted");
+  for (const outcome of new Set(seen)) outcomes[outcome] = (outcomes[outcome] ?? 0) + 1;
+}
+
 /** Compares `CrdSchema` with an API server that has this version of a CRD. */
 export function agreementOn(cluster, { schema: { openAPIV3Schema }, subresources }) {
   const hasStatusSubresource = subresources?.status !== undefined;
@@ -82,7 +92,8 @@ export function agreementOn(cluster, { schema: { openAPIV3Schema }, subresources
     if (status === 400 && /cannot unmarshal|must be a string/.test(json.message))
       return { isUnreadable: true };
     if (status >= 300 && status !== 422) return { failure: json.message };
-    const causes = status === 422 ? json.details.causes : [];
+    const all = status === 422 ? json.details.causes : [];
+    const causes = all.filter(({ message }) => !message.includes("some validation rules were not checked"));
     return {
       unknown: sorted(unknown),
       causes: sorted(causes.map(({ field, reason, message }) => causeLine(field, reason, message))),
@@ -105,17 +116,25 @@ export function agreementOn(cluster, { schema: { openAPIV3Schema }, subresources
     };
   }
 
-  /** Gives the writes on which the two differ, and a count of each outcome. */
+  /** Gives the writes on which the two differ, a count of each outcome, and the CEL rules that were broken or skipped. */
   return async function compare(writes) {
-    const outcomes = {};
+    const [outcomes, broken, skipped] = [{}, new Set(), new Set()];
     const differences = await inParallel(writes, async ({ object, old }) => {
       const prepared = schema.prepare(object, old);
-      const seen = prepared.errors.map(({ rule, isForgiven }) => (isForgiven ? "forgiven" : rule));
-      if (prepared.errors.every(({ isForgiven }) => isForgiven)) seen.push("accepted");
-      for (const outcome of new Set(seen)) outcomes[outcome] = (outcomes[outcome] ?? 0) + 1;
+      count(prepared, { outcomes, broken, skipped });
       const [actual, expected] = [ours(prepared), await theirs(object, old)];
-      return isDeepStrictEqual(actual, expected) ? [] : JSON.stringify({ actual, expected, object, old });
+      if (isDeepStrictEqual(actual, expected)) return [];
+      const apart = (one, other) => ({
+        ...one,
+        causes: one.causes?.filter((cause) => !other.causes?.includes(cause)),
+      });
+      return JSON.stringify({
+        actual: apart(actual, expected),
+        expected: apart(expected, actual),
+        object,
+        old,
+      });
     });
-    return { differences: differences.flat(), outcomes };
+    return { differences: differences.flat(), outcomes, broken, skipped };
   };
 }
