@@ -5,9 +5,9 @@ import { defineConfig } from "vitest/config";
 // Each file of these starts its own API server, and much of its time is spent waiting.
 const withCluster = { testTimeout: 300_000, hookTimeout: 120_000, maxWorkers: 2 };
 
-// These wait for real time limits and reloads, or pack the package, and would keep `npm test` from being quick.
+// These wait for real time limits and reloads, pack the package or start many commands, and would keep `npm test` from being quick.
 const LONG = [
-  "test/cli/{install,modules}.test.ts",
+  "test/cli/{install,modules,overrides}.test.ts",
   "test/webhook/processes/runaway.test.ts",
   "test/webhook/server/{budget,operation}.test.ts",
 ];

@@ -1,11 +1,13 @@
+import { execFileSync } from "node:child_process";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
 import { CLI, run } from "../test/support/processes.js";
-import { atMost, median, table } from "./figures.js";
+import { atMost, median, medianRatio, table } from "./figures.js";
 import { podTemplate } from "./pod.js";
-import { RESTRICTED, scratch } from "./servers.js";
+import { inRepository, RESTRICTED, scratch } from "./servers.js";
 
+const CONFTEST_VERSION = "0.68.0";
 const COUNT = 10_000;
 const ROUNDS = 3;
 const REPORT_PEAK =
@@ -54,8 +56,47 @@ async function measure(folder, flags, summary) {
   return ["seconds", "mb"].map((name) => median(runs.map((one) => one[name])));
 }
 
+/** The CPU time of a command, as the shell counts it. */
+async function cpuSeconds(command, expected) {
+  const { stdout, stderr } = await run("bash", ["-c", 'TIMEFORMAT="%U %S"; time "$@"', "-", ...command]);
+  if (!stdout.includes(expected)) throw new Error(`${command[0]} went wrong: ${stderr}`);
+  return stderr
+    .trim()
+    .split(/\s+/)
+    .slice(-2)
+    .reduce((sum, one) => sum + Number(one), 0);
+}
+
+/** One rule, beside conftest with the same rule. The two take turns. */
+async function besideConftest(folder) {
+  const tools = inRepository(".tools/conftest");
+  execFileSync(inRepository("scripts/conda-install.sh"), [tools, `conftest=${CONFTEST_VERSION}`], {
+    stdio: "inherit",
+  });
+  const ours = [
+    process.execPath,
+    CLI,
+    "check",
+    folder,
+    `--validators=${inRepository("bench/rules/privileged.js")}`,
+  ];
+  const theirs = [
+    `${tools}/bin/conftest`,
+    "test",
+    "--no-color",
+    `--policy=${inRepository("bench/peers/privileged.rego")}`,
+    folder,
+  ];
+  const [own, other] = [[], []];
+  for (let round = 0; round < ROUNDS; round++) {
+    own.push(await cpuSeconds(ours, `${COUNT / 4} errors, 0 warnings`));
+    other.push(await cpuSeconds(theirs, `${COUNT / 4} failures`));
+  }
+  return [median(own), median(other), medianRatio(own, other)];
+}
+
 export async function check() {
-  const rows = [];
+  const [rows, beside] = [[], []];
   for (const [layout, textsOf] of Object.entries(LAYOUTS)) {
     const [folder, texts] = [
       join(scratch, "manifests"),
@@ -71,6 +112,7 @@ export async function check() {
       `${COUNT} objects checked, 0 with no validator: ${COUNT / 4} errors`,
     );
     rows.push([layout, texts.join("").length / 1e6, parsing, seconds, mb]);
+    if (!layout.endsWith("List")) beside.push([layout, ...(await besideConftest(folder))]);
     rmSync(folder, { recursive: true });
   }
   table(
@@ -78,7 +120,13 @@ export async function check() {
     ["10,000 Deployments as", "Input MB", "Parsing, s", "Checking, s", "Peak MB"],
     rows,
   );
+  table(
+    "One rule",
+    ["10,000 Deployments as", "fieldgate, CPU s", `conftest ${CONFTEST_VERSION}, CPU s`, "Ratio"],
+    beside,
+  );
   return [
+    atMost("check's CPU over conftest's", Math.max(...beside.map((row) => row[3])), 0.2),
     atMost("check over parsing", Math.max(...rows.map((row) => row[3] / row[2])), 3),
     atMost("check, MB", Math.max(...rows.map((row) => row[4])), 400),
   ];

@@ -52,7 +52,8 @@ await build({
         { name: JOINED, test: /node_modules/ },
         {
           name: "rules",
-          test: /src[\\/](base|rules|k8s[\\/](field|scope)|packs[\\/]built-in)[\\/]/,
+          // The library imports this chunk, so it must hold no logger and no server.
+          test: /src[\\/](base(?![\\/](service|json[\\/]packer))|rules|k8s[\\/](field|scope)|packs[\\/]built-in)[\\/]/,
         },
       ],
     },

@@ -4,7 +4,11 @@ import { folderWith, validatorsModule } from "../support/files.js";
 import { container, deployment, HOUSE_RULES } from "../support/overrides.js";
 import { fieldgate } from "../support/processes.js";
 
-const RULES = ["--no-built-in", `--validators=${validatorsModule(`export default ${HOUSE_RULES};`)}`];
+const RULES = [
+  "--no-built-in",
+  "--no-schemas",
+  `--validators=${validatorsModule(`export default ${HOUSE_RULES};`)}`,
+];
 const check = (files, ...flags) =>
   fieldgate(["check", "manifests", ...RULES, ...flags], { cwd: folderWith(files) });
 const running = (name, ...images) =>

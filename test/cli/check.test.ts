@@ -42,7 +42,8 @@ test("a violation has its position, object, field, message and rule", async () =
       /^a.yaml:7:13: error: CloudStackCluster team\/prod: spec.failureDomains\[0\].name: Invalid value: "East": .* \[failure-domain-name\]$/,
     ),
     "a.yaml:10:9: error: CloudStackCluster team/prod: spec.failureDomains[0].acsEndpoint.namespace: Required value: must be set and not empty [failure-domain-endpoint]",
-    "1 object checked, 1 with no validator: 2 errors, 0 warnings",
+    "a.yaml:12:1: warning: ConfigMap (unnamed): metadata.name: name or generateName is required [k8s-metadata]",
+    "1 object checked, 1 with no validator: 2 errors, 1 warning",
     "",
   ]);
 });

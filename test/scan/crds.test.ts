@@ -22,25 +22,25 @@ const CRDS = {
 const withCrds = (files, options) =>
   checked({ ...CRDS, ...files }, { paths: ["a.yaml"], crds: ["crds"], ...options });
 
-test("a default spares a false denial, and the CEL that was left is counted", async () => {
+test("a default spares a false denial, and the CEL is run", async () => {
   const files = { "a.yaml": tenant(["10.0.0.0/8"], null) };
   expect((await withCrds(files, { crds: [] })).code).toBe(1);
   expect(await withCrds(files)).toMatchObject({
     code: 0,
     checked: 1,
-    skipped: [expect.stringMatching(/^1 CEL rule in the CRD/)],
+    skipped: [],
   });
 });
 
 test.each([
   [tenant([], "Banana"), "crd-schema", 'serviceType: Unsupported value: "Banana"'],
-  [thing({ sise: 1 }), "crd-unknown-field", 'unknown field "spec.sise"'],
+  [thing({ sise: 1 }, { name: "a" }), "crd-unknown-field", 'unknown field "spec.sise"'],
   [
     { ...thing({}), apiVersion: "test.example/v2" },
     "crd-schema",
     'apiVersion: Unsupported value: "test.example/v2"',
   ],
-  [thing({ size: "$(SIZE)" }), "crd-schema", "looks like a variable"],
+  [thing({ size: "$(SIZE)" }, { name: "a" }), "crd-schema", "looks like a variable"],
 ])("%j is refused by %s, with or without a validator", async (manifest, rule, message) => {
   expect(await withCrds({ "a.yaml": manifest })).toMatchObject({
     code: 1,

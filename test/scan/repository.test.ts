@@ -113,7 +113,7 @@ test.each([
 });
 
 test.each([
-  [service([`$${"{CIDR}"}`]), "looks like a variable"],
+  [service(["$(CIDR)"]), "looks like a variable"],
   [service(["10.0.0.0/8"], undefined, "$(TYPE)"), "$(TYPE) looks like a variable"],
   [service(["{{ .Values.cidr }}"]), "looks like an unrendered"],
   [service(["ENC[AES256_GCM,data:AA==,type:str]"]), "SOPS"],

@@ -51,16 +51,16 @@ export const CEL_SAMPLES = {
       self.lastIndexOf('😀')
       self.lastIndexOf('')
       size(self) > 2 ? self.indexOf('😀', 1) + self.lastIndexOf('a', 2) : 0
-      self.split(',').join('|')
-      self.split('').join('|')
-      self.split(',', 2).join('|')
+      size(self.split(',')) * 10 + size(self.split(',')[0])
+      size(self.split(''))
+      size(self.split(',', 2)[?1].orValue(''))
       self.replace('a', '$&')
       self.replace('', '-', 2)
       self.trim().size()
       self.lowerAscii() + self.upperAscii()
       self.matches(r'^\S+$')
       self.find('[a-z]+')
-      self.findAll('a*').join('|')
+      size(self.findAll('a*'))
       self.findAll('[a-c]', 2).size()
       self < '😀'
       self.startsWith('a') || self.endsWith('a') && !self.contains(',')
@@ -74,7 +74,7 @@ export const CEL_SAMPLES = {
       int(self) > 0 || self == 'a'
       '%s has %d'.format([self, size(self)])
       strings.quote(self).size()
-      optional.ofNonZeroValue(self).optMap(s, s + '!').orValue('none')
+      optional.ofNonZeroValue(self).optMap(s, size(s)).orValue(-1)
       self in ['a', "12", """true"""] // a comment`),
   },
   number: {
@@ -293,9 +293,10 @@ export const CEL_SAMPLES = {
       self.map.filter(k, k != 'k').size()
       self.every > duration('1h')
       self.at < self.day
-      self.at + self.every
+      int(self.at + self.every)
       self.data == b'hi'
       self.set == self.otherSet
+      self.set.join('|').size()
       ['b', 'a'] == self.set
       size(self.set + self.otherSet)
       self.ports == dyn(self.otherPorts)

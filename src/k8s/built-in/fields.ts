@@ -38,7 +38,13 @@ const SCALARS: Readonly<Record<TypeName, readonly [what: string, test: (value: u
     "a quantity, such as 500m or 1Gi",
     (value) => (isText(value) ? parseQuantity(value.trim()) !== undefined : typeof value === "number"),
   ],
-  bytes: ["base64", (value) => (isText(value) ? isBase64(value) : Array.isArray(value))],
+  bytes: [
+    "base64",
+    (value) =>
+      isText(value)
+        ? isBase64(value)
+        : Array.isArray(value) && value.every((one) => one === null || isInt32(one)),
+  ],
   time: ["a time, such as 2026-01-31T12:00:00Z", (value) => isText(value) && isDateTime(value)],
 };
 

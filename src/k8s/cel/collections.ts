@@ -2,13 +2,13 @@
 import { equals, includes, isSameItem } from "./equality.js";
 import { callLibrary } from "./library.js";
 import { type Overload, overload } from "./overload.js";
-import { CannotRun, Dict, fail, type Key, List, optional, type Value } from "./values.js";
+import { CannotRun, Dict, fail, isPresent, type Key, List, optional, type Value } from "./values.js";
 
 export function isLess(a: Value, b: Value): boolean {
   // Go compares the bytes of UTF-8, and JavaScript the units of UTF-16.
   if (typeof a === "string" && typeof b === "string")
     return Buffer.compare(Buffer.from(a), Buffer.from(b)) < 0;
-  return (callLibrary("_<_", false, [a, b]) ?? fail("no such overload")) as boolean;
+  return (callLibrary("_<_", [a, b]) ?? fail("no such overload")) as boolean;
 }
 
 /** A set takes only the items that it lacks. In a list that is a map, an item replaces the one with its key. */
@@ -50,17 +50,14 @@ export const COLLECTIONS: readonly Overload[] = [
   overload("_==_", ["any", "any"], equals),
   overload("_!=_", ["any", "any"], (a, b) => !equals(a, b)),
   overload("_in_", ["any", "list"], (item, list) => includes(list.values, item)),
-  overload("_in_", ["any", "map"], (key, { entries }) => entries.has(key as Key)),
+  overload("_in_", ["any", "map"], (key, { entries }) => isPresent(entries.get(key as Key))),
   overload("_+_", ["list", "list"], joined),
   overload("dyn", ["any"], (value) => value),
   overload(".isSorted", ["list"], ({ values }) =>
     values.every((one, at) => at === 0 || !isLess(one, values[at - 1] as Value)),
   ),
   overload(".sum", ["list"], ({ values: [first, ...rest] }) =>
-    rest.reduce(
-      (sum: Value, one) => callLibrary("_+_", false, [sum, one]) ?? fail("no such overload"),
-      first ?? 0n,
-    ),
+    rest.reduce((sum: Value, one) => callLibrary("_+_", [sum, one]) ?? fail("no such overload"), first ?? 0n),
   ),
   extreme("min", isLess),
   extreme("max", (a, b) => isLess(b, a)),

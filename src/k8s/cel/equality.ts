@@ -46,7 +46,5 @@ export function equals(a: Value, b: Value): boolean {
   if (a instanceof Opaque)
     return b instanceof Opaque && a.type === b.type && equalContents(a.type, a.content, b.content);
   if (b instanceof List || b instanceof Dict || b instanceof Opaque) return false;
-  return typeof a === typeof b && typeof a !== "object"
-    ? a === b
-    : callLibrary("_==_", false, [a, b]) === true;
+  return typeof a === typeof b && typeof a !== "object" ? a === b : callLibrary("_==_", [a, b]) === true;
 }

@@ -11,12 +11,12 @@ const OWN = groupedBy([...COLLECTIONS, ...TEXTS, ...ADDRESSES, ...AMOUNTS], ({ n
 /** A rule's types were checked with its CRD. So only these can be a surprise, from an int-or-string or a nullable field. */
 const DYNAMIC: readonly string[] = ["string", "int", "null"];
 
-export const isFunction = (name: string): boolean => OWN.has(name) || hasFunction(name.replace(/^\./, ""));
+export const isFunction = (name: string): boolean => OWN.has(name) || hasFunction(name);
 
 /** A method's name starts with a dot. Our own overloads come before the library's. */
 export function functionCalled(name: string): (args: readonly Value[]) => Value {
   if (!isFunction(name)) throw new CannotRun(`it uses the function ${name.replace(/^\./, "")}`);
-  const [overloads, isMethod] = [OWN.get(name) ?? [], name.startsWith(".")];
+  const overloads = OWN.get(name) ?? [];
   return (args) => {
     const given = args.map(typeOf);
     const own = overloads.find(
@@ -29,7 +29,7 @@ export function functionCalled(name: string): (args: readonly Value[]) => Value 
           arg instanceof Opaque && own.types[at] !== "any" ? arg.content : arg,
         ) as never[]),
       );
-    const result = callLibrary(isMethod ? name.slice(1) : name, isMethod, args);
+    const result = callLibrary(name, args);
     if (result !== undefined) return result;
     // The sum of an empty list is an int here, where the API server knows the list's type.
     const mayBeEmptySum = args.includes(0n) && given.some((type) => type === "double" || type === "other");

@@ -1,7 +1,9 @@
 // @bufbuild/cel has CEL's standard functions. Its own evaluator lacks optionals, comprehensions over two variables and
 // types of our own, so only its functions are used.
+
 import { createRequire } from "node:module";
-import type { CelEnv, CelInput, CelValue } from "@bufbuild/cel";
+import type { CelEnv, CelInput } from "@bufbuild/cel";
+import { memoizedByText } from "../../base/memoized.js";
 import { CannotRun, Dict, Failure, List, Opaque, read, type Value } from "./values.js";
 
 type Library = typeof import("@bufbuild/cel");
@@ -33,21 +35,29 @@ function fromLibrary(result: unknown): Value {
   return cel.isCelList(result) ? new List(Array.from(result, fromLibrary)) : (result as Value);
 }
 
-export const hasFunction = (name: string): boolean => library().env.funcs.find(name) !== undefined;
+export const hasFunction = (name: string): boolean =>
+  library().env.funcs.find(name.replace(/^\./, "")) !== undefined;
+
+const planOf = memoizedByText(100, (text) => library().cel.plan(library().env, library().cel.parse(text)));
+
+/** `name` is a function's, a method's with its dot, or an operator's such as `_<_`. */
+function callText(name: string, [first, ...rest]: readonly string[]): string {
+  if (name.endsWith("_")) return name.replace("_", `${first} `).replace("_", ` ${rest[0]}`);
+  return name.startsWith(".") ? `${first}${name}(${rest})` : `${name}(${[first ?? [], rest].flat()})`;
+}
 
 /** Gives `undefined` if the function takes no such arguments. */
-export function callLibrary(name: string, isMethod: boolean, values: readonly Value[]): Value | undefined {
-  const args = values.map(inputOf) as CelValue[];
-  const result = library()
-    .env.funcs.find(name)
-    ?.call(0, isMethod ? args.shift() : undefined, args);
-  return result === undefined ? undefined : fromLibrary(result);
+export function callLibrary(name: string, values: readonly Value[]): Value | undefined {
+  const bindings = Object.fromEntries(values.map((value, at) => [`a${at}`, inputOf(value)]));
+  const result = planOf(callText(name, Object.keys(bindings)))(bindings);
+  return library().cel.isCelError(result) && /no matching overload/.test(result.message)
+    ? undefined
+    : fromLibrary(result);
 }
 
 /** The value of a literal, or of a type's name. */
 export function constantOf(text: string): Value {
-  const { cel } = library();
-  const result = cel.plan(library().env, cel.parse(text))();
-  if (cel.isCelError(result)) throw new CannotRun(`it uses ${text}`);
+  const result = planOf(text)();
+  if (library().cel.isCelError(result)) throw new CannotRun(`it uses ${text}`);
   return fromLibrary(result);
 }

@@ -12,6 +12,7 @@ import {
   Dict,
   fail,
   isOptional,
+  isPresent,
   type Key,
   List,
   type Member,
@@ -52,7 +53,7 @@ function select(container: Value, key: Value, isOptionalStep: boolean): Value {
 function has(container: Value | undefined, key: string): boolean {
   return (
     container !== undefined &&
-    (isOptional(container) ? has(container.content, key) : memberOf(container, key) !== undefined)
+    (isOptional(container) ? has(container.content, key) : isPresent(memberOf(container, key)))
   );
 }
 

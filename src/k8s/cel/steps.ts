@@ -1,7 +1,8 @@
 // A rule over long lists could run for hours, so its work is counted.
 import { CannotRun } from "./values.js";
 
-const MAX_STEPS = 5_000_000;
+/** The API server's own limit on the cost of one rule. */
+const MAX_STEPS = 1_000_000;
 
 let left = MAX_STEPS;
 

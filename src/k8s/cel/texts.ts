@@ -61,7 +61,7 @@ function trim(text: string): string {
 function conversion(name: string, syntax: RegExp): Overload {
   return overload(name, ["string"], (text) =>
     syntax.test(text)
-      ? (callLibrary(name, false, [text]) as Value)
+      ? (callLibrary(name, [text]) as Value)
       : fail(`type conversion error from 'string' to '${name}'`),
   );
 }
@@ -122,5 +122,5 @@ export const TEXTS: readonly Overload[] = [
   conversion("duration", /[\dsmh]$/),
   overload("double", ["string"], toDouble),
   overload("string", ["double"], doubleText),
-  overload("timestamp", ["int"], (seconds) => callLibrary("timestamp", false, [seconds * 1000n]) as Value),
+  overload("timestamp", ["int"], (seconds) => callLibrary("timestamp", [seconds * 1000n]) as Value),
 ];

@@ -20,6 +20,12 @@ export function read(member: Member): Value {
   return member;
 }
 
+/** A value of the wrong type, which an update has left alone, fails even the question whether it is there. */
+export function isPresent(member: Member | undefined): boolean {
+  if (member instanceof Failure) throw member;
+  return member !== undefined;
+}
+
 export function fail(message: string): never {
   throw new Failure(message);
 }

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { Lane } from "../../../src/webhook/processes/lane.js";
 import { folderWith } from "../../support/files.js";
 
-const ENTRY = `process.on("message", ({ job }) => process.send({ id: job.id, attempt: { code: 200, text: "" } }));
+const ENTRY = `process.on("message", ({ job }) => job && process.send({ id: job.id, attempt: { code: 200, text: "" } }));
   process.send({ isReady: true });`;
 
 /** All the reviews wait while the process starts. Gives `name: code` for each, in the order of the answers. */
