@@ -12,7 +12,7 @@ import { variationsFrom } from "../support/variations.js";
 import { setting } from "./inputs.js";
 
 const FOLDER = join(setting("UPSTREAM_DIR"), "gateway-api");
-const CASES = Number(process.env.CASES ?? 1500);
+const CASES = Number(process.env.CASES ?? 6000);
 const filesIn = (folder) =>
   readdirSync(join(FOLDER, folder), { recursive: true })
     .filter((file) => file.endsWith(".yaml"))

@@ -69,7 +69,7 @@ function conversion(name: string, syntax: RegExp): Overload {
 function toDouble(text: string): number {
   if (/^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(text) && Number.isFinite(Number(text)))
     return Number(text);
-  if (/^[-+]?(inf|nan|0x)/i.test(text)) throw new CannotRun("it converts an unusual number");
+  if (/^[-+]?(inf|nan|0x[\da-f.]*p)/i.test(text)) throw new CannotRun("it converts an unusual number");
   return fail("type conversion error from 'string' to 'double'");
 }
 

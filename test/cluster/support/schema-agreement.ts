@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { printable } from "../../../src/base/text/printing.js";
 import { errorBody } from "../../../src/k8s/field/error.js";
 import { CrdSchema } from "../../../src/k8s/structural/crd-schema.js";
 import { until } from "../../support/processes.js";
@@ -16,7 +17,7 @@ function comparable(object, hasStatus) {
 
 /** Leaves out what Go prints in its own way: lists, objects, large numbers, and the long story of a label. */
 function causeLine(field, reason, message) {
-  const wording = message
+  const wording = printable(message)
     .replace(/^(\w+ value): ([[{].*?|-?[\d.e+]+)(: [^"]|$)/s, "$1: VALUE$3")
     .replace(/(a DNS-1035 label).*/, "$1")
     .replace(/^(Invalid value: "\w*"): .* (evaluating rule|macro signature for rule): /s, "$1: FAULT ");
