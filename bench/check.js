@@ -126,7 +126,7 @@ export async function check() {
     beside,
   );
   return [
-    atMost("check's CPU over conftest's", Math.max(...beside.map((row) => row[3])), 0.2),
+    ...beside.map((row) => atMost(`check's CPU over conftest's, for ${row[0]}`, row[3], 0.2)),
     atMost("check over parsing", Math.max(...rows.map((row) => row[3] / row[2])), 3),
     atMost("check, MB", Math.max(...rows.map((row) => row[4])), 400),
   ];

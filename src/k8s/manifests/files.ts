@@ -38,6 +38,8 @@ export function isPiped({ path }: ManifestFile): boolean {
   return path === STANDARD_INPUT || /^\/(dev\/(fd\/|stdin$)|proc\/self\/fd\/)/.test(path);
 }
 
+type Kind = Pick<Stats, "isFile" | "isDirectory">;
+
 interface Walk {
   readonly root: string;
   readonly seen: Set<string>;
@@ -45,24 +47,40 @@ interface Walk {
 }
 
 /** Only regular files are read from a folder, because reading a named pipe could block forever. */
-const isToRead = (stats: Stats, hasRightName: boolean, isNamed: boolean): boolean =>
+const isToRead = (stats: Kind, hasRightName: boolean, isNamed: boolean): boolean =>
   isNamed || stats.isDirectory() || (hasRightName && stats.isFile());
 
+/** What a folder's listing has told of an entry that is no link, which saves two system calls. */
+interface Listed {
+  readonly stats: Kind;
+  readonly real: string;
+}
+
 /** A path that cannot be listed is yielded too, so that the later read reports why. */
-function* filesAt(path: string, walk: Walk): Generator<string> {
+function* filesAt(path: string, walk: Walk, listed?: Listed): Generator<string> {
   const isNamed = path === walk.root;
   let isWanted = isNamed || MANIFEST_NAME.test(path);
   try {
-    const stats = statSync(path);
+    const stats = listed?.stats ?? statSync(path);
     isWanted = isToRead(stats, isWanted, isNamed);
     // A pipe such as <(git show ...) has no real path.
-    const real = isNamed && !stats.isDirectory() ? resolve(path) : realpathSync.native(path);
+    const real =
+      listed?.real ?? (isNamed && !stats.isDirectory() ? resolve(path) : realpathSync.native(path));
     if (!isWanted || walk.seen.has(real) || walk.isExcluded(path, walk.root)) return;
     walk.seen.add(real);
-    if (!stats.isDirectory()) yield path;
-    else for (const name of childrenOf(path)) yield* filesAt(join(path, name), walk);
+    yield* stats.isDirectory() ? filesIn(path, real, walk) : [path];
   } catch {
     if (isWanted && !walk.isExcluded(path, walk.root)) yield path;
+  }
+}
+
+function* filesIn(folder: string, real: string, walk: Walk): Generator<string> {
+  const entries = readdirSync(folder, { withFileTypes: true }).filter(
+    ({ name }) => !SKIPPED_FOLDERS.includes(name),
+  );
+  for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+    const listed = entry.isSymbolicLink() ? undefined : { stats: entry, real: join(real, entry.name) };
+    yield* filesAt(join(folder, entry.name), walk, listed);
   }
 }
 
@@ -76,12 +94,6 @@ export function findFiles(paths: readonly string[], isExcluded: IsExcluded = () 
         : { path, name: path, relativePath: relative(root, path), wasFound: !named.has(resolve(path)) },
     ),
   );
-}
-
-function childrenOf(folder: string): string[] {
-  return readdirSync(folder)
-    .filter((name) => !SKIPPED_FOLDERS.includes(name))
-    .sort();
 }
 
 /** The text of a system error, such as "no such file or directory", without the code and the system call. */

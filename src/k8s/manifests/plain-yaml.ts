@@ -1,17 +1,20 @@
 // Reads the YAML that nearly all manifests are written in, ten times as fast as the full parser: block mappings and lists,
 // any sort of text, and brackets on one line. At anything else it gives up, so it never has to refuse or explain.
+
 import { CST } from "yaml";
 import type { JsonObject, JsonPath } from "../../base/json/values.js";
+import { memoizedByText } from "../../base/memoized.js";
 import type { Document } from "./document.js";
 import { whyNotLexeme } from "./refused-forms.js";
 import { NOT_IN_JSON, resolvePlain } from "./scalars.js";
 import type { Span } from "./spans.js";
 
 const MAX_DEPTH = 100;
+const MAX_REMEMBERED_KEY = 64;
 const GIVE_UP: unique symbol = Symbol("give up");
 
 const UNUSUAL_CHARACTER = /[^\n -~\u00a0-\u2027\u202a-\ufefe\uff00-\ufffd]/;
-const KEY = /(?:(\w[\w./-]{0,200})|"([^"\\\n]{0,200})"|'([^'\n]{0,200})'):(?: +|(?=\n))/y;
+const KEY = /(?:\w[\w./-]{0,200}|"[^"\\\n]{0,200}"|'[^'\n]{0,200}'):(?: +|(?=\n))/y;
 const LINE_END = / *(?:(?<= )#.*)?\n/y;
 /** Up to the end of the line, a comment, or a colon that would start a value. */
 const WORDS = /(?:[^\n :]|:(?![ \n])| +(?![ #\n]|:[ \n])){1,5000}/y;
@@ -30,6 +33,13 @@ function plainValue(text: string): unknown {
   const value = resolvePlain(text);
   return typeof value === "bigint" ? Number(value) : value;
 }
+
+/** The same few keys come again and again. */
+const nameOfKey = memoizedByText(MAX_REMEMBERED_KEY, (written) => {
+  const key = written.slice(0, written.lastIndexOf(":"));
+  if (key[0] === '"' || key[0] === "'") return key.slice(1, -1);
+  return resolvePlain(key) === key ? key : giveUp();
+});
 
 /** The library undoes escapes, and folds lines. */
 function resolved(token: object): string {
@@ -56,12 +66,16 @@ class PlainReader {
     return this.#column < 0 ? value : giveUp();
   }
 
+  /** Moves past a match, if there is one here. */
+  #passes(pattern: RegExp): boolean {
+    if (!this.#sees(pattern)) return false;
+    this.#at = pattern.lastIndex;
+    return true;
+  }
+
   #take(pattern: RegExp): string | undefined {
     const start = this.#at;
-    pattern.lastIndex = start;
-    if (!pattern.test(this.#text)) return undefined;
-    this.#at = pattern.lastIndex;
-    return this.#text.slice(start, this.#at);
+    return this.#passes(pattern) ? this.#text.slice(start, this.#at) : undefined;
   }
 
   #sees(pattern: RegExp): boolean {
@@ -86,7 +100,8 @@ class PlainReader {
   }
 
   #endLine(): boolean {
-    if (this.#take(LINE_END) === undefined) return false;
+    if (this.#text[this.#at] === "\n") this.#at++;
+    else if (!this.#passes(LINE_END)) return false;
     this.#toContent();
     return true;
   }
@@ -100,18 +115,16 @@ class PlainReader {
   }
 
   #key(object: JsonObject): string {
-    KEY.lastIndex = this.#at;
-    const [, plain, double, single] = KEY.exec(this.#text) ?? giveUp();
-    const name = (plain ?? double ?? single) as string;
-    this.#at = KEY.lastIndex;
-    const isText = plain === undefined || resolvePlain(plain) === plain;
-    return isText && name !== "__proto__" && !Object.hasOwn(object, name) ? name : giveUp();
+    const name = nameOfKey(this.#take(KEY) ?? giveUp());
+    // A repeated key is left to the full parser, and so is one that every object has, such as `__proto__`.
+    return object[name] === undefined ? name : giveUp();
   }
 
   #mapping(): JsonObject {
     const [object, column] = [{} as JsonObject, this.#column];
     do {
-      const [name, start] = [this.#key(object), this.#at];
+      const name = this.#key(object);
+      const start = this.#at;
       const isBelow = this.#endLine();
       const isEmpty = isBelow && (this.#column < column || (this.#column === column && !this.#isAtDash));
       this.#note(object, name, isEmpty ? start : this.#at);
@@ -151,7 +164,7 @@ class PlainReader {
   #words(parent: number): unknown {
     const start = this.#at;
     for (let isFolded = false; ; isFolded = true) {
-      if (this.#take(WORDS) === undefined) giveUp();
+      if (!this.#passes(WORDS)) giveUp();
       const end = this.#at;
       if (!this.#endLine()) giveUp();
       if (this.#column <= parent) {
@@ -200,10 +213,10 @@ class PlainReader {
     const [container, closing] = isList ? [[], "]"] : [{}, "}"];
     this.#at++;
     for (let count = 0; ; count++) {
-      this.#take(SPACES);
+      this.#passes(SPACES);
       if (this.#text[this.#at] === closing && ++this.#at) return container;
       if (count > 0 && this.#text[this.#at++] !== ",") giveUp();
-      this.#take(SPACES);
+      this.#passes(SPACES);
       const key = isList ? count : this.#key(container as JsonObject);
       this.#note(container, key);
       (container as JsonObject)[key] = this.#bracketed(depth + 1);

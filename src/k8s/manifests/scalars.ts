@@ -6,15 +6,17 @@ const WORDS: ReadonlyMap<string, boolean | null> = new Map([
 
 const INTEGER = /^([-+]?)(0x[\da-f]+|0b[01]+|0o?[0-7]+|0|[1-9]\d*)$/i;
 const FLOAT = /^[-+]?(\.\d+|\d+(\.\d*)?)(e[-+]?\d+)?$/i;
+const MAX_WORD_LENGTH = 5;
 const MAX_NUMBER_LENGTH = 400;
 
 export const NOT_IN_JSON: RegExp = /^([-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN))$/;
 
 /** An unquoted scalar as kubectl's go-yaml reads it. An integer that a number would round is a bigint. */
 export function resolvePlain(text: string): string | number | bigint | boolean | null {
-  const word = WORDS.get(text);
+  const word = text.length > MAX_WORD_LENGTH ? undefined : WORDS.get(text);
   if (word !== undefined) return word;
-  if (!/^[-+.\d]/.test(text) || text.length > MAX_NUMBER_LENGTH) return text;
+  if (!"-+.0123456789".includes(text[0] as string) || text.length > MAX_NUMBER_LENGTH) return text;
+  if (/^[1-9]\d{0,14}$/.test(text)) return Number(text);
 
   const plain = text.startsWith(".") ? text : text.replaceAll("_", "");
   const [, sign, digits] = INTEGER.exec(plain) ?? [];

@@ -6,6 +6,12 @@ export interface Position {
   readonly column: number;
 }
 
+function lineStartsIn(text: string): number[] {
+  const [starts, lineEnd] = [[0], /\r\n?|\n/g];
+  while (lineEnd.test(text)) starts.push(lineEnd.lastIndex);
+  return starts;
+}
+
 /** The name and the text of one file. */
 export class SourceFile {
   readonly name: string;
@@ -18,10 +24,7 @@ export class SourceFile {
   }
 
   positionOf(offset: number): Position {
-    this.#lineStarts ??= [
-      0,
-      ...Array.from(this.text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length),
-    ];
+    this.#lineStarts ??= lineStartsIn(this.text);
     const starts = this.#lineStarts;
     let low = 0;
     for (let high = starts.length - 1; low < high; ) {

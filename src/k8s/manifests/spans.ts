@@ -3,7 +3,8 @@ export interface Span {
   readonly end: number;
 }
 
-const SEPARATOR = /(?<=^|[\n\r])\ufeff?---(?=\s|#|$)/g;
+/** The dashes come first, since a pattern that starts with a look behind is tried at every character. */
+const SEPARATOR = /---(?<=(?:^|[\n\r])(\ufeff?)---)(?=\s|#|$)/g;
 const JSON_START = /^\ufeff?\s*\{\s*"/;
 const JSON_TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|[{}]/g;
 const NEXT_OBJECT = /\s*\{/y;
@@ -27,8 +28,8 @@ function* jsonSpans(text: string, { start, end }: Span): Generator<Span> {
 /** Cuts a file into documents before parsing, as kubectl does. A broken one cannot swallow the next. */
 export function* documentSpans(text: string): Generator<Span> {
   let start = 0;
-  for (const { 0: separator, index } of text.matchAll(SEPARATOR)) {
-    yield* jsonSpans(text, { start, end: index });
+  for (const { 0: separator, 1: mark = "", index } of text.matchAll(SEPARATOR)) {
+    yield* jsonSpans(text, { start, end: index - mark.length });
     start = index + separator.length;
   }
   yield* jsonSpans(text, { start, end: text.length });
