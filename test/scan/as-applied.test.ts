@@ -91,6 +91,7 @@ describe("Flux's variables", () => {
     ["a given one is judged", { host: `a.${variable("D")}` }, { D: "A" }, [1, undefined]],
     ["a lone one becomes a number", { size: variable("N") }, { N: "4" }, [0, undefined]],
     ["a default is judged", { size: variable("N:=7") }, {}, [1, undefined]],
+    ["a shell's default is not, with no sign of Flux", { host: variable("PORT:-80") }, {}, [0, 1]],
     ["a value wins over it", { size: variable("N:=7") }, { N: "1" }, [0, undefined]],
     ["an escaped one is text", { host: `$${variable("D")}` }, { D: "a" }, [1, undefined]],
     ["so is one that Flux leaves alone", { host: variable("D") }, { D: "a" }, [1, undefined], disabled],

@@ -1,4 +1,4 @@
-// Reads the YAML that nearly all manifests are written in, ten times as fast as the full parser: block mappings and lists,
+// Reads the YAML that nearly all manifests are written in, several times as fast as the full parser: block mappings and lists,
 // any sort of text, and brackets on one line. At anything else it gives up, so it never has to refuse or explain.
 
 import { CST } from "yaml";

@@ -19,6 +19,17 @@ export function isSubstituted(object: JsonObject): boolean {
   return ["labels", "annotations"].every((map) => textAt(object, ["metadata", map, SETTING]) !== "disabled");
 }
 
+function valueFor(
+  variables: Variables,
+  name: string,
+  sign = "",
+  fallback: string | undefined,
+): string | undefined {
+  // With no variable given, nothing shows that Flux is used, and `:-` is far more often a shell script's.
+  if (variables.size === 0) return sign.endsWith("=") ? fallback : undefined;
+  return variables.get(name) || (fallback ?? variables.get(name));
+}
+
 /** The object is not changed. */
 export function substitute(object: JsonObject, variables: Variables): Substituted {
   const unknown = new Map<string, string>();
@@ -27,9 +38,9 @@ export function substitute(object: JsonObject, variables: Variables): Substitute
     let missing: string | undefined;
     const result = text.replace(
       VARIABLE,
-      (whole, dollar: string, name: string, _?: string, fallback?: string, other?: string) => {
+      (whole, dollar: string, name: string, sign?: string, fallback?: string, other?: string) => {
         if (dollar) return whole.slice(1);
-        const value = other ? undefined : variables.get(name) || (fallback ?? variables.get(name));
+        const value = other ? undefined : valueFor(variables, name, sign, fallback);
         if (value === undefined) missing ??= name;
         return value ?? whole;
       },

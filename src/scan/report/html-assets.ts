@@ -6,16 +6,16 @@ body { margin: 0 auto; padding: 1rem 1.5rem; max-width: 90rem; }
 h2 { font-size: 1.1rem; margin: 1.5rem 0 0.5rem; }
 table { border-collapse: collapse; table-layout: fixed; width: 100%; }
 th, td { border-bottom: 1px solid var(--line); overflow-wrap: anywhere; padding: 0.3rem 0.5rem; text-align: left; vertical-align: top; }
-th { background: Canvas; position: sticky; top: 0; }
+th { background: Canvas; white-space: nowrap; position: sticky; top: 0; }
 small { display: block; opacity: 0.75; }
 .totals { display: grid; gap: 0 2rem; grid-template-columns: repeat(auto-fit, minmax(min(24rem, 100%), 1fr)); }
 .totals div { max-height: 20rem; overflow: auto; }
-.totals :is(th, td):not(:first-child) { text-align: right; width: 5rem; }
+.totals :is(th, td):not(:first-child) { text-align: right; width: 5.5rem; }
 .totals button { background: none; border: 0; color: LinkText; cursor: pointer; font: inherit; padding: 0; text-align: left; }
 form { align-items: center; display: flex; flex-wrap: wrap; gap: 0.5rem; margin-bottom: 0.5rem; }
 input, select { font: inherit; max-width: 100%; padding: 0.3rem; }
 input { flex: 1 1 14rem; }
-#violations th:first-child { width: 4.5rem; }
+#violations th:first-child { width: 5rem; }
 #violations th:nth-child(2) { width: 13%; }
 #violations th:last-child { width: 32%; }
 #violations td:nth-child(4) { font-family: ui-monospace, monospace; font-size: 0.9em; }
