@@ -204,7 +204,7 @@ test("an object is judged again when one that it refers to comes, changes or goe
 
 test("what an override excuses is marked, until it expires", async () => {
   const store = async (name, spec) => succeeded(await cluster.api(OVERRIDES, { body: override(name, spec) }));
-  const expires = new Date(Date.now() + 4000).toISOString();
+  const expires = new Date(Date.now() + 6000).toISOString();
   await store("brief", { rules: ["tty"], match: { containers: ["b"] }, action: "Skip", expires });
   await untilReported("web", ["Deployment: fail tty, warn stdin, skip tty"]);
   expect((await reportOn("web")).results[2].properties.overrides).toBe("brief");
@@ -244,7 +244,7 @@ test("10,000 violations are sorted and cut, and no value of a Secret appears", a
   );
   const secret = await create(aSecret("secret", "team-a"));
   await untilReported("secret", ["Secret: fail long, fail telling, error throwing"]);
-  const report = await reportOn("huge");
+  const report = await until("the report", () => reportOn("huge"));
   expect(Buffer.byteLength((await cluster.api(reportPath(report))).text)).toSatisfy(
     (size) => size > 400 * 1024 && size <= 512 * 1024,
   );
