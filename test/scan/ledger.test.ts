@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Packer } from "../../src/base/json/packer.js";
+import { isSameJson } from "../../src/base/json/values.js";
 import { Ledger } from "../../src/scan/audit/ledger.js";
 
 const PLAN = { hasWorkload: () => true };
@@ -63,8 +64,8 @@ test("a Pod whose owner has not come yet is not shown", () => {
   expect(shownAfter([{ name: "p1", keys: ["a"] }]).flat()).toEqual([]);
 });
 
-test("an object that nests too deep for JSON.stringify is held all the same", () => {
+test("an object that nests too deep for Node 20's JSON.stringify is held all the same", () => {
   const [packer, deep] = [new Packer(), JSON.parse(`${"[".repeat(100_000)}${"]".repeat(100_000)}`)];
-  expect(packer.unpack(packer.pack(deep)) === deep).toBe(true);
+  expect(isSameJson(packer.unpack(packer.pack(deep)), deep)).toBe(true);
   expect(packer.unpack(packer.pack({ a: "\ud800é😀" }))).toEqual({ a: "\ud800é😀" });
 });
