@@ -172,8 +172,9 @@ test("the audit's pod writes reports with its own rights, and leaves with its fl
   const rules = async () =>
     (await storedReports(cluster)).flatMap(({ results }) => results.map(({ rule }) => rule));
   await expect.poll(rules, { timeout: 20_000 }).toEqual(["tiny"]);
+  expect(await objectsOf(cluster, "fieldgate-auditor")).toHaveLength(5);
   expect(await deploy(PLAIN)).toMatchObject(HOLDS);
-  expect(await objectsOf(cluster, "fieldgate")).toEqual(plainObjects("fieldgate"));
+  expect(await objectsOf(cluster, "fieldgate-auditor")).toEqual([]);
 });
 
 test("a role for a namespace that is gone is left out, with a warning", async () => {
