@@ -1,5 +1,6 @@
 // Overrides that are written into policies give the verdicts that the engine gives.
 
+import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { Registry } from "../../src/engine/registry/registry.js";
@@ -61,6 +62,8 @@ async function install(set, overrides, registry = registryFor(set, overrides)) {
     cluster,
     registryFor(`after-${set}`, [override("quiet", { rules: ["stdin"], action: "Skip" })]),
   );
+  // An API server can crash if it runs a policy with variables while it compiles another, and the pack's judge this probe.
+  if (set === "pack") await sleep(5000);
   await cluster.untilRefused(
     withLabel(deployment([container("a", { tty: true })]), { set: `after-${set}` }),
     "tty",
