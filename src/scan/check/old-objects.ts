@@ -1,5 +1,7 @@
 // Which object of `--old` each manifest updates.
+
 import { resolve, sep } from "node:path";
+import { groupedBy } from "../../base/distinct.js";
 import { Fingerprints } from "../../base/json/fingerprints.js";
 import { InputError } from "../../base/text/input-error.js";
 import type { Registry } from "../../engine/registry/registry.js";
@@ -11,15 +13,6 @@ import type { Manifest } from "./manifest-stream.js";
 type Likeness = (manifest: Manifest) => string;
 
 const segmentsOf = ({ file }: Manifest): string[] => resolve(file.path).split(sep);
-
-function groupBy(manifests: readonly Manifest[], keyOf: Likeness): Map<string, Manifest[]> {
-  const groups = new Map<string, Manifest[]>();
-  for (const manifest of manifests) {
-    const key = keyOf(manifest);
-    (groups.get(key) ?? groups.set(key, []).get(key))?.push(manifest);
-  }
-  return groups;
-}
 
 /**
  * The ways to match, most reliable first: the same path below the named folder, a path with the same ending,
@@ -58,11 +51,11 @@ export class OldObjects {
       const { group, kind, namespace, name } = identity;
       return JSON.stringify([group, kind, scope === "Cluster" ? "" : namespace || defaultNamespace, name]);
     };
-    const stored = groupBy(
+    const stored = groupedBy(
       old.filter(({ identity }) => identity.name !== ""),
       keyOf,
     );
-    for (const [key, namesakes] of groupBy(changed, keyOf)) this.#pair(stored.get(key) ?? [], namesakes);
+    for (const [key, namesakes] of groupedBy(changed, keyOf)) this.#pair(stored.get(key) ?? [], namesakes);
   }
 
   /** The old object that a manifest updates, or `undefined` for a new one. Throws if several different ones match. */
@@ -90,8 +83,8 @@ export class OldObjects {
     let [free, waiting] = [stored, changed];
     const depth = changed.reduce((most, one) => Math.max(most, segmentsOf(one).length), 0);
     for (const likeness of stored.length > 0 ? likenesses(depth, this.#contentOf) : []) {
-      const candidates = groupBy(free, likeness);
-      for (const [key, alike] of groupBy(waiting, likeness)) {
+      const candidates = groupedBy(free, likeness);
+      for (const [key, alike] of groupedBy(waiting, likeness)) {
         this.#assign(candidates.get(key) ?? [], alike);
         // An object saved from a cluster is not used up, since every overlay would be applied over it.
         candidates.set(key, candidates.get(key)?.filter((one) => isLive(one.object)) ?? []);

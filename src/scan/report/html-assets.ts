@@ -24,7 +24,7 @@ input { flex: 1 1 14rem; }
 `;
 
 /** A browser takes seconds to lay out some thousand rows, so the others are hidden until they are asked for. */
-export const ROWS_AT_ONCE = 1000;
+const ROWS_AT_ONCE = 1000;
 
 export const SCRIPT = `
 const form = document.forms.filters;
