@@ -10,8 +10,8 @@ async function run(path: string, flags: RegistryFlags & { readonly write?: boole
   refuseWritingStdin([path], flags.write);
   const { editFile } = await import("../k8s/editing/editable-file.js");
   const { namedFile } = await import("../k8s/manifests/files.js");
-  const { crdsIn } = await import("../k8s/structural/definitions.js");
-  const { decorateCrd } = await import("../generate/crd/decorate.js");
+  const { crdsIn } = await import("../k8s/crd/definition.js");
+  const { decorateCrd } = await import("../generate/crd/decorate/decorate.js");
   const { kinds } = await loadRegistry(flags);
 
   const file = namedFile(path);

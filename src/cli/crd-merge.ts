@@ -18,7 +18,7 @@ async function run(existing: string, generated: string, flags: MergeFlags): Prom
   if ([existing, generated, base].filter((path) => path === "-").length > 1) {
     throw new InputError("only one CRD can come from standard input");
   }
-  const { mergeFiles } = await import("../generate/crd/merge-files.js");
+  const { mergeFiles } = await import("../generate/crd/merge/files.js");
   const { merged, notes } = await mergeFiles({ existing, generated, base }, process.stdin);
   const harmful = (harm: string): number => notes.filter((note) => note.harm === harm).length;
   const isRefused = harmful("refusal") > 0;

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { parse } from "yaml";
-import { mergeFiles } from "../../src/generate/crd/merge-files.js";
+import { mergeFiles } from "../../src/generate/crd/merge/files.js";
 import { array, crdOf, object, specOf, text } from "./crds.js";
 import { folderWith } from "./files.js";
 

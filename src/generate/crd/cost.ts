@@ -3,8 +3,8 @@
 import { parseCel } from "../../base/cel/parse.js";
 import { unescapeProperty } from "../../base/cel/syntax.js";
 import { type Cel, nodesOf } from "../../base/cel/tree.js";
-import { memberNode, type SchemaNode, valuesNode } from "../../k8s/structural/definitions.js";
-import { visibleProperty } from "./field-nodes.js";
+import { memberNode, type SchemaNode, valuesNode } from "../../k8s/structural/nodes.js";
+import { visibleProperty } from "./decorate/field-nodes.js";
 
 const MAX_REQUEST_BYTES = 3 * 1024 * 1024;
 const UNKNOWN_SIZE = 2 ** 64;

@@ -10,7 +10,7 @@ import { matchesSome } from "../../k8s/scope/namespace-glob.js";
 import { includesNamespace, isUnlimited, scopeText } from "../../k8s/scope/scope.js";
 import { FIELD_TYPE, hasCelForm, type Rule, runsInAudit } from "../../rules/checks/rule.js";
 import type { ExceptionDefinition } from "../../rules/validator/exception.js";
-import { whyNeverInCrd } from "../crd/placement.js";
+import { whyNeverInCrd } from "../crd/decorate/placement.js";
 
 export type Surface = "webhook" | "check" | "audit" | "policy" | "crd";
 

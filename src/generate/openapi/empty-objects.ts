@@ -2,8 +2,8 @@
 
 import { unescapeProperty } from "../../base/cel/syntax.js";
 import { type JsonObject, listAt, textAt, valueAt } from "../../base/json/values.js";
-import { propertyNames } from "../../k8s/structural/definitions.js";
 import { CEL_RULES } from "../../k8s/structural/keywords.js";
+import { propertyNames } from "../../k8s/structural/nodes.js";
 
 /** A field of an object, whose own value is an object too. */
 export interface ObjectField {

@@ -1,7 +1,7 @@
 import { valueAt } from "../../base/json/values.js";
 import { InputError } from "../../base/text/input-error.js";
 import { quote } from "../../base/text/printing.js";
-import { propertyNames } from "../../k8s/structural/definitions.js";
+import { propertyNames } from "../../k8s/structural/nodes.js";
 import { Declarations, identifier, literal } from "./declarations.js";
 import type { DescribedKind, DescribedVersion } from "./described-kind.js";
 import { objectSource } from "./zod-source.js";

@@ -2,7 +2,7 @@
 
 import { isObject, type JsonObject, listAt, textAt, valueAt } from "../../base/json/values.js";
 import { printable, shorten } from "../../base/text/printing.js";
-import { propertyNames } from "../../k8s/structural/definitions.js";
+import { propertyNames } from "../../k8s/structural/nodes.js";
 import { type Declarations, literal } from "./declarations.js";
 import { emptyCountsAsSet } from "./empty-objects.js";
 

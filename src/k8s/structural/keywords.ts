@@ -39,6 +39,16 @@ export function typesOf(schema: JsonObject): string[] {
   return schema.type ? [String(schema.type)] : [];
 }
 
+export function typeOf(schema: JsonObject | undefined): string {
+  const [type = "any", other] = typesOf(schema ?? {});
+  return other === undefined ? type : "int-or-string";
+}
+
+/** A string that CRD rules see as bytes, a time or a duration. */
+export function isConverted({ type, format }: JsonObject): boolean {
+  return type === "string" && ["byte", "date", "date-time", "duration"].includes(String(format));
+}
+
 /** To the API server, `default: null` is no default. */
 export function hasDefault(schema: JsonObject): boolean {
   return (schema.default ?? null) !== null;

@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { parse, stringify } from "yaml";
-import { mergeFiles } from "../../../src/generate/crd/merge-files.js";
+import { mergeFiles } from "../../../src/generate/crd/merge/files.js";
 import { printManifests } from "../../../src/k8s/manifests/print.js";
 import { array, crdOf, object, specOf, text } from "../../support/crds.js";
 import { folderWith, readText } from "../../support/files.js";

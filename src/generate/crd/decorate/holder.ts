@@ -1,12 +1,12 @@
 // Which schema of a CRD holds a check. A deeper one gives a better path, but its rule runs only where it has a value.
 
-import { itemsNode, propertyNode, type SchemaNode } from "../../k8s/structural/definitions.js";
-import type { Check } from "../../rules/checks/check.js";
-import { Frame } from "../../rules/js/frame.js";
-import { visitItems } from "../../rules/js/walk.js";
-import { factsOf, fieldsIn } from "../../rules/passes/analyse.js";
-import { itemOf } from "../../rules/tree/inspect.js";
-import type { FieldNode, Loop } from "../../rules/tree/nodes.js";
+import { itemsNode, propertyNode, type SchemaNode } from "../../../k8s/structural/nodes.js";
+import type { Check } from "../../../rules/checks/check.js";
+import { Frame } from "../../../rules/js/frame.js";
+import { visitItems } from "../../../rules/js/walk.js";
+import { factsOf, fieldsIn } from "../../../rules/passes/analyse.js";
+import { itemOf } from "../../../rules/tree/inspect.js";
+import type { FieldNode, Loop } from "../../../rules/tree/nodes.js";
 import { nodeOf, nodesDownTo } from "./field-nodes.js";
 
 export interface Holder {

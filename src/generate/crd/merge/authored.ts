@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, textAt, valueAt } from "../../base/json/values.js";
+import { isObject, type JsonObject, textAt, valueAt } from "../../../base/json/values.js";
 import { without } from "./keywords.js";
 
 const SERVER_METADATA: readonly string[] = [

@@ -1,11 +1,11 @@
 import type { Readable } from "node:stream";
 import { valueAt } from "../../base/json/values.js";
 import { InputError } from "../../base/text/input-error.js";
-import { collectFrom } from "../../k8s/editing/editable-file.js";
-import { findFiles, type ManifestFile, namedFile, readSourceFile } from "../../k8s/manifests/files.js";
-import { objectsIn } from "../../k8s/manifests/objects.js";
-import type { EditableDocument } from "../../k8s/manifests/read-document.js";
-import { type Crd, crdsIn } from "../../k8s/structural/definitions.js";
+import { collectFrom } from "../editing/editable-file.js";
+import { findFiles, type ManifestFile, namedFile, readSourceFile } from "../manifests/files.js";
+import { objectsIn } from "../manifests/objects.js";
+import type { EditableDocument } from "../manifests/read-document.js";
+import { type Crd, crdsIn } from "./definition.js";
 
 const KIND = "CustomResourceDefinition";
 

@@ -1,15 +1,16 @@
 import { isDeepStrictEqual as isEqual } from "node:util";
-import { type JsonObject, listAt, textAt, valueAt } from "../../base/json/values.js";
-import { counted } from "../../base/text/words.js";
-import { editedValue, withParents } from "../../k8s/editing/edit.js";
-import { type Crd, type SchemaNode, schemasOf } from "../../k8s/structural/definitions.js";
+import { type JsonObject, listAt, textAt, valueAt } from "../../../base/json/values.js";
+import { counted } from "../../../base/text/words.js";
+import { type Crd, schemasOf } from "../../../k8s/crd/definition.js";
+import { editedValue, withParents } from "../../../k8s/editing/edit.js";
+import type { SchemaNode } from "../../../k8s/structural/nodes.js";
+import { RECORD_PATH } from "../decorate/record.js";
 import { authoredParts } from "./authored.js";
-import { RECORD_PATH } from "./decoration-record.js";
+import { keysOf, member, mergeParts } from "./edits.js";
 import { without } from "./keywords.js";
-import { keysOf, member, mergeParts } from "./merge-edits.js";
-import { MergeLog, shown, type Trio } from "./merge-log.js";
-import { reviewResult } from "./merge-review.js";
-import { dropAll, mergeSchemas } from "./merge-schema.js";
+import { MergeLog, shown, type Trio } from "./log.js";
+import { reviewResult } from "./review.js";
+import { dropAll, mergeSchemas } from "./schema.js";
 
 interface Crds {
   readonly existing: Crd;

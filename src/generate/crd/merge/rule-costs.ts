@@ -1,9 +1,9 @@
 // Whether the CEL that a CRD holds passes the API server's limits on cost.
-import { listAt, textAt, valueAt } from "../../base/json/values.js";
-import { childNodes, type SchemaNode } from "../../k8s/structural/definitions.js";
-import { CEL_RULES } from "../../k8s/structural/keywords.js";
-import { CostEstimate } from "./cost.js";
-import { MAX_RULE_COST, MAX_TOTAL_COST } from "./cost-budget.js";
+import { listAt, textAt, valueAt } from "../../../base/json/values.js";
+import { CEL_RULES } from "../../../k8s/structural/keywords.js";
+import { childNodes, type SchemaNode } from "../../../k8s/structural/nodes.js";
+import { CostEstimate } from "../cost.js";
+import { MAX_RULE_COST, MAX_TOTAL_COST } from "../decorate/cost-budget.js";
 import type { Lineage } from "./rule-faults.js";
 import { parsed } from "./rule-reads.js";
 

@@ -1,12 +1,12 @@
 // Carries `oneOf`, `anyOf`, `allOf` and `not`, as far as they still fit the generated CRD.
 import { isDeepStrictEqual as isEqual } from "node:util";
-import { isObject, type JsonObject, listAt, valueAt } from "../../base/json/values.js";
-import { childNodes, type SchemaNode } from "../../k8s/structural/definitions.js";
-import { JUNCTORS } from "../../k8s/structural/keywords.js";
+import { isObject, type JsonObject, listAt, valueAt } from "../../../base/json/values.js";
+import { JUNCTORS } from "../../../k8s/structural/keywords.js";
+import { childNodes, type SchemaNode } from "../../../k8s/structural/nodes.js";
+import { keep, override } from "./edits.js";
 import { BOUND_OF, includesEqual, isAsStrict, isOrdered, valuesOf } from "./keywords.js";
-import { keep, override } from "./merge-edits.js";
-import { type MergeLog, shown, type Trio } from "./merge-log.js";
-import { type SchemaNodes, subjectOf } from "./merge-nodes.js";
+import { type MergeLog, shown, type Trio } from "./log.js";
+import { type SchemaNodes, subjectOf } from "./nodes.js";
 import { fieldsNamedBy, vanishedBelow } from "./vanished.js";
 
 type Sides = Pick<SchemaNodes, "existing" | "generated" | "base" | "label">;

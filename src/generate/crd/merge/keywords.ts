@@ -1,7 +1,7 @@
 // What the keywords of a CRD's schema mean to a merge.
 import { isDeepStrictEqual as isEqual } from "node:util";
-import { isObject, type JsonObject, listAt } from "../../base/json/values.js";
-import { JUNCTORS } from "../../k8s/structural/keywords.js";
+import { isObject, type JsonObject, listAt } from "../../../base/json/values.js";
+import { JUNCTORS } from "../../../k8s/structural/keywords.js";
 
 export const BOUNDS: readonly (readonly [low: string, high: string])[] = [
   ["minimum", "maximum"],

@@ -1,20 +1,14 @@
 // Looks at a merged CRD for what neither input had on its own: parts that contradict each other.
 import { isDeepStrictEqual as isEqual } from "node:util";
-import { listAt, textAt, valueAt } from "../../base/json/values.js";
-import {
-  type Crd,
-  childNodes,
-  itemsNode,
-  propertyNode,
-  type SchemaNode,
-  schemasOf,
-} from "../../k8s/structural/definitions.js";
-import { formatOf } from "../../k8s/structural/formats.js";
-import { CEL_RULES, hasDefault } from "../../k8s/structural/keywords.js";
+import { listAt, textAt, valueAt } from "../../../base/json/values.js";
+import { type Crd, schemasOf } from "../../../k8s/crd/definition.js";
+import { formatOf } from "../../../k8s/structural/formats.js";
+import { CEL_RULES, hasDefault } from "../../../k8s/structural/keywords.js";
+import { childNodes, itemsNode, propertyNode, type SchemaNode } from "../../../k8s/structural/nodes.js";
+import { describeRule } from "./cel.js";
 import { BOUNDS, includesEqual, valuesOf } from "./keywords.js";
-import { describeRule } from "./merge-cel.js";
-import { type MergeLog, shown } from "./merge-log.js";
-import { subjectOf } from "./merge-nodes.js";
+import { type MergeLog, shown } from "./log.js";
+import { subjectOf } from "./nodes.js";
 import { refusedBy } from "./refused-values.js";
 import { isOverCostBudget, isTooCostly } from "./rule-costs.js";
 import { faultsOf, type Lineage } from "./rule-faults.js";

@@ -1,21 +1,22 @@
 import { isDeepStrictEqual as isEqual } from "node:util";
-import { oldestKubernetes } from "../../base/cel/version.js";
-import { type JsonObject, listAt, textAt, valueAt } from "../../base/json/values.js";
-import type { EnforcedRule, EnforcedValidator } from "../../engine/registry/enforced.js";
-import { type Kind, validatorsFor } from "../../engine/registry/registry.js";
-import { type Edit, editedValue, withinAdded } from "../../k8s/editing/edit.js";
-import { withRuleId } from "../../k8s/field/error.js";
-import { isUnlimited } from "../../k8s/scope/scope.js";
-import { allNodes, type Crd, type SchemaNode, schemasOf } from "../../k8s/structural/definitions.js";
-import { CEL_RULES } from "../../k8s/structural/keywords.js";
-import { type Check, groupsOf } from "../../rules/checks/check.js";
-import { wordsOf } from "../../rules/passes/to-words.js";
+import { oldestKubernetes } from "../../../base/cel/version.js";
+import { type JsonObject, listAt, textAt, valueAt } from "../../../base/json/values.js";
+import type { EnforcedRule, EnforcedValidator } from "../../../engine/registry/enforced.js";
+import { type Kind, validatorsFor } from "../../../engine/registry/registry.js";
+import { type Crd, schemasOf } from "../../../k8s/crd/definition.js";
+import { type Edit, editedValue, withinAdded } from "../../../k8s/editing/edit.js";
+import { withRuleId } from "../../../k8s/field/error.js";
+import { isUnlimited } from "../../../k8s/scope/scope.js";
+import { CEL_RULES } from "../../../k8s/structural/keywords.js";
+import { allNodes, type SchemaNode } from "../../../k8s/structural/nodes.js";
+import { type Check, groupsOf } from "../../../rules/checks/check.js";
+import { wordsOf } from "../../../rules/passes/to-words.js";
 import { celEntries, type PlacedEntry } from "./cel-entries.js";
 import { CostBudget } from "./cost-budget.js";
-import { Enums, missingFieldEdits } from "./decorate-enums.js";
-import { legacyEdits } from "./decorate-legacy.js";
-import { recordEdits, recordOf, type VersionRecord } from "./decoration-record.js";
+import { Enums, missingFieldEdits } from "./enums.js";
+import { legacyEdits } from "./legacy.js";
 import { StaysOut, whyNeverInCrd } from "./placement.js";
+import { recordEdits, recordOf, type VersionRecord } from "./record.js";
 
 export interface Decoration {
   readonly edits: readonly Edit[];

@@ -1,9 +1,9 @@
-import { parseCel } from "../../base/cel/parse.js";
-import type { Cel } from "../../base/cel/tree.js";
-import { listAt, textAt, valueAt } from "../../base/json/values.js";
-import { childNodes, type SchemaNode } from "../../k8s/structural/definitions.js";
-import { CEL_RULES } from "../../k8s/structural/keywords.js";
-import { CostEstimate } from "./cost.js";
+import { parseCel } from "../../../base/cel/parse.js";
+import type { Cel } from "../../../base/cel/tree.js";
+import { listAt, textAt, valueAt } from "../../../base/json/values.js";
+import { CEL_RULES } from "../../../k8s/structural/keywords.js";
+import { childNodes, type SchemaNode } from "../../../k8s/structural/nodes.js";
+import { CostEstimate } from "../cost.js";
 import { StaysOut } from "./placement.js";
 
 // The API server refuses a whole CRD whose estimated cost passes one of these.

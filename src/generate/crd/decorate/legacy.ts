@@ -1,9 +1,9 @@
 import { isDeepStrictEqual as isEqual } from "node:util";
-import { listAt, textAt } from "../../base/json/values.js";
-import type { Edit } from "../../k8s/editing/edit.js";
-import { propertyNode, type SchemaNode } from "../../k8s/structural/definitions.js";
-import type { LegacyField } from "../../rules/checks/rule.js";
-import { nameOf } from "../../rules/passes/place.js";
+import { listAt, textAt } from "../../../base/json/values.js";
+import type { Edit } from "../../../k8s/editing/edit.js";
+import { propertyNode, type SchemaNode } from "../../../k8s/structural/nodes.js";
+import type { LegacyField } from "../../../rules/checks/rule.js";
+import { nameOf } from "../../../rules/passes/place.js";
 import { nodeOf, parentNode } from "./field-nodes.js";
 
 /** A schema that demands the replacement would refuse the legacy field all the same. */

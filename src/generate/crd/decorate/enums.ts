@@ -1,17 +1,17 @@
 import { isDeepStrictEqual as isEqual } from "node:util";
-import { own } from "../../base/json/values.js";
-import { showValue } from "../../base/text/printing.js";
-import { listed } from "../../base/text/words.js";
-import type { Edit } from "../../k8s/editing/edit.js";
-import { allNodes, propertyNode, type SchemaNode } from "../../k8s/structural/definitions.js";
-import type { Check } from "../../rules/checks/check.js";
-import { nameOf } from "../../rules/passes/place.js";
-import { emptyIsUnset } from "../../rules/schema/classify.js";
-import { isLoop, positionOf } from "../../rules/tree/inspect.js";
-import type { VersionRecord, WrittenEnum } from "./decoration-record.js";
+import { own } from "../../../base/json/values.js";
+import { showValue } from "../../../base/text/printing.js";
+import { listed } from "../../../base/text/words.js";
+import type { Edit } from "../../../k8s/editing/edit.js";
+import { allNodes, propertyNode, type SchemaNode } from "../../../k8s/structural/nodes.js";
+import type { Check } from "../../../rules/checks/check.js";
+import { nameOf } from "../../../rules/passes/place.js";
+import { emptyIsUnset } from "../../../rules/schema/classify.js";
+import { isLoop, positionOf } from "../../../rules/tree/inspect.js";
 import { nodeOf, nodesDownTo, parentNode } from "./field-nodes.js";
 import { refusesDefault } from "./holder.js";
 import { StaysOut } from "./placement.js";
+import type { VersionRecord, WrittenEnum } from "./record.js";
 
 type Values = readonly unknown[];
 

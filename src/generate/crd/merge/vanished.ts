@@ -1,18 +1,13 @@
-import { isObject, type JsonObject, listAt } from "../../base/json/values.js";
-import type { Path } from "../../k8s/field/path.js";
+import { isObject, listAt } from "../../../base/json/values.js";
+import type { Path } from "../../../k8s/field/path.js";
+import { branchesOf, JUNCTORS, propertySchema, typeOf } from "../../../k8s/structural/keywords.js";
 import {
   childNodes,
   itemsNode,
   propertyNames,
   propertyNode,
   type SchemaNode,
-} from "../../k8s/structural/definitions.js";
-import { branchesOf, JUNCTORS, propertySchema, typesOf } from "../../k8s/structural/keywords.js";
-
-export function typeOf(schema: JsonObject | undefined): string {
-  const [type = "any", other] = typesOf(schema ?? {});
-  return other === undefined ? type : "int-or-string";
-}
+} from "../../../k8s/structural/nodes.js";
 
 /** The fields below a node that are gone, or that changed type. */
 export function vanishedBelow(existing: SchemaNode, generated: SchemaNode): Path[] {

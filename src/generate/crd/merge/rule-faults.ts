@@ -1,6 +1,6 @@
 // Why an API server would refuse an entry of `x-kubernetes-validations` in a schema that it was not written for.
-import { textAt } from "../../base/json/values.js";
-import { itemsNode, type SchemaNode } from "../../k8s/structural/definitions.js";
+import { textAt } from "../../../base/json/values.js";
+import { itemsNode, type SchemaNode } from "../../../k8s/structural/nodes.js";
 import { readsOldSelf, vanishedReads, vanishedSteps } from "./rule-reads.js";
 
 /** The schemas from a version's root down to one field. */

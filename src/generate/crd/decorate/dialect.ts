@@ -1,5 +1,5 @@
-import { and, choose, equal, NULL, not, TRUE } from "../../base/cel/logic.js";
-import { celString, escapeProperty } from "../../base/cel/syntax.js";
+import { and, choose, equal, NULL, not, TRUE } from "../../../base/cel/logic.js";
+import { celString, escapeProperty } from "../../../base/cel/syntax.js";
 import {
   binary,
   type Cel,
@@ -11,13 +11,14 @@ import {
   method,
   node,
   select,
-} from "../../base/cel/tree.js";
-import { allNodes, propertyNode, type SchemaNode, valuesNode } from "../../k8s/structural/definitions.js";
-import type { Dialect } from "../../rules/cel/context.js";
-import { alwaysPresent, celZero, type Term } from "../../rules/cel/terms.js";
-import { isLoop, isOverMap, itemOf, positionOf } from "../../rules/tree/inspect.js";
-import type { FieldNode, Step } from "../../rules/tree/nodes.js";
-import { isConverted, nodeOf, nodesDownTo } from "./field-nodes.js";
+} from "../../../base/cel/tree.js";
+import { isConverted } from "../../../k8s/structural/keywords.js";
+import { allNodes, propertyNode, type SchemaNode, valuesNode } from "../../../k8s/structural/nodes.js";
+import type { Dialect } from "../../../rules/cel/context.js";
+import { alwaysPresent, celZero, type Term } from "../../../rules/cel/terms.js";
+import { isLoop, isOverMap, itemOf, positionOf } from "../../../rules/tree/inspect.js";
+import type { FieldNode, Step } from "../../../rules/tree/nodes.js";
+import { nodeOf, nodesDownTo } from "./field-nodes.js";
 import { StaysOut } from "./placement.js";
 
 function propertyInRule(name: string): string {

@@ -1,5 +1,5 @@
-import type { SchemaNode } from "../../k8s/structural/definitions.js";
-import type { Trio } from "./merge-log.js";
+import type { SchemaNode } from "../../../k8s/structural/nodes.js";
+import type { Trio } from "./log.js";
 import type { Lineage } from "./rule-faults.js";
 
 /** One field's schema in the three CRDs. */

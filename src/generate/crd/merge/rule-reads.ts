@@ -1,14 +1,13 @@
 // Finds the fields that a CEL rule reads, and compares each between the schema that the rule was written for
 // and the new one.
 
-import { parseCel } from "../../base/cel/parse.js";
-import { unescapeProperty } from "../../base/cel/syntax.js";
-import { type Cel, nodesOf } from "../../base/cel/tree.js";
-import { jsonPathOf, type Path } from "../../k8s/field/path.js";
-import { memberNode, propertyNode, type SchemaNode, valuesNode } from "../../k8s/structural/definitions.js";
-import { isEmbeddedResource } from "../../k8s/structural/keywords.js";
-import { isConverted } from "./field-nodes.js";
-import { typeOf, vanishedBelow } from "./vanished.js";
+import { parseCel } from "../../../base/cel/parse.js";
+import { unescapeProperty } from "../../../base/cel/syntax.js";
+import { type Cel, nodesOf } from "../../../base/cel/tree.js";
+import { jsonPathOf, type Path } from "../../../k8s/field/path.js";
+import { isConverted, isEmbeddedResource, typeOf } from "../../../k8s/structural/keywords.js";
+import { memberNode, propertyNode, type SchemaNode, valuesNode } from "../../../k8s/structural/nodes.js";
+import { vanishedBelow } from "./vanished.js";
 
 /** A field that an expression may stand for. */
 interface Read {

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual as isEqual } from "node:util";
-import { isObject, valueAt } from "../../base/json/values.js";
-import { shorten } from "../../base/text/printing.js";
+import { isObject, valueAt } from "../../../base/json/values.js";
+import { shorten } from "../../../base/text/printing.js";
 import { BOUND_OF, DOCUMENTATION, includesEqual, isAsStrict, isOrdered, PERMISSIONS } from "./keywords.js";
-import { type MergeLog, shown, type Trio } from "./merge-log.js";
+import { type MergeLog, shown, type Trio } from "./log.js";
 
 /** The value that each setting has when it is left out, by its name in the report. */
 const IMPLIED: ReadonlyMap<string, unknown> = new Map<string, unknown>([

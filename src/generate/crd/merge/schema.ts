@@ -1,7 +1,10 @@
 import { isDeepStrictEqual as isEqual } from "node:util";
-import { listAt } from "../../base/json/values.js";
-import { allNodes, childNodes, propertyNames, type SchemaNode } from "../../k8s/structural/definitions.js";
-import { CEL_RULES, isJunctor } from "../../k8s/structural/keywords.js";
+import { listAt } from "../../../base/json/values.js";
+import { CEL_RULES, isJunctor, typeOf } from "../../../k8s/structural/keywords.js";
+import { allNodes, childNodes, propertyNames, type SchemaNode } from "../../../k8s/structural/nodes.js";
+import { describeRule, mergeCelRules } from "./cel.js";
+import { drop, keep, keysOf, meansTheSame, member, mergeValue, override } from "./edits.js";
+import { keepJunctor } from "./junctors.js";
 import {
   BOUND_OF,
   DOCUMENTATION,
@@ -12,12 +15,8 @@ import {
   valuesOf,
   without,
 } from "./keywords.js";
-import { describeRule, mergeCelRules } from "./merge-cel.js";
-import { drop, keep, keysOf, meansTheSame, member, mergeValue, override } from "./merge-edits.js";
-import { keepJunctor } from "./merge-junctors.js";
-import { type MergeLog, shown, type Trio } from "./merge-log.js";
-import { type SchemaNodes, subjectOf, trioOf } from "./merge-nodes.js";
-import { typeOf } from "./vanished.js";
+import { type MergeLog, shown, type Trio } from "./log.js";
+import { type SchemaNodes, subjectOf, trioOf } from "./nodes.js";
 
 const holdsChildren = (key: string, node: SchemaNode | undefined): boolean =>
   key === "properties" || (node !== undefined && childNodes(node).has(key));

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual as isEqual } from "node:util";
-import { type JsonPath, valueAt } from "../../base/json/values.js";
-import type { Edit } from "../../k8s/editing/edit.js";
-import { flowText } from "../../k8s/editing/fragments.js";
-import type { EditableDocument } from "../../k8s/manifests/read-document.js";
+import { type JsonPath, valueAt } from "../../../base/json/values.js";
+import type { Edit } from "../../../k8s/editing/edit.js";
+import { flowText } from "../../../k8s/editing/fragments.js";
+import type { EditableDocument } from "../../../k8s/manifests/read-document.js";
 
 export interface Note {
   readonly outcome: "kept" | "overridden" | "dropped" | "review";

@@ -1,12 +1,12 @@
 // Finds a validator's fields in a CRD's schema.
 
-import type { Segment } from "../../k8s/field/path.js";
-import { itemsNode, propertyNode, type SchemaNode, valuesNode } from "../../k8s/structural/definitions.js";
-import { placeOf } from "../../rules/passes/place.js";
-import type { Shape } from "../../rules/schema/shape.js";
-import type { FieldNode } from "../../rules/tree/nodes.js";
+import type { Segment } from "../../../k8s/field/path.js";
+import { isConverted, typeOf } from "../../../k8s/structural/keywords.js";
+import { itemsNode, propertyNode, type SchemaNode, valuesNode } from "../../../k8s/structural/nodes.js";
+import { placeOf } from "../../../rules/passes/place.js";
+import type { Shape } from "../../../rules/schema/shape.js";
+import type { FieldNode } from "../../../rules/tree/nodes.js";
 import { StaysOut, VISIBLE_METADATA } from "./placement.js";
-import { typeOf } from "./vanished.js";
 
 const METADATA = {
   type: "object",
@@ -50,11 +50,6 @@ function crdTypeOf(shape: Shape): string {
     : shape.types.includes("string") && !shape.types.includes("boolean")
       ? "int-or-string"
       : "none";
-}
-
-/** A string that CRD rules see as bytes, a time or a duration. */
-export function isConverted({ type, format }: SchemaNode["schema"]): boolean {
-  return type === "string" && ["byte", "date", "date-time", "duration"].includes(String(format));
 }
 
 /** CRD rules are compiled against the schema, so the field must be in it, with the validator's type. */

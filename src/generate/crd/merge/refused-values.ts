@@ -1,6 +1,6 @@
-import type { JsonObject } from "../../base/json/values.js";
-import { InputError } from "../../base/text/input-error.js";
-import { Compiler } from "../../k8s/structural/compiler.js";
+import type { JsonObject } from "../../../base/json/values.js";
+import { InputError } from "../../../base/text/input-error.js";
+import { Compiler } from "../../../k8s/structural/compiler.js";
 
 /** It loads ajv only when it first compiles a schema, which most merges never need. */
 const compiler = new Compiler();

@@ -1,4 +1,4 @@
-import type { Check } from "../../rules/checks/check.js";
+import type { Check } from "../../../rules/checks/check.js";
 
 export const VISIBLE_METADATA: readonly string[] = ["name", "generateName"];
 

@@ -1,15 +1,15 @@
-import { and, not, or } from "../../base/cel/logic.js";
-import { type Cel, global, method } from "../../base/cel/tree.js";
-import type { JsonObject } from "../../base/json/values.js";
-import { listed } from "../../base/text/words.js";
-import { errorDetail, withRuleId } from "../../k8s/field/error.js";
-import { Path, type Segment } from "../../k8s/field/path.js";
-import { propertyNode, type SchemaNode, valuesNode } from "../../k8s/structural/definitions.js";
-import { CelContext } from "../../rules/cel/context.js";
-import type { CelForm, Check } from "../../rules/checks/check.js";
-import { celPartners } from "../../rules/ratchet/cel-partners.js";
-import { celUnchanged, celUntouched } from "../../rules/ratchet/cel-ratchet.js";
-import { OBJECT_SLOT, REQUEST_SLOT } from "../../rules/tree/fields.js";
+import { and, not, or } from "../../../base/cel/logic.js";
+import { type Cel, global, method } from "../../../base/cel/tree.js";
+import type { JsonObject } from "../../../base/json/values.js";
+import { listed } from "../../../base/text/words.js";
+import { errorDetail, withRuleId } from "../../../k8s/field/error.js";
+import { Path, type Segment } from "../../../k8s/field/path.js";
+import { propertyNode, type SchemaNode, valuesNode } from "../../../k8s/structural/nodes.js";
+import { CelContext } from "../../../rules/cel/context.js";
+import type { CelForm, Check } from "../../../rules/checks/check.js";
+import { celPartners } from "../../../rules/ratchet/cel-partners.js";
+import { celUnchanged, celUntouched } from "../../../rules/ratchet/cel-ratchet.js";
+import { OBJECT_SLOT, REQUEST_SLOT } from "../../../rules/tree/fields.js";
 import { crdDialect } from "./dialect.js";
 import { type Holder, holdersOf } from "./holder.js";
 
