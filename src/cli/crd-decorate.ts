@@ -1,5 +1,4 @@
 import type { Command } from "commander";
-import { textAt } from "../base/json/values.js";
 import { InputError } from "../base/text/input-error.js";
 import { deliver, refuseWritingStdin } from "./edited-output.js";
 import { loadRegistry, type RegistryFlags } from "./load-registry.js";
@@ -10,7 +9,7 @@ async function run(path: string, flags: RegistryFlags & { readonly write?: boole
   refuseWritingStdin([path], flags.write);
   const { editFile } = await import("../k8s/editing/editable-file.js");
   const { namedFile } = await import("../k8s/manifests/files.js");
-  const { crdsIn } = await import("../k8s/crd/definition.js");
+  const { crdsIn } = await import("../k8s/crd/files.js");
   const { decorateCrd } = await import("../generate/crd/decorate/decorate.js");
   const { kinds } = await loadRegistry(flags);
 
@@ -19,11 +18,7 @@ async function run(path: string, flags: RegistryFlags & { readonly write?: boole
   const unknown: string[] = [];
   const decorated = await editFile(file, process.stdin, (document) =>
     crdsIn(document).flatMap((crd) => {
-      const [group, name] = [
-        textAt(crd.value, ["spec", "group"]),
-        textAt(crd.value, ["spec", "names", "kind"]),
-      ];
-      const kind = kinds.find((one) => one.group === group && one.kind === name);
+      const kind = kinds.find((one) => one.group === crd.group && one.kind === crd.kind);
       if (kind === undefined) unknown.push(crd.name);
       const decoration = kind && decorateCrd(crd, kind);
       notes.push(...(decoration?.notes ?? []));

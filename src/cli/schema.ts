@@ -17,7 +17,7 @@ function isFileName(name: string): boolean {
 async function fromFile(path: string): Promise<DescribedKind[]> {
   const { readCrds } = await import("../k8s/crd/files.js");
   const { describedByCrd } = await import("../generate/openapi/described-kind.js");
-  return [...(await readCrds(path, process.stdin)).values()].map(({ value }) => describedByCrd(value));
+  return [...(await readCrds(path, process.stdin)).values()].map(describedByCrd);
 }
 
 async function fromCluster(name: string, flags: ContextFlags): Promise<DescribedKind> {

@@ -25,7 +25,7 @@ const bounded = { maxItems: 16 };
 const CASES = [
   [tenantCrd(), ["source-range-service-type"]],
   [tenantCrd(bounded), ["source-range-cidr", "source-range-service-type"]],
-  [cloudStackCrd(), ["failure-domains-required", "endpoint-immutable"]],
+  [cloudStackCrd(), ["failure-domains-required", "failure-domain-endpoint", "endpoint-immutable"]],
   [
     cloudStackCrd(bounded, { maxLength: 300 }),
     [

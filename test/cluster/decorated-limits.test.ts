@@ -172,3 +172,117 @@ test("a rule can read the object's name", async () => {
   }));
   expect(await refusal({})).toContain("metadata.name: must start with team- [name]");
 });
+
+const KEY =
+  /^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\/)?[A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?$/;
+const labels = { type: "object", maxProperties: 64, additionalProperties: text() };
+const zLabels = z.record(z.string(), z.string());
+const goodKeys = (map) => must(f.eachEntry(map).key.matches(KEY), "must be a name");
+const zItems = z.array(z.object({ a: z.string(), b: z.string() }));
+
+test.each([
+  [
+    "a duration with no maxLength",
+    { d: text() },
+    { d: z.string() },
+    ({ spec }) => ({ one: must(f.duration(spec.d).atLeast("1h"), "must be 1h or more") }),
+    [{ d: "2h" }, { d: "90d" }],
+  ],
+  [
+    "strings that only an enum bounds",
+    { l: array(object({ a: text({ enum: ["DER", "PEM"] }), b: text() }), { maxItems: 100 }) },
+    { l: zItems },
+    ({ spec }) => ({ one: f.unique(each(spec.l).a) }),
+    [{ l: [{ a: "DER" }] }, { l: [{ a: "DER" }, { a: "DER" }] }],
+  ],
+  [
+    "strings that the enum of a later rule bounds",
+    { l: array(object({ a: text(), b: text() }), { maxItems: 100 }) },
+    { l: zItems },
+    ({ spec }) => ({ one: f.unique(each(spec.l).a), other: f.oneOf(each(spec.l).a, ["DER", "PEM"]) }),
+    [{ l: [{ a: "DER" }] }, { l: [{ a: "DER" }, { a: "DER" }] }],
+  ],
+  [
+    "the keys of maps whose values have no bound",
+    { m: labels, in: object({ m: labels }) },
+    { m: zLabels, in: z.object({ m: zLabels }) },
+    ({ spec }) => ({ other: goodKeys(spec.m), one: goodKeys(spec.in.m) }),
+    [{ in: { m: { a: "" } } }, { in: { m: { "-": "" } } }],
+  ],
+  [
+    "required fields of a list with no bound",
+    { l: array(object({ a: text(), b: text() })) },
+    { l: zItems },
+    ({ spec }) => ({ other: f.required(each(spec.l).a), one: f.required(each(spec.l).b) }),
+    [{ l: [{ a: "a", b: "b" }] }, { l: [{ a: "a" }] }],
+  ],
+])("a rule goes in if the API server takes it: %s", async (_, properties, fields, rules, [good, bad]) => {
+  const { notes } = await install(thingCrd(properties), fields, rules);
+  expect(notes.filter((note) => !/is in the CRD$|needs Kubernetes 1.33/.test(note))).toEqual([]);
+  expect([await refusal(good), await refusal(bad)]).toEqual([undefined, expect.stringContaining("[one]")]);
+});
+
+const pair = { a: text(), b: text() };
+const zPair = { a: z.string(), b: z.string() };
+const applied = (crd) =>
+  cluster.must(["apply", "--server-side", "--force-conflicts", "-f", "-"], JSON.stringify(crd));
+
+test("entries that come to the same CEL install by server-side apply, and each keeps its error", async () => {
+  const rules = ({ spec }) => {
+    const [a, b] = [f.present(spec.a), f.present(spec.b)];
+    const exclusive = f.when(f.and(a, b), must(f.not(a), "not with b"), must(f.not(b), "not with a"));
+    return { one: exclusive, other: exclusive };
+  };
+  const first = (await install(thingCrd(pair), zPair, rules)).crd;
+  const theirs = { ...specOf(first)["x-kubernetes-validations"][0], message: "theirs" };
+  await applied((await install(thingCrd(pair, { "x-kubernetes-validations": [theirs] }), zPair, rules)).crd);
+  expect((await refusal({ a: "a", b: "b" })).match(/not with . \[\w+\]|theirs/g)).toHaveLength(5);
+});
+
+test("a rule that always holds installs", async () => {
+  const { held } = await install(thingCrd(pair), zPair, ({ spec }) => ({
+    one: must(f.or(f.present(spec.a), f.not(f.present(spec.a))), "is wrong"),
+  }));
+  expect([held, await refusal({})]).toEqual([["one"], undefined]);
+});
+
+const hostsCrd = ({ maxItems, maxLength }) => thingCrd({ hosts: array(text({ maxLength }), { maxItems }) });
+const zHosts = { hosts: z.array(z.string()) };
+const subdomain = ({ spec }) => ({ one: f.dnsSubdomain(each(spec.hosts)) });
+const distinct = ({ spec }) => ({ one: f.unique(each(spec.hosts)) });
+const boundsIn = (advice) =>
+  Object.fromEntries(
+    Array.from(advice.matchAll(/(\w+): (\d+) on/g), ([, key, bound]) => [key, Number(bound)]),
+  );
+
+test.each([
+  [{}, subdomain, ["maxItems", "maxLength"]],
+  [{ maxItems: 50 }, subdomain, ["maxLength"]],
+  [{ maxLength: 63 }, subdomain, ["maxItems"]],
+  [{ maxLength: 63 }, distinct, ["maxItems"]],
+  [{ maxItems: 5000, maxLength: 63 }, distinct, ["maxItems"]],
+])(
+  "the bound that a rule needs is the largest that the API server takes: %#",
+  async (given, rules, keywords) => {
+    const advice = boundsIn((await install(hostsCrd(given), zHosts, rules)).notes[0].split(", or")[0]);
+    expect(Object.keys(advice)).toEqual(keywords);
+    const { crd, held } = await install(hostsCrd({ ...given, ...advice }), zHosts, rules);
+    expect(held).toEqual(["one"]);
+
+    const { hosts } = specOf(crd).properties;
+    (keywords[0] === "maxItems" ? hosts : hosts.items)[keywords[0]]++;
+    await expect(cluster.installCrd(crd)).rejects.toThrow("exceeds budget");
+  },
+);
+
+test("a rule that installs, and may run out of budget on a full list, draws a warning with a safe bound", async () => {
+  const full = (length) => ({ hosts: Array.from({ length }, (_, at) => `host-${at}`) });
+  const { notes, held } = await install(hostsCrd({ maxItems: 700, maxLength: 10 }), zHosts, distinct);
+  expect([held, await refusal(full(700))]).toEqual([["one"], expect.stringContaining("cost limit")]);
+  const { maxItems } = boundsIn(/refused although it is valid; it is safe with .*/.exec(notes[0])[0]);
+  const safe = await install(hostsCrd({ maxItems, maxLength: 10 }), zHosts, distinct);
+  expect([safe.notes[0], await refusal(full(maxItems))]).toEqual([
+    expect.stringMatching(/is in the CRD$/),
+    undefined,
+  ]);
+});

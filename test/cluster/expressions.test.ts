@@ -87,13 +87,9 @@ const TIGHT = { maxLength: 40, maxItems: 8 };
 /** The rules that stay out of a CRD, in whole or in part, and those that also do where every field is nullable. */
 const NOT_IN_A_CRD = {
   Logic: [["annotation", "group", "user"], []],
-  Collection: [
-    ["nested", "only-if"],
-    ["entry-by-key", "entry-field", "entry-key", "filter", "keys", "map-some"],
-  ],
+  Collection: [[], ["entry-by-key", "entry-field", "filter", "keys", "map-some"]],
   Word: [[], ["frozen-items", "same-lists", "same-maps", "same-objects", "selects", "selects-map"]],
-  Change: [["frozen"], ["append-only", "entry-stays", "immutable", "nested-item"]],
-  Block: [["overlap", "unique-pair"], []],
+  Change: [["frozen"], ["append-only", "immutable"]],
 };
 
 describe.each(Object.entries(OPERATOR_RULES))("every operator: %s", (name, rules) => {

@@ -1,3 +1,4 @@
+import { memoizedByText } from "../memoized.js";
 import { BINARY_OPERATORS, binary, type Cel, global, list, node } from "./tree.js";
 
 const STRING = String.raw`[bB]?(?:[rR](?:"""[^]*?"""|'''[^]*?'''|"[^"]*"|'[^']*')|"""(?:\\.|[^\\])*?"""|'''(?:\\.|[^\\])*?'''|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')`;
@@ -5,6 +6,8 @@ const NUMBER = String.raw`0x[\da-fA-F]+[uU]?|\d*\.?\d+(?:[eE][-+]?\d+)?[uU]?`;
 const TOKEN = new RegExp(String.raw`//.*|${STRING}|${NUMBER}|\w+|&&|\|\||[=!<>]=|[.[]\?|\S`, "g");
 const LITERAL = new RegExp(`^(?:${STRING}|${NUMBER}|true|false|null)$`);
 const MACRO = /^(all|exists|exists_one|existsOne|map|filter|transform\w+|optMap|optFlatMap|sortBy)$/;
+
+const MAX_REMEMBERED_LENGTH = 100_000;
 
 /** The operator before an item or a key that counts only if it has a value, as in `[?a.?b]`. */
 export const OPTIONAL_ITEM = "? ";
@@ -97,3 +100,13 @@ class Parser {
 export function parseCel(text: string): Cel {
   return new Parser(text).whole();
 }
+
+/** Like `parseCel`, but returns `undefined` for text that is not CEL, or that nests too deep. */
+export const parsedCel: (text: string) => Cel | undefined = memoizedByText(MAX_REMEMBERED_LENGTH, (text) => {
+  try {
+    return parseCel(text);
+  } catch (error) {
+    if (error instanceof SyntaxError || error instanceof RangeError) return undefined;
+    throw error;
+  }
+});

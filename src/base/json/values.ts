@@ -9,6 +9,10 @@ export function own(object: JsonObject, name: string): unknown {
   return Object.hasOwn(object, name) ? object[name] : undefined;
 }
 
+export function without(object: JsonObject, keys: readonly string[]): JsonObject {
+  return Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)));
+}
+
 export type JsonPath = readonly (string | number)[];
 
 export function valueAt(root: unknown, path: JsonPath): unknown {
@@ -44,6 +48,15 @@ export function isSameJson(first: unknown, second: unknown): boolean {
     if (!pairMembers(a, b, waiting)) return false;
   }
   return true;
+}
+
+export function includesEqual(list: readonly unknown[], value: unknown): boolean {
+  return list.some((one) => isSameJson(one, value));
+}
+
+/** A copy whose bigints are numbers. A document that is being edited keeps its big integers as bigints. */
+export function withoutBigints<Value>(value: Value): Value {
+  return JSON.parse(JSON.stringify(value, (_, one) => (typeof one === "bigint" ? Number(one) : one)));
 }
 
 /** Appends to `pairs` the members that still have to be compared. Returns false if the two differ in size. */

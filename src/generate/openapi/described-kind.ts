@@ -1,4 +1,5 @@
-import { type JsonObject, listAt, textAt, valueAt } from "../../base/json/values.js";
+import { type JsonObject, textAt } from "../../base/json/values.js";
+import type { Definition } from "../../k8s/crd/definition.js";
 import type { KindName } from "../../k8s/scope/kubernetes-kinds.js";
 
 export interface DescribedVersion {
@@ -15,21 +16,19 @@ export interface DescribedKind extends Omit<KindName, "versions"> {
   readonly versions: readonly DescribedVersion[];
 }
 
-export function describedByCrd(crd: JsonObject): DescribedKind {
-  const isStored = (version: unknown): number => Number(valueAt(version, ["storage"]) === true);
-  const served = listAt(crd, ["spec", "versions"]).filter((one) => valueAt(one, ["served"]) !== false);
-  const scope = textAt(crd, ["spec", "scope"]);
+export function describedByCrd({ group, kind, plural, scope, versions }: Definition): DescribedKind {
   return {
-    group: textAt(crd, ["spec", "group"]),
-    kind: textAt(crd, ["spec", "names", "kind"]),
-    resource: textAt(crd, ["spec", "names", "plural"]),
+    group,
+    kind,
+    resource: plural,
     scope: scope === "Cluster" || scope === "Namespaced" ? scope : undefined,
-    versions: served
-      .toSorted((a, b) => isStored(b) - isStored(a))
-      .map((one) => ({
-        name: textAt(one, ["name"]),
-        schema: valueAt(one, ["schema", "openAPIV3Schema"]) as JsonObject,
-        scale: textAt(one, ["subresources", "scale", "specReplicasPath"]),
+    versions: versions
+      .filter(({ isServed }) => isServed)
+      .sort((a, b) => Number(b.isStorage) - Number(a.isStorage))
+      .map(({ name, root, value }) => ({
+        name,
+        schema: root.schema,
+        scale: textAt(value, ["subresources", "scale", "specReplicasPath"]),
       })),
   };
 }

@@ -5,12 +5,12 @@ import { InputError } from "../../base/text/input-error.js";
 import { messageOf } from "../../base/text/printing.js";
 import { listed } from "../../base/text/words.js";
 import type { ApiClient } from "../../k8s/cluster/api-client.js";
+import { CRDS_PATH, definitionOf } from "../../k8s/crd/definition.js";
 import { qualifiedKind } from "../../k8s/field/status.js";
 import { isKubernetesGroup } from "../../k8s/scope/kubernetes-kinds.js";
 import { type DescribedKind, type DescribedVersion, describedByCrd } from "./described-kind.js";
 
 const DISCOVERY = { accept: "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList" };
-const CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
 
 interface Served {
   readonly group: string;
@@ -78,7 +78,7 @@ async function withScale(
 ): Promise<DescribedKind> {
   try {
     const { versions } = describedByCrd(
-      (await api.call(`${CRDS}/${kind.resource}.${kind.group}`)) as JsonObject,
+      definitionOf((await api.call(`${CRDS_PATH}/${kind.resource}.${kind.group}`)) as JsonObject),
     );
     const scaleOf = (name: string): string => versions.find((one) => one.name === name)?.scale ?? "";
     return { ...kind, versions: kind.versions.map((one) => ({ ...one, scale: scaleOf(one.name) })) };

@@ -2,6 +2,7 @@
 
 import { isObject, type JsonObject, listAt, textAt, valueAt } from "../../base/json/values.js";
 import { printable, shorten } from "../../base/text/printing.js";
+import { itemSchema, propertySchema } from "../../k8s/structural/keywords.js";
 import { propertyNames } from "../../k8s/structural/nodes.js";
 import { type Declarations, literal } from "./declarations.js";
 import { emptyCountsAsSet } from "./empty-objects.js";
@@ -24,14 +25,9 @@ export interface ZodContext {
   readonly enclosing: readonly JsonObject[];
 }
 
-const objectAt = (value: unknown, ...path: string[]): JsonObject => {
-  const found = valueAt(value, path);
-  return isObject(found) ? found : {};
-};
-
 function resolve(schema: JsonObject, { components }: ZodContext): JsonObject {
   const reference = textAt(schema, ["$ref"]) || textAt(schema, ["allOf", 0, "$ref"]);
-  return reference ? objectAt(components, reference.replace(/.*\//, "")) : schema;
+  return reference ? ((valueAt(components, [reference.replace(/.*\//, "")]) ?? {}) as JsonObject) : schema;
 }
 
 function scalarsOf(schema: JsonObject): string[] {
@@ -42,7 +38,7 @@ function scalarsOf(schema: JsonObject): string[] {
 
 /** The schema of a list's items or of a map's values. */
 function memberOf(schema: JsonObject): JsonObject | undefined {
-  if (schema.type === "array") return objectAt(schema, "items");
+  if (schema.type === "array") return itemSchema(schema) ?? {};
   if (schema.properties) return undefined;
   const isFreeForm =
     schema.type === "object" &&
@@ -65,7 +61,7 @@ function keyOf(name: string): string {
 }
 
 function fieldSource(parent: JsonObject, name: string, context: ZodContext): string {
-  const written = objectAt(parent, "properties", name);
+  const written = propertySchema(parent, name) ?? {};
   const resolved = resolve(written, context);
   const value = zodSource(written, { ...context, names: [...context.names, name] });
   const isChoice =
@@ -88,7 +84,7 @@ function listSource(schema: JsonObject, item: JsonObject, context: ZodContext): 
   const mapKeys = listAt(schema, ["x-kubernetes-list-map-keys"]);
   const keys = mapKeys.length > 0 ? mapKeys : [schema["x-kubernetes-patch-merge-key"] ?? []].flat();
   const isPlain = (key: unknown): boolean =>
-    scalarsOf(resolve(objectAt(resolve(item, context), "properties", `${key}`), context)).length > 0;
+    scalarsOf(resolve(propertySchema(resolve(item, context), `${key}`) ?? {}, context)).length > 0;
   const items = zodSource(item, context);
   return keys.length > 0 && keys.every(isPlain) && items !== NO_FIELDS
     ? `keyedList(${items}, ${keys.length === 1 ? literal(keys[0]) : `[${keys.map(literal).join(", ")}]`})`

@@ -1,54 +1,63 @@
+// The one model of a CRD, which `check --crds`, `schema` and the `crd` commands all read.
 import { isObject, type JsonObject, type JsonPath, listAt, textAt, valueAt } from "../../base/json/values.js";
-import { quote } from "../../base/text/printing.js";
 import { Path } from "../field/path.js";
-import { ManifestError } from "../manifests/manifest-error.js";
-import { objectsIn } from "../manifests/objects.js";
-import type { EditableDocument } from "../manifests/read-document.js";
 import type { SchemaNode } from "../structural/nodes.js";
 
-export interface Crd {
-  readonly document: EditableDocument;
-  /** The CRD's path in the document, which may be a List. */
-  readonly path: JsonPath;
-  readonly value: JsonObject;
+export interface Version {
   readonly name: string;
+  /** The item of `spec.versions`, and its path in the document. */
+  readonly value: unknown;
+  readonly path: JsonPath;
+  readonly isServed: boolean;
+  readonly isStorage: boolean;
+  readonly hasStatusSubresource: boolean;
+  readonly root: SchemaNode;
 }
 
-function verified(crd: Crd, version: string): Crd {
-  const fail = (path: JsonPath, why: string): never => {
-    throw new ManifestError(crd.document.offsetOf([...crd.path, ...path]), why);
+export interface Definition {
+  /** The CRD, and its path in the document, which may be a List. */
+  readonly value: JsonObject;
+  readonly path: JsonPath;
+  readonly name: string;
+  readonly group: string;
+  readonly kind: string;
+  readonly plural: string;
+  readonly scope: string;
+  readonly versions: readonly Version[];
+}
+
+export const CRDS_PATH = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
+export const SCHEMA_PATH: JsonPath = ["schema", "openAPIV3Schema"];
+
+function versionOf(value: unknown, path: JsonPath): Version {
+  const schema = valueAt(value, SCHEMA_PATH);
+  return {
+    name: textAt(value, ["name"]),
+    value,
+    path,
+    isServed: valueAt(value, ["served"]) !== false,
+    isStorage: valueAt(value, ["storage"]) === true,
+    hasStatusSubresource: isObject(valueAt(value, ["subresources", "status"])),
+    root: { schema: isObject(schema) ? schema : {}, path: [...path, ...SCHEMA_PATH], field: Path.root },
   };
-  if (version !== "v1")
-    fail(["apiVersion"], `only apiextensions.k8s.io/v1 CRDs are supported, not ${quote(version)}`);
-  if (crd.name === "") fail(["metadata"], "the CRD has no metadata.name");
-  const versions = listAt(crd.value, ["spec", "versions"]);
-  if (versions.length === 0) fail(["spec"], "the CRD has no spec.versions");
-  for (const [index, one] of versions.entries()) {
-    if (textAt(one, ["name"]) === "" || !isObject(valueAt(one, ["schema", "openAPIV3Schema"]))) {
-      fail(["spec", "versions", index], "a version needs a name and a schema.openAPIV3Schema");
-    }
-  }
-  return crd;
 }
 
-/** The CRDs of a document. Other objects are skipped. Throws a `ManifestError` for an incomplete CRD. */
-export function crdsIn(document: EditableDocument): Crd[] {
-  return [...objectsIn(document.value)].flatMap((found) => {
-    if (found.is !== "object" || found.identity.kind !== "CustomResourceDefinition") return [];
-    return verified(
-      { document, path: found.path, value: found.object, name: found.identity.name },
-      found.identity.version,
-    );
-  });
+/** It takes any object. `faultIn` says whether that is a usable CRD. */
+export function definitionOf(value: JsonObject, path: JsonPath = []): Definition {
+  return {
+    value,
+    path,
+    name: textAt(value, ["metadata", "name"]),
+    group: textAt(value, ["spec", "group"]),
+    kind: textAt(value, ["spec", "names", "kind"]),
+    plural: textAt(value, ["spec", "names", "plural"]),
+    scope: textAt(value, ["spec", "scope"]),
+    versions: listAt(value, ["spec", "versions"]).map((one, at) =>
+      versionOf(one, [...path, "spec", "versions", at]),
+    ),
+  };
 }
 
-/** The root schema of each version, by name. */
-export function schemasOf({ value, path }: Crd): Map<string, SchemaNode> {
-  return new Map(
-    listAt(value, ["spec", "versions"]).map((version, index) => {
-      const below = ["spec", "versions", index, "schema", "openAPIV3Schema"];
-      const schema = valueAt(value, below) as JsonObject;
-      return [textAt(version, ["name"]), { schema, path: [...path, ...below], field: Path.root }];
-    }),
-  );
+export function versionNamed({ versions }: Definition, name: string): Version | undefined {
+  return versions.find((version) => version.name === name);
 }

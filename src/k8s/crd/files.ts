@@ -3,11 +3,29 @@ import { valueAt } from "../../base/json/values.js";
 import { InputError } from "../../base/text/input-error.js";
 import { collectFrom } from "../editing/editable-file.js";
 import { findFiles, type ManifestFile, namedFile, readSourceFile } from "../manifests/files.js";
+import { ManifestError } from "../manifests/manifest-error.js";
 import { objectsIn } from "../manifests/objects.js";
 import type { EditableDocument } from "../manifests/read-document.js";
-import { type Crd, crdsIn } from "./definition.js";
+import { type Definition, definitionOf } from "./definition.js";
+import { faultIn } from "./faults.js";
 
 const KIND = "CustomResourceDefinition";
+
+/** A CRD in a file. */
+export interface Crd extends Definition {
+  readonly document: EditableDocument;
+}
+
+/** The CRDs of a document. Other objects are skipped. Throws a `ManifestError` for a CRD that cannot be used. */
+export function crdsIn(document: EditableDocument): Crd[] {
+  return [...objectsIn(document.value)].flatMap((found) => {
+    if (found.is !== "object" || found.identity.kind !== KIND) return [];
+    const definition = definitionOf(found.object, found.path);
+    const fault = faultIn(definition);
+    if (fault) throw new ManifestError(document.offsetOf(fault.path), fault.why);
+    return { ...definition, document };
+  });
+}
 
 /**
  * Skips a file found in a folder if it never mentions the kind.

@@ -1,4 +1,5 @@
 // Runs a CRD's `x-kubernetes-validations` as the API server does.
+
 import { isObject, type JsonObject, listAt, own, textAt } from "../../base/json/values.js";
 import { memoized } from "../../base/memoized.js";
 import { quote } from "../../base/text/printing.js";
@@ -10,6 +11,7 @@ import { Path } from "../field/path.js";
 import { itemKeyOf } from "./correlation.js";
 import { childrenOf, type DescribedValue } from "./described-values.js";
 import { CEL_RULES, isEmbeddedResource, listMapKeys, memberSchema, propertySchema } from "./keywords.js";
+import { VISIBLE_METADATA } from "./nodes.js";
 
 const MAX_MESSAGE_BYTES = 5120;
 
@@ -45,9 +47,7 @@ const [ruleOf, messageOf] = ["rule", "messageExpression"].map((name) =>
 /** Rules see only the name of an object's metadata. */
 function withVisibleMetadata(value: unknown): unknown {
   if (!isObject(value) || !isObject(value.metadata)) return value;
-  const visible = Object.entries(value.metadata).filter(
-    ([name]) => name === "name" || name === "generateName",
-  );
+  const visible = Object.entries(value.metadata).filter(([name]) => VISIBLE_METADATA.includes(name));
   return { ...value, metadata: Object.fromEntries(visible) };
 }
 

@@ -1,5 +1,6 @@
 import { isObject, type JsonObject, own, valueAt } from "../../base/json/values.js";
 import { quote } from "../../base/text/printing.js";
+import type { Definition, Version } from "../crd/definition.js";
 import { errorBody, type FieldError, fieldError, type Reason } from "../field/error.js";
 import { labelAndAnnotationErrors, metadataErrors, nameIn } from "../field/metadata.js";
 import { whyNotSubdomain } from "../field/names.js";
@@ -67,6 +68,10 @@ export class CrdSchema {
   constructor(openAPIV3Schema: JsonObject, options: CrdOptions) {
     this.#schema = openAPIV3Schema;
     this.#options = options;
+  }
+
+  static of({ scope }: Definition, { root, hasStatusSubresource }: Version, minor: Minor): CrdSchema {
+    return new CrdSchema(root.schema, { hasStatusSubresource, minor, isNamespaced: scope !== "Cluster" });
   }
 
   /**

@@ -1,6 +1,6 @@
 import { isObject, type JsonObject, type JsonPath, valueAt } from "../../base/json/values.js";
 import type { Path } from "../field/path.js";
-import { propertiesOf } from "./keywords.js";
+import { isEmbeddedResource, propertiesOf } from "./keywords.js";
 
 /** A schema of a CRD, and the field that it describes. */
 export interface SchemaNode {
@@ -8,11 +8,12 @@ export interface SchemaNode {
   /** The schema's path in the document. */
   readonly path: JsonPath;
   readonly field: Path;
+  readonly parent?: SchemaNode;
 }
 
 function below(node: SchemaNode, steps: JsonPath, field: Path): SchemaNode | undefined {
   const schema = valueAt(node.schema, steps);
-  return isObject(schema) ? { schema, path: [...node.path, ...steps], field } : undefined;
+  return isObject(schema) ? { schema, path: [...node.path, ...steps], field, parent: node } : undefined;
 }
 
 export function propertyNode(node: SchemaNode, name: string): SchemaNode | undefined {
@@ -49,7 +50,54 @@ export function childNodes(node: SchemaNode): Map<string, SchemaNode> {
   return new Map(children.flatMap(([key, child]) => (child ? [[key, child] as const] : [])));
 }
 
+/** The schemas that contain one, the innermost first. */
+export function ancestorsOf({ parent }: SchemaNode): SchemaNode[] {
+  return parent ? [parent, ...ancestorsOf(parent)] : [];
+}
+
+/** The outermost list around a field that is not a map. The API server cannot pair its items with old ones. */
+export function listWithoutKeys(node: SchemaNode): SchemaNode | undefined {
+  return ancestorsOf(node).findLast(
+    ({ schema }) => schema.items && schema["x-kubernetes-list-type"] !== "map",
+  );
+}
+
+/** Whether the schema describes a whole Kubernetes object, which has a type and metadata whatever the schema says. */
+export function isResource({ field, schema }: SchemaNode): boolean {
+  return field.segments.length === 0 || isEmbeddedResource(schema);
+}
+
 export function* allNodes(node: SchemaNode): Generator<SchemaNode> {
   yield node;
   for (const child of childNodes(node).values()) yield* allNodes(child);
+}
+
+export const VISIBLE_METADATA: readonly string[] = ["name", "generateName"];
+
+const TEXT = { type: "string" };
+const RESOURCE: JsonObject = {
+  properties: {
+    apiVersion: TEXT,
+    kind: TEXT,
+    metadata: {
+      type: "object",
+      properties: Object.fromEntries(VISIBLE_METADATA.map((name) => [name, TEXT])),
+    },
+  },
+};
+
+function describesHeader({ schema }: SchemaNode): boolean {
+  const paths = [
+    ["apiVersion"],
+    ["kind"],
+    ...VISIBLE_METADATA.map((name) => ["metadata", "properties", name]),
+  ];
+  return paths.every((path) => valueAt(schema, ["properties", ...path, "type"]) === "string");
+}
+
+/** A property as a CEL rule sees it. The API server gives a resource its type and its name, unless the schema has them all. */
+export function visibleProperty(node: SchemaNode, name: string): SchemaNode | undefined {
+  const added =
+    isResource(node) && !describesHeader(node) && propertyNode({ ...node, schema: RESOURCE }, name);
+  return added ? { ...added, parent: node } : propertyNode(node, name);
 }

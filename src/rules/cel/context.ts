@@ -86,9 +86,11 @@ export class CelContext {
     const item = local(name);
     const key = local(isOverMap(loop) ? `${name}Key` : (INDEX_NAMES[name] ?? `${name}Index`));
     const callMacro: Iteration["call"] = (macro, ...body) => {
-      if (!isOverMap(loop) && !body.some(({ locals }) => locals.has(key.name)))
-        return celLoop(range, macro, [item], ...body);
-      if (macro === "all" || macro === "exists") return celLoop(range, macro, [key, item], ...body);
+      const uses = (variable: Cel): boolean => body.some(({ locals }) => locals.has(variable.name));
+      if (!isOverMap(loop) && !uses(key)) return celLoop(range, macro, [item], ...body);
+      // With two variables, the API server's cost estimate can take a map's key to be as long as its value.
+      const variables = isOverMap(loop) && !uses(item) ? [key] : [key, item];
+      if (macro === "all" || macro === "exists") return celLoop(range, macro, variables, ...body);
       return celLoop(range, "transformList", [key, item], ...body, ...(macro === "filter" ? [item] : []));
     };
     return { guard, range, item, key, inner: this.withItem(loop, item, key), call: callMacro };

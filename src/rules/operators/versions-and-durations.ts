@@ -1,5 +1,5 @@
 import { and } from "../../base/cel/logic.js";
-import { binary, type Cel, call, literal, method } from "../../base/cel/tree.js";
+import { binary, type Cel, call, list, literal, local, loop, method } from "../../base/cel/tree.js";
 import { DURATION_PATTERNS, parseDuration } from "../../base/formats/duration.js";
 import { compareSemvers, parseSemver, type Semver } from "../../base/formats/semver.js";
 import { INTEGER, TEXT } from "../schema/shape.js";
@@ -22,13 +22,27 @@ export const SEMVER: CallOperator = strict({
   cel: (text) => call("semver", withoutV(text)),
 });
 
+/**
+ * A duration is short, but the API server would charge a CRD for two patterns on a string of 3 MiB, unless the field has a
+ * `maxLength`. It does not follow the field into a list.
+ */
+function celIsDuration(text: Cel): Cel {
+  const bound = local("durationText");
+  return loop(
+    list(text),
+    "all",
+    [bound],
+    and(...DURATION_PATTERNS.map((pattern) => celMatches(bound, pattern))),
+  );
+}
+
 export const DURATION: CallOperator = strict({
   name: "duration",
   isStandalone: true,
   takes: [TEXT],
   gives: { kind: "duration" },
   js: parseDuration,
-  isDefined: (text) => and(...DURATION_PATTERNS.map((pattern) => celMatches(text, pattern))),
+  isDefined: celIsDuration,
   cel: (text) => call("duration", text),
 });
 

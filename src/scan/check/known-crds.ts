@@ -1,8 +1,11 @@
 // The CRDs of `check --crds`.
 
-import { isObject, isSameJson, type JsonObject, listAt, textAt, valueAt } from "../../base/json/values.js";
+import { groupedBy } from "../../base/distinct.js";
+import { isSameJson, type JsonObject, valueAt } from "../../base/json/values.js";
 import { InputError } from "../../base/text/input-error.js";
 import type { Finding } from "../../engine/finding.js";
+import { type Definition, definitionOf } from "../../k8s/crd/definition.js";
+import { faultIn } from "../../k8s/crd/faults.js";
 import { fieldError } from "../../k8s/field/error.js";
 import { Path } from "../../k8s/field/path.js";
 import { qualifiedKind } from "../../k8s/field/status.js";
@@ -19,59 +22,44 @@ export interface Prepared {
   readonly skipped: readonly string[];
 }
 
-function servedSchemas({ object, identity, locate }: Manifest, minor: Minor): Map<string, CrdSchema> {
-  const versions = listAt(object, ["spec", "versions"]).filter((one) => valueAt(one, ["served"]) !== false);
-  const schemas = versions.map((version) => valueAt(version, ["schema", "openAPIV3Schema"]));
-  if (identity.version !== "v1" || versions.length === 0 || !schemas.every(isObject)) {
-    const { sourceFile, offset } = locate([]);
-    throw new InputError(
-      `its CRD, at ${sourceFile.describe(offset)}, must be apiextensions.k8s.io/v1, with a schema for each served version`,
-    );
+interface KnownCrd extends Definition {
+  readonly manifest: Manifest;
+}
+
+function servedSchemas(crd: KnownCrd, minor: Minor): Map<string, CrdSchema> {
+  const served = crd.versions.filter(({ isServed }) => isServed);
+  const fault = faultIn(crd, served) ?? (served.length === 0 && { path: [], why: "it serves no version" });
+  if (fault) {
+    const { sourceFile, offset } = crd.manifest.locate(fault.path);
+    throw new InputError(`its CRD cannot be used: ${sourceFile.describe(offset)}: ${fault.why}`);
   }
-  return new Map(
-    versions.map((version, at) => {
-      const hasStatusSubresource = isObject(valueAt(version, ["subresources", "status"]));
-      return [
-        textAt(version, ["name"]),
-        new CrdSchema(schemas[at] as JsonObject, {
-          hasStatusSubresource,
-          minor,
-          isNamespaced: textAt(object, ["spec", "scope"]) !== "Cluster",
-        }),
-      ];
-    }),
-  );
+  return new Map(served.map((version) => [version.name, CrdSchema.of(crd, version, minor)]));
 }
 
 /** The CRDs by kind. A fault in a CRD is reported only when an object of its kind is judged. */
 export class KnownCrds {
-  readonly #manifests = new Map<string, Manifest[]>();
+  readonly #crds: ReadonlyMap<string, KnownCrd[]>;
   readonly #schemas = new Map<string, Map<string, CrdSchema>>();
 
   readonly #minor: Minor;
   /** Each kind, in each of its versions. */
-  readonly types: GroupVersionKind[] = [];
+  readonly types: GroupVersionKind[];
 
   constructor(manifests: readonly Manifest[], minor: Minor) {
+    const crds = manifests.map((manifest) => ({ ...definitionOf(manifest.object), manifest }));
     this.#minor = minor;
-    for (const manifest of manifests) {
-      const [group, kind] = [
-        ["spec", "group"],
-        ["spec", "names", "kind"],
-      ].map((path) => textAt(manifest.object, path)) as [string, string];
-      const key = qualifiedKind({ group, kind });
-      for (const one of listAt(manifest.object, ["spec", "versions"]))
-        this.types.push({ group, kind, version: textAt(one, ["name"]) });
-      this.#manifests.set(key, [...(this.#manifests.get(key) ?? []), manifest]);
-    }
+    this.#crds = groupedBy(crds, qualifiedKind);
+    this.types = crds.flatMap(({ group, kind, versions }) =>
+      versions.map(({ name }) => ({ group, kind, version: name })),
+    );
   }
 
   has(type: GroupVersionKind): boolean {
-    return this.#manifests.has(qualifiedKind(type));
+    return this.#crds.has(qualifiedKind(type));
   }
 
   isClusterScoped(type: GroupVersionKind): boolean {
-    return textAt(this.#manifests.get(qualifiedKind(type)), [0, "object", "spec", "scope"]) === "Cluster";
+    return this.#crds.get(qualifiedKind(type))?.[0]?.scope === "Cluster";
   }
 
   /** The object with its defaults, and not judged. */
@@ -118,14 +106,14 @@ export class KnownCrds {
 
   #schemasOf(key: string): Map<string, CrdSchema> {
     if (!this.#schemas.has(key)) {
-      const [first, ...others] = this.#manifests.get(key) as [Manifest, ...Manifest[]];
+      const [first, ...others] = this.#crds.get(key) as [KnownCrd, ...KnownCrd[]];
       const rival = others.find(
-        ({ object }) =>
-          !isSameJson(valueAt(object, ["spec", "versions"]), valueAt(first.object, ["spec", "versions"])),
+        ({ value }) =>
+          !isSameJson(valueAt(value, ["spec", "versions"]), valueAt(first.value, ["spec", "versions"])),
       );
       if (rival)
         throw new InputError(
-          `--crds has two different CRDs of ${key}, in ${first.file.name} and ${rival.file.name}`,
+          `--crds has two different CRDs of ${key}, in ${first.manifest.file.name} and ${rival.manifest.file.name}`,
         );
       this.#schemas.set(key, servedSchemas(first, this.#minor));
     }

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { expect } from "vitest";
 import { decorateCrd } from "../../../src/generate/crd/decorate/decorate.js";
-import { crdsIn } from "../../../src/k8s/crd/definition.js";
+import { crdsIn } from "../../../src/k8s/crd/files.js";
 import { editedValue, withParents } from "../../../src/k8s/editing/edit.js";
 import { fieldsOf } from "../../../src/rules/checks/check.js";
 import { readerOf } from "../../../src/rules/passes/to-js.js";

@@ -34,7 +34,7 @@ test("the README's example gains both denying rules", async () => {
 
 test("a list's items get a rule only when the list has a bound", async () => {
   expect((await decorate(tenantCrd())).notes).toEqual([
-    "source-range-cidr stays out: spec.networkProfile.loadBalancerSourceRanges has no maxItems, so the rule's cost has no bound",
+    "source-range-cidr stays out: the API server would estimate too high a cost for it; it fits with maxItems: 97087 on spec.networkProfile.loadBalancerSourceRanges, and maxLength: 253 on spec.networkProfile.loadBalancerSourceRanges[*]",
     "source-range-service-type is in the CRD",
     "source-range-host-bits stays out: a CRD cannot warn",
     "source-range-covered stays out: a CRD cannot warn",
@@ -45,7 +45,9 @@ test("a list's items get a rule only when the list has a bound", async () => {
   expect(bounded.properties.networkProfile.properties.loadBalancerSourceRanges.items[CEL]).toMatchObject([
     { rule: "isCIDR(self)" },
   ]);
-  expect((await decorate(cloudStackCrd({ maxItems: 50 }))).notes[1]).toContain("name has no maxLength");
+  expect((await decorate(cloudStackCrd({ maxItems: 50 }))).notes[1]).toMatch(
+    /fits with maxLength: \d+ on spec.failureDomains\[\*\].name$/,
+  );
 });
 
 test("annotations stay out, and so does a field that the CRD lacks", async () => {

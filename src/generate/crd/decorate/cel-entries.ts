@@ -2,6 +2,7 @@ import { and, not, or } from "../../../base/cel/logic.js";
 import { type Cel, global, method } from "../../../base/cel/tree.js";
 import type { JsonObject } from "../../../base/json/values.js";
 import { listed } from "../../../base/text/words.js";
+import { readsOldSelf } from "../../../k8s/cel/old-self.js";
 import { errorDetail, withRuleId } from "../../../k8s/field/error.js";
 import { Path, type Segment } from "../../../k8s/field/path.js";
 import { propertyNode, type SchemaNode, valuesNode } from "../../../k8s/structural/nodes.js";
@@ -21,8 +22,7 @@ const OLD_SELF = global("oldSelf");
 
 /** One item of `x-kubernetes-validations`, and where it goes. */
 export interface PlacedEntry {
-  /** From the root down to the schema that holds it. */
-  readonly nodes: readonly SchemaNode[];
+  readonly holder: SchemaNode;
   readonly rule: Cel;
   readonly entry: JsonObject;
 }
@@ -85,7 +85,7 @@ function errorOf(id: string, checks: readonly Check[], holder: SchemaNode): Json
 }
 
 function entriesAt({ nodes, loop }: Holder, id: string, checks: readonly Check[]): (() => PlacedEntry)[] {
-  const [first, root] = [checks[0] as Check, nodes[0] as SchemaNode];
+  const [first, root, holder] = [checks[0] as Check, nodes[0] as SchemaNode, nodes.at(-1) as SchemaNode];
   const contextWith = (old: Cel): CelContext => {
     const oldContext = CelContext.of(crdDialect(root, nodes.length - 1, old !== OLD_SELF), {
       [OBJECT_SLOT]: old,
@@ -98,14 +98,15 @@ function entriesAt({ nodes, loop }: Holder, id: string, checks: readonly Check[]
     );
   };
   const holds = holdsForItems(checks, contextWith(OLD_SELF), loop ? first.loops.length : 0);
-  const error = errorOf(id, checks, nodes.at(-1) as SchemaNode);
+  const error = errorOf(id, checks, holder);
 
   // The API server itself forgives such a rule while the value that holds it is unchanged.
-  const bare = (): PlacedEntry => ({ nodes, rule: holds, entry: { ...error, rule: holds.text } });
+  const bare = (): PlacedEntry => ({ holder, rule: holds, entry: { ...error, rule: holds.text } });
+  // The API server refuses `optionalOldSelf` on a rule that was simplified until it no longer reads `oldSelf`.
   const optional = (rule: Cel): PlacedEntry => ({
-    nodes,
+    holder,
     rule,
-    entry: { ...error, optionalOldSelf: true, rule: rule.text },
+    entry: { ...error, ...(readsOldSelf(rule.text) && { optionalOldSelf: true }), rule: rule.text },
   });
   if (first.needsCreate) return [() => optional(or(method(OLD_SELF, "hasValue"), holds))];
   if (loop !== undefined || first.needsOld || first.ifUnchanged === "reported") return [bare];

@@ -1,81 +1,116 @@
-import { parseCel } from "../../../base/cel/parse.js";
-import type { Cel } from "../../../base/cel/tree.js";
-import { listAt, textAt, valueAt } from "../../../base/json/values.js";
-import { CEL_RULES } from "../../../k8s/structural/keywords.js";
-import { childNodes, type SchemaNode } from "../../../k8s/structural/nodes.js";
-import { CostEstimate } from "../cost.js";
-import { StaysOut } from "./placement.js";
+import { oldestKubernetes } from "../../../base/cel/version.js";
+import {
+  estimatedCosts,
+  MAX_OBJECT_COST,
+  MAX_RULE_COST,
+  MAX_RUN_COST,
+  MAX_TOTAL_COST,
+  totalCost,
+  usualCosts,
+} from "../../../k8s/cost/rule-costs.js";
+import { BOUNDS_IN_1_33, type Bounds, OWN_BOUNDS } from "../../../k8s/cost/sizes.js";
+import type { SchemaNode } from "../../../k8s/structural/nodes.js";
+import { neededBounds } from "./bound-advice.js";
+import type { PlacedEntry } from "./cel-entries.js";
 
-// The API server refuses a whole CRD whose estimated cost passes one of these.
-export const MAX_RULE_COST = 10_000_000;
-export const MAX_TOTAL_COST = 100_000_000;
+/** The ways to write one part of a rule, the best first. */
+export type Forms = readonly PlacedEntry[];
 
-// It refuses an object whose real cost passes one of these, although the object may be valid.
-const MAX_RUN_COST = 1_000_000;
-const MAX_OBJECT_COST = 10_000_000;
-/** The real cost is reckoned with every list full, and every string this long. */
-const USUAL_TEXT_BYTES = 256;
+interface Spending {
+  readonly estimated: number;
+  readonly real: number;
+}
 
-function whyTooCostly({ unbounded }: CostEstimate): string {
-  const container = unbounded.find(({ schema }) => schema.type === "array" || schema.type === "object");
-  if (container !== undefined) {
-    const keyword = container.schema.type === "array" ? "maxItems" : "maxProperties";
-    return `${container.field} has no ${keyword}, so the rule's cost has no bound`;
+export interface Placement extends Spending {
+  /** For each part, the form that goes in, or `undefined` if every form costs too much. */
+  readonly entries: readonly (PlacedEntry | undefined)[];
+  /** Whether an entry installs, but may pass a limit while it runs on a large object. */
+  readonly mayRunOut: boolean;
+}
+
+interface Choice {
+  readonly form: PlacedEntry;
+  readonly spent: Spending;
+  readonly isSafe: boolean;
+}
+
+/** The first form that installs and stays within the limits at run time, or else the first that installs. */
+function chosen(forms: Forms, bounds: Bounds, before: Spending): Choice | undefined {
+  let risky: Choice | undefined;
+  for (const form of forms) {
+    const [cost] = estimatedCosts(form.entry, form.holder, bounds);
+    const estimated = before.estimated + cost;
+    if (cost > MAX_RULE_COST || estimated > MAX_TOTAL_COST) continue;
+    const [once, all] = usualCosts(form.entry, form.holder, bounds);
+    const real = before.real + all;
+    if (once <= MAX_RUN_COST && real <= MAX_OBJECT_COST)
+      return { form, spent: { estimated, real }, isSafe: true };
+    // Its real cost is not counted, or every rule after it would draw a warning too.
+    risky ??= { form, spent: { ...before, estimated }, isSafe: false };
   }
-  const text = unbounded.find(({ schema }) => schema.type === "string");
-  return text
-    ? `${text.field} has no maxLength, so the rule may cost too much`
-    : "the API server would estimate too high a cost for it";
+  return risky;
 }
 
-/** The CRD installs as it is, so none of its own rules can cost more than the limit. */
-function foreignCost(entry: unknown, nodes: readonly SchemaNode[]): number {
-  const estimate = new CostEstimate();
-  const costs = ["rule", "messageExpression"].map((member) => {
-    const text = textAt(entry, [member]);
-    if (text === "") return 0;
-    try {
-      const once = estimate.once(
-        parseCel(text),
-        nodes.at(-1) as SchemaNode,
-        valueAt(entry, ["optionalOldSelf"]) === true,
-      );
-      return Math.min(MAX_RULE_COST, once * estimate.runs(nodes));
-    } catch (error) {
-      if (error instanceof SyntaxError) return MAX_RULE_COST;
-      throw error;
-    }
-  });
-  return costs.reduce((sum, cost) => sum + cost);
-}
-
-/** What is left of one version's cost limits. */
+/** What the rules of one version have used of the API server's limits on cost. */
 export class CostBudget {
-  #estimated = 0;
-  #real = 0;
+  readonly #ofOthers: Spending;
+  #spent: Spending;
 
   /** Starts with the entries that the CRD has, but for those that are about to be replaced. */
   constructor(root: SchemaNode, isOurs: (entry: unknown) => boolean) {
-    const charge = (nodes: readonly SchemaNode[]): void => {
-      const node = nodes.at(-1) as SchemaNode;
-      for (const entry of listAt(node.schema, [CEL_RULES]))
-        if (!isOurs(entry)) this.#estimated += foreignCost(entry, nodes);
-      for (const child of childNodes(node).values()) charge([...nodes, child]);
-    };
-    charge([root]);
+    this.#ofOthers = { estimated: totalCost(root, (entry) => !isOurs(entry)), real: 0 };
+    this.#spent = this.#ofOthers;
   }
 
-  /** `nodes` lead from the root to the schema that holds the rule. Throws `StaysOut` if it does not fit. */
-  spend(rule: Cel, nodes: readonly SchemaNode[], isOldOptional: boolean): void {
-    const holder = nodes.at(-1) as SchemaNode;
-    const [worst, usual] = [new CostEstimate(), new CostEstimate(USUAL_TEXT_BYTES)];
-    const runs = worst.runs(nodes);
-    const estimated = runs * worst.once(rule, holder, isOldOptional);
-    const real = usual.once(rule, holder, isOldOptional);
-    if (estimated > MAX_RULE_COST || real > MAX_RUN_COST) throw new StaysOut(whyTooCostly(worst));
-    if (this.#estimated + estimated > MAX_TOTAL_COST || this.#real + runs * real > MAX_OBJECT_COST)
-      throw new StaysOut("the CRD's other rules have used up its cost budget");
-    this.#estimated += estimated;
-    this.#real += runs * real;
+  /** The oldest Kubernetes that installs all of our entries. */
+  oldestKubernetes(entries: readonly PlacedEntry[]): string {
+    const parts = entries.map((entry) => [entry]);
+    const isTooCostly = this.#place(parts, BOUNDS_IN_1_33, this.#ofOthers).entries.includes(undefined);
+    return isTooCostly ? "1.34" : oldestKubernetes(entries.map(({ rule }) => rule));
+  }
+
+  /** Takes in each part of a rule that fits. It also says why others do not, and what may go wrong at run time. */
+  spend(parts: readonly Forms[]): { entries: PlacedEntry[]; whyOut?: string; warning?: string } {
+    const placement = this.#place(parts, OWN_BOUNDS, this.#spent);
+    const entries = placement.entries.filter((entry) => entry !== undefined);
+    const outcome = {
+      entries,
+      ...(entries.length < parts.length && { whyOut: this.#whyOut(parts) }),
+      ...(placement.mayRunOut && { warning: this.#warning(entries) }),
+    };
+    this.#spent = placement;
+    return outcome;
+  }
+
+  #whyOut(parts: readonly Forms[]): string {
+    const fitsAfter = (spent: Spending, bounds: Bounds): boolean =>
+      !this.#place(parts, bounds, spent).entries.includes(undefined);
+    const why = fitsAfter({ estimated: 0, real: 0 }, OWN_BOUNDS)
+      ? "the CRD's other rules have used up its cost budget"
+      : "the API server would estimate too high a cost for it";
+    const advice = neededBounds((bounds) => fitsAfter(this.#spent, bounds), parts.flat());
+    return advice === undefined ? why : `${why}; it fits with ${advice}`;
+  }
+
+  #warning(entries: readonly PlacedEntry[]): string {
+    const parts = entries.map((entry) => [entry]);
+    const isSafe = (bounds: Bounds): boolean => {
+      const placement = this.#place(parts, bounds, this.#spent);
+      return !placement.mayRunOut && !placement.entries.includes(undefined);
+    };
+    const advice = neededBounds(isSafe, entries);
+    const remedy = advice === undefined ? "" : `; it is safe with ${advice}`;
+    return `may cost more than the API server allows on a large object, which is then refused although it is valid${remedy}`;
+  }
+
+  #place(parts: readonly Forms[], bounds: Bounds, before: Spending): Placement {
+    let [spent, mayRunOut] = [before, false];
+    const entries = parts.map((forms) => {
+      const choice = chosen(forms, bounds, spent);
+      spent = choice?.spent ?? spent;
+      mayRunOut ||= choice?.isSafe === false;
+      return choice?.form;
+    });
+    return { ...spent, entries, mayRunOut };
   }
 }

@@ -2,22 +2,11 @@
 
 import type { Segment } from "../../../k8s/field/path.js";
 import { isConverted, typeOf } from "../../../k8s/structural/keywords.js";
-import { itemsNode, propertyNode, type SchemaNode, valuesNode } from "../../../k8s/structural/nodes.js";
+import { itemsNode, type SchemaNode, valuesNode, visibleProperty } from "../../../k8s/structural/nodes.js";
 import { placeOf } from "../../../rules/passes/place.js";
 import type { Shape } from "../../../rules/schema/shape.js";
 import type { FieldNode } from "../../../rules/tree/nodes.js";
-import { StaysOut, VISIBLE_METADATA } from "./placement.js";
-
-const METADATA = {
-  type: "object",
-  properties: Object.fromEntries(VISIBLE_METADATA.map((name) => [name, { type: "string" }])),
-};
-
-/** A property as CEL sees it. The API server adds the name to the root, whatever the schema says. */
-export function visibleProperty(parent: SchemaNode, name: string): SchemaNode | undefined {
-  if (name !== "metadata" || parent.field.segments.length > 0) return propertyNode(parent, name);
-  return { schema: METADATA, path: [...parent.path, "properties", name], field: parent.field.child(name) };
-}
+import { StaysOut } from "./placement.js";
 
 function childNode(parent: SchemaNode, segment: Segment): SchemaNode | undefined {
   if (segment.type === "property") return visibleProperty(parent, segment.name);

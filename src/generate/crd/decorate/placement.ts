@@ -1,9 +1,20 @@
+import { VISIBLE_METADATA } from "../../../k8s/structural/nodes.js";
 import type { Check } from "../../../rules/checks/check.js";
-
-export const VISIBLE_METADATA: readonly string[] = ["name", "generateName"];
 
 /** Why a check cannot go into a CRD. */
 export class StaysOut extends Error {}
+
+/** Runs a step, and gives the reason if it stays out. */
+export function attempt(step: () => void): string | undefined {
+  try {
+    step();
+    return undefined;
+  } catch (error) {
+    if (error instanceof StaysOut) return error.message;
+    if (error instanceof SyntaxError) return `its CEL has an error: ${error.message}`;
+    throw error;
+  }
+}
 
 /** Why no CRD can hold a check, whatever its schema. */
 export function whyNeverInCrd(check: Check): string | undefined {

@@ -1,8 +1,9 @@
 // What `crd decorate` wrote, kept in an annotation of the CRD so that a later run can take it back.
+
 import { isDeepStrictEqual as isEqual } from "node:util";
 import { z } from "zod";
 import { textAt, valueAt } from "../../../base/json/values.js";
-import type { Crd } from "../../../k8s/crd/definition.js";
+import type { Crd } from "../../../k8s/crd/files.js";
 import type { Edit } from "../../../k8s/editing/edit.js";
 import { ManifestError } from "../../../k8s/manifests/manifest-error.js";
 

@@ -1,5 +1,4 @@
-import { isObject, type JsonObject, textAt, valueAt } from "../../../base/json/values.js";
-import { without } from "./keywords.js";
+import { isObject, type JsonObject, textAt, valueAt, without } from "../../../base/json/values.js";
 
 const SERVER_METADATA: readonly string[] = [
   "creationTimestamp",

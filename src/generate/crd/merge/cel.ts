@@ -1,7 +1,6 @@
 import { isDeepStrictEqual as isEqual } from "node:util";
-import { isObject, listAt, textAt } from "../../../base/json/values.js";
+import { includesEqual, isObject, listAt, textAt, without } from "../../../base/json/values.js";
 import { CEL_RULES } from "../../../k8s/structural/keywords.js";
-import { includesEqual, without } from "./keywords.js";
 import { type MergeLog, shown, type Trio } from "./log.js";
 import { type SchemaNodes, subjectOf } from "./nodes.js";
 import { faultsOf } from "./rule-faults.js";

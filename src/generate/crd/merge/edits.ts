@@ -1,20 +1,12 @@
 import { isDeepStrictEqual as isEqual } from "node:util";
-import { isObject, valueAt } from "../../../base/json/values.js";
+import { includesEqual, isObject, valueAt } from "../../../base/json/values.js";
 import { shorten } from "../../../base/text/printing.js";
-import { BOUND_OF, DOCUMENTATION, includesEqual, isAsStrict, isOrdered, PERMISSIONS } from "./keywords.js";
+import { KEYWORDS, roleOf } from "../../../k8s/structural/keyword-table.js";
+import { isAsStrict, isOrdered } from "../../../k8s/structural/strictness.js";
 import { type MergeLog, shown, type Trio } from "./log.js";
 
-/** The value that each setting has when it is left out, by its name in the report. */
+/** The value that each setting outside the schemas has when it is left out, by its name in the report. */
 const IMPLIED: ReadonlyMap<string, unknown> = new Map<string, unknown>([
-  ...[
-    ...PERMISSIONS,
-    ...BOUND_OF.keys(),
-    "uniqueItems",
-    "x-kubernetes-embedded-resource",
-    "x-kubernetes-int-or-string",
-  ].map((name) => [name, false] as const),
-  ["x-kubernetes-list-type", "atomic"],
-  ["x-kubernetes-map-type", "granular"],
   ["deprecated", false],
   ["subresources", {}],
   ["spec.preserveUnknownFields", false],
@@ -43,12 +35,12 @@ export function keysOf({ existing, base }: Pick<Trio, "existing" | "base">): str
 }
 
 export function meansTheSame({ existing, generated }: Trio, name: string): boolean {
-  const implied = IMPLIED.get(name);
+  const implied = IMPLIED.get(name) ?? KEYWORDS.get(name)?.implied;
   return isEqual(existing ?? implied, generated ?? implied);
 }
 
 const shownAs = (name: string, value: unknown): string =>
-  DOCUMENTATION.includes(name) ? shorten(shown(value), 100) : shown(value);
+  roleOf(name) === "documentation" ? shorten(shown(value), 100) : shown(value);
 
 export function keep(trio: Trio, subject: string, name: string, log: MergeLog): void {
   log.carry(trio);
@@ -91,7 +83,7 @@ export function mergeValue(trio: Trio, subject: string, name: string, log: Merge
   const isByHand = log.isThreeWay && !isEqual(existing, base);
   if (isByHand && (generated === undefined || isEqual(generated, base))) keep(trio, subject, name, log);
   else if (generated === undefined) drop(existing, subject, name, log);
-  else if (isByHand || existing !== undefined || PERMISSIONS.includes(name))
+  else if (isByHand || existing !== undefined || roleOf(name) === "permission")
     override(trio, subject, name, log);
 }
 

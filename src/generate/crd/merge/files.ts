@@ -1,7 +1,6 @@
 import type { Readable } from "node:stream";
 import { InputError } from "../../../base/text/input-error.js";
-import type { Crd } from "../../../k8s/crd/definition.js";
-import { CrdFiles, readCrds } from "../../../k8s/crd/files.js";
+import { type Crd, CrdFiles, readCrds } from "../../../k8s/crd/files.js";
 import type { Edit } from "../../../k8s/editing/edit.js";
 import { type EditedFile, editFile } from "../../../k8s/editing/editable-file.js";
 import type { Note } from "./log.js";

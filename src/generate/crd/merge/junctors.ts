@@ -1,10 +1,12 @@
 // Carries `oneOf`, `anyOf`, `allOf` and `not`, as far as they still fit the generated CRD.
+
 import { isDeepStrictEqual as isEqual } from "node:util";
-import { isObject, type JsonObject, listAt, valueAt } from "../../../base/json/values.js";
+import { includesEqual, isObject, type JsonObject, listAt, valueAt } from "../../../base/json/values.js";
+import { valuesOf } from "../../../k8s/structural/keyword-table.js";
 import { JUNCTORS } from "../../../k8s/structural/keywords.js";
-import { childNodes, type SchemaNode } from "../../../k8s/structural/nodes.js";
+import { childNodes } from "../../../k8s/structural/nodes.js";
+import { BOUND_OF, isAsStrict, isOrdered } from "../../../k8s/structural/strictness.js";
 import { keep, override } from "./edits.js";
-import { BOUND_OF, includesEqual, isAsStrict, isOrdered, valuesOf } from "./keywords.js";
 import { type MergeLog, shown, type Trio } from "./log.js";
 import { type SchemaNodes, subjectOf } from "./nodes.js";
 import { fieldsNamedBy, vanishedBelow } from "./vanished.js";
@@ -95,7 +97,7 @@ function collectNewCases(branch: unknown, sides: Sides, found: Set<string>): voi
 
 export function keepJunctor(trio: Trio, key: string, nodes: SchemaNodes, log: MergeLog): void {
   const subject = subjectOf(nodes.label, nodes.existing);
-  const vanished = vanishedBelow(nodes.existing, nodes.result.at(-1) as SchemaNode);
+  const vanished = vanishedBelow(nodes.existing, nodes.result);
   function fits(part: unknown, name: string): boolean {
     const gone = fieldsNamedBy(part, nodes.existing).find((field) =>
       vanished.some(({ id }) => id === field.id),

@@ -1,13 +1,13 @@
 import { isDeepStrictEqual as isEqual } from "node:util";
-import { type JsonObject, listAt, textAt, valueAt } from "../../../base/json/values.js";
+import { type JsonObject, listAt, textAt, valueAt, without } from "../../../base/json/values.js";
 import { counted } from "../../../base/text/words.js";
-import { type Crd, schemasOf } from "../../../k8s/crd/definition.js";
+import { definitionOf, versionNamed } from "../../../k8s/crd/definition.js";
+import type { Crd } from "../../../k8s/crd/files.js";
 import { editedValue, withParents } from "../../../k8s/editing/edit.js";
 import type { SchemaNode } from "../../../k8s/structural/nodes.js";
 import { RECORD_PATH } from "../decorate/record.js";
 import { authoredParts } from "./authored.js";
 import { keysOf, member, mergeParts } from "./edits.js";
-import { without } from "./keywords.js";
 import { MergeLog, shown, type Trio } from "./log.js";
 import { reviewResult } from "./review.js";
 import { dropAll, mergeSchemas } from "./schema.js";
@@ -54,17 +54,18 @@ function reportUnpaired(version: Trio, schema: SchemaNode | undefined, label: st
 }
 
 function mergeVersions(versions: Trio, { existing, generated, base, result }: Crds, log: MergeLog): void {
-  const [ours, theirs, common] = [schemasOf(existing), schemasOf(generated), base && schemasOf(base)];
-  let end = theirs.size;
-  for (const name of new Set([...ours.keys(), ...(common?.keys() ?? [])])) {
+  const rootIn = (crd: Crd | undefined, name: string): SchemaNode | undefined =>
+    crd && versionNamed(crd, name)?.root;
+  let end = generated.versions.length;
+  for (const name of new Set([...existing.versions, ...(base?.versions ?? [])].map((one) => one.name))) {
     const label = `${existing.name} ${name}`;
     const version = versionTrio(versions, name, end);
-    const [schema, generatedSchema] = [ours.get(name), theirs.get(name)];
+    const [schema, generatedSchema] = [rootIn(existing, name), rootIn(generated, name)];
     if (schema && generatedSchema) {
       mergeMembers(version, "schema", label, "", log);
-      const root = schemasOf(result).get(name) ?? generatedSchema;
+      const root = rootIn(result, name) ?? generatedSchema;
       mergeSchemas(
-        { existing: schema, generated: generatedSchema, base: common?.get(name), result: [root], label },
+        { existing: schema, generated: generatedSchema, base: rootIn(base, name), result: root, label },
         log,
       );
     } else if (base !== undefined && isEqual(version.generated, version.base)) {
@@ -113,7 +114,8 @@ function plan(crds: Crds): MergeLog {
 
 function edited(crd: Crd, { edits }: MergeLog): Crd {
   const { value } = crd.document;
-  return { ...crd, value: valueAt(editedValue(value, withParents(value, edits)), crd.path) as JsonObject };
+  const result = valueAt(editedValue(value, withParents(value, edits)), crd.path) as JsonObject;
+  return { ...crd, ...definitionOf(result, crd.path) };
 }
 
 /** Decides what the generated CRD takes over from the existing one. With `base`, the merge is three-way. */

@@ -1,6 +1,5 @@
 import type { SchemaNode } from "../../../k8s/structural/nodes.js";
 import type { Trio } from "./log.js";
-import type { Lineage } from "./rule-faults.js";
 
 /** One field's schema in the three CRDs. */
 export interface SchemaNodes {
@@ -8,7 +7,7 @@ export interface SchemaNodes {
   readonly generated: SchemaNode;
   readonly base: SchemaNode | undefined;
   /** The field in the merged CRD, in which the kept rules and branches must be valid. */
-  readonly result: Lineage;
+  readonly result: SchemaNode;
   /** The CRD and the version. */
   readonly label: string;
 }

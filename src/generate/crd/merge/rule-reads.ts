@@ -1,12 +1,18 @@
 // Finds the fields that a CEL rule reads, and compares each between the schema that the rule was written for
 // and the new one.
 
-import { parseCel } from "../../../base/cel/parse.js";
+import { parsedCel } from "../../../base/cel/parse.js";
 import { unescapeProperty } from "../../../base/cel/syntax.js";
-import { type Cel, nodesOf } from "../../../base/cel/tree.js";
+import type { Cel } from "../../../base/cel/tree.js";
 import { jsonPathOf, type Path } from "../../../k8s/field/path.js";
-import { isConverted, isEmbeddedResource, typeOf } from "../../../k8s/structural/keywords.js";
-import { memberNode, propertyNode, type SchemaNode, valuesNode } from "../../../k8s/structural/nodes.js";
+import { isConverted, typeOf } from "../../../k8s/structural/keywords.js";
+import {
+  isResource,
+  memberNode,
+  propertyNode,
+  type SchemaNode,
+  valuesNode,
+} from "../../../k8s/structural/nodes.js";
 import { vanishedBelow } from "./vanished.js";
 
 /** A field that an expression may stand for. */
@@ -42,9 +48,6 @@ function wholeType(node: SchemaNode): string {
 
 /** CEL does not see a field that has no type. */
 const isHidden = (node: SchemaNode): boolean => wholeType(node).endsWith("any");
-
-const isResource = ({ field, schema }: SchemaNode): boolean =>
-  field.segments.length === 0 || isEmbeddedResource(schema);
 
 class Reader {
   readonly gone = new Set<string>();
@@ -126,19 +129,9 @@ class Reader {
   }
 }
 
-/** Returns `undefined` for text that is not CEL, or that nests too deep. */
-export function parsed(text: string): Cel | undefined {
-  try {
-    return parseCel(text);
-  } catch (error) {
-    if (error instanceof SyntaxError || error instanceof RangeError) return undefined;
-    throw error;
-  }
-}
-
 /** The fields that an expression reads and that are gone, or whose type is no longer the one that it needs. */
 export function vanishedReads(text: string, before: SchemaNode | undefined, now: SchemaNode): string[] {
-  const tree = parsed(text);
+  const tree = parsedCel(text);
   if (tree === undefined) {
     // The text cannot be parsed, so any mention of a field's name counts as a read.
     const words = text.split(/\W+/).map(unescapeProperty);
@@ -163,11 +156,4 @@ export function vanishedSteps(path: string, root: SchemaNode): string[] {
     if (node === undefined) return [`${field}`];
   }
   return [];
-}
-
-export function readsOldSelf(text: string): boolean {
-  const tree = parsed(text);
-  return tree
-    ? [...nodesOf(tree)].some(({ form, name }) => form === "global" && name === "oldSelf")
-    : /\boldSelf\b/.test(text);
 }

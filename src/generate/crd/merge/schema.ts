@@ -1,20 +1,12 @@
 import { isDeepStrictEqual as isEqual } from "node:util";
-import { listAt } from "../../../base/json/values.js";
+import { listAt, without } from "../../../base/json/values.js";
+import { keywordsOf, roleOf, valuesOf } from "../../../k8s/structural/keyword-table.js";
 import { CEL_RULES, isJunctor, typeOf } from "../../../k8s/structural/keywords.js";
 import { allNodes, childNodes, propertyNames, type SchemaNode } from "../../../k8s/structural/nodes.js";
+import { BOUND_OF, isAsStrict, isOrdered } from "../../../k8s/structural/strictness.js";
 import { describeRule, mergeCelRules } from "./cel.js";
 import { drop, keep, keysOf, meansTheSame, member, mergeValue, override } from "./edits.js";
 import { keepJunctor } from "./junctors.js";
-import {
-  BOUND_OF,
-  DOCUMENTATION,
-  isAsStrict,
-  isOrdered,
-  PERMISSIONS,
-  VALIDATION,
-  valuesOf,
-  without,
-} from "./keywords.js";
 import { type MergeLog, shown, type Trio } from "./log.js";
 import { type SchemaNodes, subjectOf, trioOf } from "./nodes.js";
 
@@ -25,7 +17,7 @@ const holdsChildren = (key: string, node: SchemaNode | undefined): boolean =>
 export function dropAll(root: SchemaNode, label: string, why: string, log: MergeLog): void {
   for (const node of allNodes(root)) {
     const subject = subjectOf(label, node);
-    const lost = Object.entries(without(node.schema, ["type", CEL_RULES, ...DOCUMENTATION]))
+    const lost = Object.entries(without(node.schema, ["type", CEL_RULES, ...keywordsOf("documentation")]))
       .filter(([key]) => !holdsChildren(key, node))
       .map(([key, value]) => `${key}: ${shown(value)}`);
     if (lost.length > 0) log.note("dropped", subject, `${lost.join(", ")}: ${why}`);
@@ -94,7 +86,7 @@ function mergeRequired(nodes: SchemaNodes, log: MergeLog): void {
   ];
   const lost = existing.filter((name) => !generated.includes(name));
   const stays = (name: unknown): boolean =>
-    propertyNames(nodes.result.at(-1)?.schema ?? {}).includes(String(name)) ||
+    propertyNames(nodes.result.schema).includes(String(name)) ||
     !propertyNames(nodes.base?.schema ?? {}).includes(String(name));
   const added = lost.filter((name) => log.isThreeWay && !base.includes(name) && stays(name));
   const removed = generated.filter((name) => base.includes(name) && !existing.includes(name));
@@ -119,10 +111,10 @@ function mergeKeyword(key: string, nodes: SchemaNodes, log: MergeLog): void {
   const trio = member(trioOf(nodes), key);
   // Nearly every regeneration rewords a description. Only a base can show that the lost words were written by hand.
   const isReworded =
-    DOCUMENTATION.includes(key) &&
+    roleOf(key) === "documentation" &&
     trio.generated !== undefined &&
     (!log.isThreeWay || isEqual(trio.existing, trio.base));
-  if (VALIDATION.includes(key)) mergeValidation(key, nodes, log);
+  if (roleOf(key) === "validation") mergeValidation(key, nodes, log);
   else if (key === CEL_RULES) mergeCelRules(trio, nodes, log);
   else if (key === "required") mergeRequired(nodes, log);
   else if (!isReworded) mergeValue(trio, subjectOf(nodes.label, nodes.existing), key, log);
@@ -161,11 +153,11 @@ function mergeChildren(nodes: SchemaNodes, log: MergeLog): void {
   const { label, result } = nodes;
   const [existing, generated] = [childNodes(nodes.existing), childNodes(nodes.generated)];
   const base = nodes.base && childNodes(nodes.base);
-  const merged = childNodes(result.at(-1) as SchemaNode);
+  const merged = childNodes(result);
   for (const [key, child] of new Map([...(base ?? []), ...existing])) {
     const [ours, theirs] = [existing.get(key), generated.get(key)];
     if (ours && theirs && typeOf(ours.schema) === typeOf(theirs.schema)) {
-      const below = [...result, merged.get(key) ?? theirs];
+      const below = merged.get(key) ?? { ...theirs, parent: result };
       mergeSchemas({ existing: ours, generated: theirs, base: base?.get(key), result: below, label }, log);
       continue;
     }
@@ -177,7 +169,7 @@ function mergeChildren(nodes: SchemaNodes, log: MergeLog): void {
 export function mergeSchemas(nodes: SchemaNodes, log: MergeLog): void {
   // Keywords are read only here, and property names only in `childNodes`, so a field called `pattern` is
   // never taken for the keyword.
-  for (const key of new Set([...keysOf(trioOf(nodes)), ...PERMISSIONS]))
+  for (const key of new Set([...keysOf(trioOf(nodes)), ...keywordsOf("permission")]))
     if (!holdsChildren(key, nodes.existing) && !holdsChildren(key, nodes.base)) mergeKeyword(key, nodes, log);
   mergeChildren(nodes, log);
 }
