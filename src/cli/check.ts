@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { InputError } from "../base/text/input-error.js";
-import { KNOWN_MINOR, type Minor } from "../k8s/versions.js";
-import { excludeOption, namespaceName, repeatable } from "./options.js";
+import type { Minor } from "../k8s/versions.js";
+import { excludeOption, kubernetesVersionOption, namespaceName, repeatable } from "./options.js";
 import { addReportOptions, openReport, type ReportFlags } from "./reporting.js";
 import { print } from "./terminal.js";
 
@@ -17,12 +17,6 @@ interface CheckFlags extends ReportFlags {
   readonly var: readonly string[];
   readonly varsFrom: readonly string[];
   readonly substitute: boolean;
-}
-
-function minorOf(text: string): Minor {
-  const [, minor] = /^v?1\.(\d\d)(\.\d+([-+].*)?)?$/.exec(text) ?? [];
-  if (minor !== undefined) return Number(minor);
-  throw new InvalidArgumentError(`Give a version such as 1.${KNOWN_MINOR}.`);
 }
 
 function assignment(text: string): string[] {
@@ -103,14 +97,7 @@ export function addCheck(program: Command): void {
       ).conflicts("schemas"),
     )
     .option("--no-schemas", "do not look for that")
-    .addOption(
-      new Option(
-        "--kubernetes-version <version>",
-        "which versions are removed, and which formats are checked",
-      )
-        .argParser(minorOf)
-        .default(KNOWN_MINOR, `1.${KNOWN_MINOR}`),
-    )
+    .addOption(kubernetesVersionOption("which versions are removed, and which formats are checked"))
     .addOption(repeatable("--var <name=value>", "the value of one of Flux's variables", assignment))
     .addOption(repeatable("--vars-from <path>", "ConfigMaps or Secrets that hold such values"))
     .addOption(

@@ -1,6 +1,8 @@
 import { type Command, Option } from "commander";
 import { InputError } from "../base/text/input-error.js";
 import { counted } from "../base/text/words.js";
+import type { Note } from "../generate/crd/merge/log.js";
+import type { Change } from "../k8s/diff/change.js";
 import { deliver, refuseWritingStdin } from "./edited-output.js";
 import { tell } from "./terminal.js";
 
@@ -11,6 +13,17 @@ interface MergeFlags {
   readonly write?: boolean;
 }
 
+async function report(notes: readonly Note[], changes: readonly Change[]): Promise<void> {
+  const { changeLine } = await import("../k8s/diff/change-text.js");
+  for (const { outcome, subject, text } of notes) tell(`${outcome}: ${subject}: ${text}`);
+  for (const change of changes)
+    tell(`${change.severity === "breaking" ? "breaks users" : "may break users"}: ${changeLine(change)}`);
+  const count = (outcome: string): number => notes.filter((note) => note.outcome === outcome).length;
+  tell(
+    `${count("kept")} kept, ${count("overridden")} overridden, ${count("dropped")} dropped, ${count("review")} to review`,
+  );
+}
+
 async function run(existing: string, generated: string, flags: MergeFlags): Promise<void> {
   const { base, check, strict, write } = flags;
   if (strict && !check) throw new InputError("--strict needs --check");
@@ -19,17 +32,13 @@ async function run(existing: string, generated: string, flags: MergeFlags): Prom
     throw new InputError("only one CRD can come from standard input");
   }
   const { mergeFiles } = await import("../generate/crd/merge/files.js");
-  const { merged, notes } = await mergeFiles({ existing, generated, base }, process.stdin);
+  const { merged, notes, changes } = await mergeFiles({ existing, generated, base }, process.stdin);
   const harmful = (harm: string): number => notes.filter((note) => note.harm === harm).length;
   const isRefused = harmful("refusal") > 0;
   // Do not write a CRD that would not install: the next merge would take its fault for the generator's own.
   if (!check && !(write && isRefused)) await deliver(merged, write);
 
-  for (const { outcome, subject, text } of notes) tell(`${outcome}: ${subject}: ${text}`);
-  const count = (outcome: string): number => notes.filter((note) => note.outcome === outcome).length;
-  tell(
-    `${count("kept")} kept, ${count("overridden")} overridden, ${count("dropped")} dropped, ${count("review")} to review`,
-  );
+  await report(notes, changes);
   const failures = (check ? merged : [])
     .filter(({ isChanged }) => isChanged)
     .map(

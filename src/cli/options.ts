@@ -2,6 +2,7 @@ import { delimiter } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { isDnsLabel, isDnsSubdomain } from "../base/formats/dns-name.js";
 import type { DenyCode } from "../k8s/field/status.js";
+import { KNOWN_MINOR, type Minor } from "../k8s/versions.js";
 
 const UNIT_MS = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 } as const;
 const MAX_DURATION_MS = 3650 * UNIT_MS.d;
@@ -125,4 +126,16 @@ export function logLevelOption(description: string): Option {
   return new Option("--log-level <level>", description)
     .choices(["info", "warn", "error", "silent"])
     .default("info");
+}
+
+function minorOf(text: string): Minor {
+  const [, minor] = /^v?1\.(\d\d)(\.\d+([-+].*)?)?$/.exec(text) ?? [];
+  if (minor !== undefined) return Number(minor);
+  throw new InvalidArgumentError(`Give a version such as 1.${KNOWN_MINOR}.`);
+}
+
+export function kubernetesVersionOption(description: string): Option {
+  return new Option("--kubernetes-version <version>", description)
+    .argParser(minorOf)
+    .default(KNOWN_MINOR, `1.${KNOWN_MINOR}`);
 }

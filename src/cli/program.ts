@@ -3,6 +3,7 @@ import { addAudit } from "./audit.js";
 import { addBundle } from "./bundle.js";
 import { addCheck } from "./check.js";
 import { addCrdDecorate } from "./crd-decorate.js";
+import { addCrdDiff } from "./crd-diff.js";
 import { addCrdMerge } from "./crd-merge.js";
 import { addDeploy } from "./deploy.js";
 import { addDev } from "./dev.js";
@@ -40,7 +41,10 @@ export function createProgram(): Command {
     addBundle,
   ])
     add(program);
-  const crd = program.command("crd").description("keep validation in CustomResourceDefinitions");
+  const crd = program
+    .command("crd")
+    .description("compare CustomResourceDefinitions, and keep validation in them");
+  addCrdDiff(crd);
   addCrdMerge(crd);
   addCrdDecorate(crd);
   addMigrate(program);

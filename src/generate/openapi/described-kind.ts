@@ -25,10 +25,10 @@ export function describedByCrd({ group, kind, plural, scope, versions }: Definit
     versions: versions
       .filter(({ isServed }) => isServed)
       .sort((a, b) => Number(b.isStorage) - Number(a.isStorage))
-      .map(({ name, root, value }) => ({
+      .map(({ name, root, scale }) => ({
         name,
         schema: root.schema,
-        scale: textAt(value, ["subresources", "scale", "specReplicasPath"]),
+        scale: textAt(scale, ["specReplicasPath"]),
       })),
   };
 }

@@ -11,6 +11,8 @@ export interface Version {
   readonly isServed: boolean;
   readonly isStorage: boolean;
   readonly hasStatusSubresource: boolean;
+  /** The settings of the `scale` subresource, if it has one. */
+  readonly scale: unknown;
   readonly root: SchemaNode;
 }
 
@@ -38,6 +40,7 @@ function versionOf(value: unknown, path: JsonPath): Version {
     isServed: valueAt(value, ["served"]) !== false,
     isStorage: valueAt(value, ["storage"]) === true,
     hasStatusSubresource: isObject(valueAt(value, ["subresources", "status"])),
+    scale: valueAt(value, ["subresources", "scale"]) ?? undefined,
     root: { schema: isObject(schema) ? schema : {}, path: [...path, ...SCHEMA_PATH], field: Path.root },
   };
 }

@@ -6,6 +6,7 @@ import { findFiles, type ManifestFile, namedFile, readSourceFile } from "../mani
 import { ManifestError } from "../manifests/manifest-error.js";
 import { objectsIn } from "../manifests/objects.js";
 import type { EditableDocument } from "../manifests/read-document.js";
+import type { SourceFile } from "../manifests/source-file.js";
 import { type Definition, definitionOf } from "./definition.js";
 import { faultIn } from "./faults.js";
 
@@ -56,11 +57,11 @@ export class CrdFiles {
   readonly name: string;
   /** The file of each CRD seen so far, by the CRD's name. */
   readonly #files = new Map<string, ManifestFile>();
-  readonly #path: string;
+  readonly #candidates: readonly ManifestFile[];
 
-  constructor(path: string) {
+  constructor(path: string, candidates: readonly ManifestFile[] = findFiles([path])) {
     this.name = namedFile(path).name;
-    this.#path = path;
+    this.#candidates = candidates;
   }
 
   /**
@@ -68,7 +69,7 @@ export class CrdFiles {
    * on that.
    */
   async *files(stdin: Readable): AsyncGenerator<ManifestFile> {
-    for (const file of findFiles([this.#path])) if (await mayHoldCrds(file, stdin)) yield file;
+    for (const file of this.#candidates) if (await mayHoldCrds(file, stdin)) yield file;
     if (this.#files.size === 0) throw new InputError(`${this.name} holds no ${KIND}`);
   }
 
@@ -84,10 +85,22 @@ export class CrdFiles {
   }
 }
 
-export async function readCrds(path: string, stdin: Readable): Promise<Map<string, Crd>> {
-  const crdFiles = new CrdFiles(path);
-  const crds: Crd[] = [];
-  for await (const file of crdFiles.files(stdin))
-    crds.push(...(await collectFrom(file, stdin, (document) => crdFiles.crdsOf(file, document))));
+export interface LocatedCrd extends Crd {
+  readonly sourceFile: SourceFile;
+}
+
+/** The CRDs at `path`, by name. With `files`, those are read, and `path` only names them in errors. */
+export async function readCrds(
+  path: string,
+  stdin: Readable,
+  files?: readonly ManifestFile[],
+): Promise<Map<string, LocatedCrd>> {
+  const crdFiles = new CrdFiles(path, files);
+  const crds: LocatedCrd[] = [];
+  for await (const file of crdFiles.files(stdin)) {
+    const pick = (document: EditableDocument, sourceFile: SourceFile): LocatedCrd[] =>
+      crdFiles.crdsOf(file, document).map((crd) => ({ ...crd, sourceFile }));
+    crds.push(...(await collectFrom(file, stdin, pick)));
+  }
   return new Map(crds.map((crd) => [crd.name, crd]));
 }

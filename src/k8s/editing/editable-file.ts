@@ -36,10 +36,12 @@ async function namingFileInErrors<T>(
 export function collectFrom<T>(
   file: ManifestFile,
   stdin: Readable,
-  pick: (document: EditableDocument) => T[],
+  pick: (document: EditableDocument, sourceFile: SourceFile) => T[],
 ): Promise<T[]> {
-  return namingFileInErrors(file, readSourceFile(file, stdin), ({ text }) =>
-    [...documentSpans(text)].flatMap((span) => pick(readEditableDocument(text, span))),
+  return namingFileInErrors(file, readSourceFile(file, stdin), (sourceFile) =>
+    [...documentSpans(sourceFile.text)].flatMap((span) =>
+      pick(readEditableDocument(sourceFile.text, span), sourceFile),
+    ),
   );
 }
 

@@ -10,8 +10,8 @@ import { SourceFile } from "./source-file.js";
 
 export const STANDARD_INPUT = "-";
 
-const MAX_FILE_BYTES = 128 * 2 ** 20;
-const MANIFEST_NAME = /\.(ya?ml|json)$/i;
+export const MAX_FILE_BYTES = 128 * 2 ** 20;
+export const MANIFEST_NAME = /\.(ya?ml|json)$/i;
 const SKIPPED_FOLDERS: readonly string[] = [".git", "node_modules"];
 
 export interface ManifestFile {
@@ -22,6 +22,8 @@ export interface ManifestFile {
   readonly relativePath: string;
   /** Whether the file was found in a folder and not named by the user. If so, it may be some other tool's YAML. */
   readonly wasFound: boolean;
+  /** For a file that is not on the disk. */
+  readonly content?: Buffer;
 }
 
 export function namedFile(path: string): ManifestFile {
@@ -120,9 +122,9 @@ function readWithinLimit(path: string, stdin: Readable): Buffer | undefined | Pr
   return stats.size > MAX_FILE_BYTES ? undefined : readFileSync(path);
 }
 
-async function readBytes({ path }: ManifestFile, stdin: Readable): Promise<Buffer> {
+async function readBytes({ path, content }: ManifestFile, stdin: Readable): Promise<Buffer> {
   try {
-    const bytes = await readWithinLimit(path, stdin);
+    const bytes = content ?? (await readWithinLimit(path, stdin));
     if (bytes === undefined) throw new Error(`larger than the limit of ${MAX_FILE_BYTES / 2 ** 20} MiB`);
     return bytes;
   } catch (error) {

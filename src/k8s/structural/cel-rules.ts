@@ -107,9 +107,13 @@ class Evaluation implements CelOutcome {
 
   visit(site: Site): void {
     if (site.value === null || !holdsRules(site.schema)) return;
-    for (const entry of listAt(site.schema, [CEL_RULES]).filter(isObject)) this.#run(entry, site);
+    this.runAll(listAt(site.schema, [CEL_RULES]), site);
     const oldOf = oldChildOf(site);
     for (const child of childrenOf(site)) this.visit({ ...child, old: oldOf(child) ?? undefined });
+  }
+
+  runAll(entries: readonly unknown[], site: Site): void {
+    for (const entry of site.value === null ? [] : entries.filter(isObject)) this.#run(entry, site);
   }
 
   #run(entry: JsonObject, site: Site): void {
@@ -154,5 +158,16 @@ export function runCelRules(
 ): CelOutcome {
   const evaluation = new Evaluation(isUnknown);
   evaluation.visit({ ...root, old });
+  return evaluation;
+}
+
+/** Runs some rules on one value, and none on the values inside it. */
+export function runOwnRules(
+  entries: readonly unknown[],
+  described: DescribedValue,
+  old: unknown,
+): CelOutcome {
+  const evaluation = new Evaluation(() => false);
+  evaluation.runAll(entries, { ...described, old: old ?? undefined });
   return evaluation;
 }

@@ -17,6 +17,7 @@ import { laterFormatErrors } from "./later-formats.js";
 import { listKeyErrors } from "./list-keys.js";
 import { OBJECT_META } from "./object-meta.js";
 import { prune } from "./prune.js";
+import { scaleErrors } from "./scale.js";
 import { schemaErrors } from "./schema-errors.js";
 
 const MAX_PATH_LENGTH = 512;
@@ -48,6 +49,8 @@ export interface CrdOptions {
   readonly hasStatusSubresource: boolean;
   readonly isNamespaced?: boolean;
   readonly minor?: Minor;
+  /** The version's `subresources.scale`. */
+  readonly scale?: unknown;
 }
 
 /** After an error for one of these reasons, the API server runs no CEL rule. */
@@ -70,8 +73,13 @@ export class CrdSchema {
     this.#options = options;
   }
 
-  static of({ scope }: Definition, { root, hasStatusSubresource }: Version, minor: Minor): CrdSchema {
-    return new CrdSchema(root.schema, { hasStatusSubresource, minor, isNamespaced: scope !== "Cluster" });
+  static of({ scope }: Definition, { root, hasStatusSubresource, scale }: Version, minor: Minor): CrdSchema {
+    return new CrdSchema(root.schema, {
+      hasStatusSubresource,
+      scale,
+      minor,
+      isNamespaced: scope !== "Cluster",
+    });
   }
 
   /**
@@ -115,6 +123,7 @@ export class CrdSchema {
         ...schemaErrors(this.#compiler, root),
         ...ofFormats.map((error) => ({ error, judged: error.path })),
       ].map((one) => ratcheted("crd-schema", one)),
+      ...underRule("crd-schema", scaleErrors(object, this.#options.scale)),
       ...underRule("crd-metadata", containers.flatMap(embeddedTypeErrors)),
       ...underRule("crd-list-key", containers.flatMap(listKeyErrors), forgivesLists),
     ];

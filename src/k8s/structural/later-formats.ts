@@ -1,5 +1,7 @@
 // The formats that only later releases check. Earlier ones let any value through.
+
 import { isDnsLabel, isDnsSubdomain } from "../../base/formats/dns-name.js";
+import type { JsonObject } from "../../base/json/values.js";
 import { type FieldError, fieldError } from "../field/error.js";
 import type { Minor } from "../versions.js";
 import { childrenOf, type DescribedValue } from "./described-values.js";
@@ -22,14 +24,24 @@ const FORMATS: ReadonlyMap<unknown, LaterFormat> = new Map<unknown, LaterFormat>
 
 const FIRST: Minor = Math.min(...Array.from(FORMATS.values(), ({ since }) => since));
 
+/** The release from which a schema's format is checked, if it is one of these. */
+export function firstCheckedIn({ format, type }: JsonObject): Minor | undefined {
+  const later = FORMATS.get(format);
+  return later && later.type === type ? later.since : undefined;
+}
+
+export function breaksLaterFormat(schema: JsonObject, value: unknown, minor: Minor): boolean {
+  const isChecked =
+    (firstCheckedIn(schema) ?? Number.POSITIVE_INFINITY) <= minor &&
+    typeof value === (schema.type === "string" ? "string" : "number");
+  return isChecked && !FORMATS.get(schema.format)?.holds(value as never);
+}
+
 /** The errors of the values directly inside a container. */
 export function laterFormatErrors(container: DescribedValue, minor: Minor): FieldError[] {
-  return (minor < FIRST ? [] : [...childrenOf(container)]).flatMap(({ value, schema, path }) => {
-    const format = FORMATS.get(schema.format);
-    if (!format || format.since > minor || format.type !== schema.type) return [];
-    const isChecked = typeof value === (format.type === "string" ? "string" : "number");
-    return isChecked && !format.holds(value as never)
-      ? fieldError.invalid(path, value, `${path} in body must be of type ${schema.format}`)
-      : [];
-  });
+  return (minor < FIRST ? [] : [...childrenOf(container)])
+    .filter(({ value, schema }) => breaksLaterFormat(schema, value, minor))
+    .map(({ value, schema, path }) =>
+      fieldError.invalid(path, value, `${path} in body must be of type ${schema.format}`),
+    );
 }

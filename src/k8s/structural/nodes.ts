@@ -33,6 +33,34 @@ export function memberNode(node: SchemaNode): SchemaNode | undefined {
   return itemsNode(node) ?? valuesNode(node);
 }
 
+/** The schema of a value that is kept as it is, and of one whose fields are pruned. */
+export const ANYTHING: JsonObject = { "x-kubernetes-preserve-unknown-fields": true, nullable: true };
+const ANY_SCALAR: JsonObject = { nullable: true };
+
+/** A list passes the keyword on to its items. */
+export function keepsUnknownFields({ schema, parent }: SchemaNode): boolean {
+  return (
+    schema["x-kubernetes-preserve-unknown-fields"] === true ||
+    (parent?.schema.type === "array" && keepsUnknownFields(parent))
+  );
+}
+
+/** The schema of the members that an object's `properties` do not name, or of one of them. They are pruned if there is none. */
+export function othersNode(node: SchemaNode, name?: string): SchemaNode | undefined {
+  const field = name === undefined ? node.field.each() : node.field.child(name);
+  const values = valuesNode(node);
+  if (values) return { ...values, field };
+  const schema =
+    node.schema.additionalProperties === true ? ANY_SCALAR : keepsUnknownFields(node) && ANYTHING;
+  return schema ? { schema, path: node.path, field, parent: node } : undefined;
+}
+
+/** The name of a property. The items of a list and the values of a map have none. */
+export function nameOf({ field }: SchemaNode): string | undefined {
+  const last = field.segments.at(-1);
+  return last && "name" in last ? last.name : undefined;
+}
+
 export function propertyNames(schema: JsonObject): string[] {
   return Object.keys(propertiesOf(schema));
 }

@@ -3,13 +3,13 @@ import { apiVersionOf } from "../../k8s/identity.js";
 import { JsonList, jsonText } from "./json-stream.js";
 import { type Location, type OutputFormat, type Problem, severityOf } from "./report.js";
 
-function positionOf(location: Location | undefined): object {
+export function positionOf(location: Location | undefined): object {
   return location
     ? { file: location.sourceFile.name, ...location.sourceFile.positionOf(location.offset) }
     : {};
 }
 
-const withPosition = ({ subject, location, message }: Problem): object => ({
+export const withPosition = ({ subject, location, message }: Problem): object => ({
   subject,
   ...positionOf(location),
   message,

@@ -18,37 +18,50 @@ const countsOf = (cases: readonly TestCase[]): Markup => {
 };
 
 /** The counts come first in the document, so the cases are kept until the end. */
-export function junitFormat(write: (text: string) => void, failOnWarnings: boolean): OutputFormat {
-  const cases: TestCase[] = [];
-  const uses = new Map<string, number>();
+export class JunitCases {
+  readonly #cases: TestCase[] = [];
+  readonly #uses = new Map<string, number>();
 
-  function add(
-    status: Status,
-    subject: string,
-    title: string,
-    text: string,
-    location: Location | undefined,
-  ): void {
+  add(status: Status, subject: string, title: string, text: string, location: Location | undefined): void {
     const suite = location?.sourceFile.name ?? "fieldgate";
     // GitLab shows only the first of two cases with one name.
     const id = JSON.stringify([suite, subject, title]);
-    const use = (uses.get(id) ?? 0) + 1;
-    uses.set(id, use);
+    const use = (this.#uses.get(id) ?? 0) + 1;
+    this.#uses.set(id, use);
     const [name, file] = [use > 1 ? `${title} (${use})` : title, location ? markup` file="${suite}"` : ""];
     const body = location ? `${location.sourceFile.describe(location.offset)}: ${text}` : text;
     const xml = markup`<testcase classname="${subject}" name="${name}"${file}><${status} message="${text}">${body}</${status}></testcase>\n`;
-    cases.push({ suite, status, xml });
+    this.#cases.push({ suite, status, xml });
   }
-  const addProblem = (status: Status, { subject, message, location }: Problem): void =>
-    add(status, subject, status === "error" ? "cannot be read" : "warning", message, location);
 
+  addProblem(status: Status, { subject, message, location }: Problem): void {
+    this.add(status, subject, status === "error" ? "cannot be read" : "warning", message, location);
+  }
+
+  /** The lines of the summary are a case too, because Jenkins takes a file with no case for a fault. */
+  write(write: (text: string) => void, summary: readonly string[]): void {
+    const xml = markup`<testcase classname="fieldgate" name="summary"><system-out>${summary.map((line) => markup`${line}\n`)}</system-out></testcase>\n`;
+    const cases = [...this.#cases, { suite: "fieldgate", status: undefined, xml }];
+    write(
+      markup`<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="fieldgate" ${countsOf(cases)}>\n`.text,
+    );
+    for (const [name, own] of groupedBy(cases, ({ suite }) => suite))
+      write(
+        markup`<testsuite name="${name}" ${countsOf(own)}>\n${own.map(({ xml }) => xml)}</testsuite>\n`.text,
+      );
+    write("</testsuites>\n");
+  }
+}
+
+export function junitFormat(write: (text: string) => void, failOnWarnings: boolean): OutputFormat {
+  const cases = new JunitCases();
   return {
     violation(violation) {
       const { finding, object, location } = violation;
       const severity = severityOf(finding);
       const status =
         severity === "error" || (severity === "warning" && failOnWarnings) ? "failure" : "skipped";
-      add(
+      cases.add(
         status,
         objectName(object),
         `${finding.rule}: ${finding.error.path}`,
@@ -57,22 +70,10 @@ export function junitFormat(write: (text: string) => void, failOnWarnings: boole
       );
     },
     end(summary) {
-      for (const problem of summary.problems) addProblem("error", problem);
-      for (const caution of summary.cautions) addProblem(failOnWarnings ? "failure" : "skipped", caution);
-      // Jenkins takes a file with no case for a fault.
-      const lines = [...Array.from(summary.skipped, (one) => `skipped: ${one}`), summaryLine(summary)];
-      const xml = markup`<testcase classname="fieldgate" name="summary"><system-out>${lines.map((line) => markup`${line}\n`)}</system-out></testcase>\n`;
-      cases.push({ suite: "fieldgate", status: undefined, xml });
-      write(
-        markup`<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="fieldgate" ${countsOf(cases)}>\n`
-          .text,
-      );
-      for (const [name, own] of groupedBy(cases, ({ suite }) => suite))
-        write(
-          markup`<testsuite name="${name}" ${countsOf(own)}>\n${own.map(({ xml }) => xml)}</testsuite>\n`
-            .text,
-        );
-      write("</testsuites>\n");
+      for (const problem of summary.problems) cases.addProblem("error", problem);
+      for (const caution of summary.cautions)
+        cases.addProblem(failOnWarnings ? "failure" : "skipped", caution);
+      cases.write(write, [...Array.from(summary.skipped, (one) => `skipped: ${one}`), summaryLine(summary)]);
     },
   };
 }

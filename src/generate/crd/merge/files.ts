@@ -1,6 +1,7 @@
 import type { Readable } from "node:stream";
 import { InputError } from "../../../base/text/input-error.js";
 import { type Crd, CrdFiles, readCrds } from "../../../k8s/crd/files.js";
+import type { Change } from "../../../k8s/diff/change.js";
 import type { Edit } from "../../../k8s/editing/edit.js";
 import { type EditedFile, editFile } from "../../../k8s/editing/editable-file.js";
 import type { Note } from "./log.js";
@@ -28,11 +29,12 @@ function assertShared(
 export async function mergeFiles(
   paths: MergePaths,
   stdin: Readable,
-): Promise<{ merged: EditedFile[]; notes: Note[] }> {
+): Promise<{ merged: EditedFile[]; notes: Note[]; changes: Change[] }> {
   const existing = await readCrds(paths.existing, stdin);
   const base = paths.base === undefined ? undefined : await readCrds(paths.base, stdin);
   const names: string[] = [];
   const notes: Note[] = [];
+  const changes: Change[] = [];
 
   function editsFor(generated: Crd): Edit[] {
     const { name } = generated;
@@ -46,8 +48,9 @@ export async function mergeFiles(
         text: "--base does not have it, so its merge is two-way",
         harm: "none",
       });
-    const log = mergeCrds(ours, generated, base?.get(name));
+    const { log, changes: found } = mergeCrds(ours, generated, base?.get(name));
     notes.push(...log.notes);
+    changes.push(...found);
     return log.edits;
   }
 
@@ -67,5 +70,5 @@ export async function mergeFiles(
     if (!names.includes(name))
       notes.push({ outcome: "dropped", subject: name, text: "the CRD is no longer generated", harm: "loss" });
   }
-  return { merged, notes };
+  return { merged, notes, changes };
 }

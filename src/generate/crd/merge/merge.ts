@@ -1,10 +1,14 @@
 import { isDeepStrictEqual as isEqual } from "node:util";
 import { type JsonObject, listAt, textAt, valueAt, without } from "../../../base/json/values.js";
+import { InputError } from "../../../base/text/input-error.js";
 import { counted } from "../../../base/text/words.js";
 import { definitionOf, versionNamed } from "../../../k8s/crd/definition.js";
 import type { Crd } from "../../../k8s/crd/files.js";
+import type { Change } from "../../../k8s/diff/change.js";
+import { compareCrds } from "../../../k8s/diff/compare.js";
 import { editedValue, withParents } from "../../../k8s/editing/edit.js";
 import type { SchemaNode } from "../../../k8s/structural/nodes.js";
+import { KNOWN_MINOR } from "../../../k8s/versions.js";
 import { RECORD_PATH } from "../decorate/record.js";
 import { authoredParts } from "./authored.js";
 import { keysOf, member, mergeParts } from "./edits.js";
@@ -118,11 +122,27 @@ function edited(crd: Crd, { edits }: MergeLog): Crd {
   return { ...crd, ...definitionOf(result, crd.path) };
 }
 
+/** What the merged CRD does to users of the existing one, as `crd diff` would say it. */
+function harmfulChanges(existing: Crd, result: Crd, log: MergeLog): Change[] {
+  try {
+    return compareCrds(existing, result, KNOWN_MINOR).filter(({ severity }) => severity !== "safe");
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    log.note("review", existing.name, `it is not known what the result breaks: ${error.message}`, "none");
+    return [];
+  }
+}
+
 /** Decides what the generated CRD takes over from the existing one. With `base`, the merge is three-way. */
-export function mergeCrds(existing: Crd, generated: Crd, base: Crd | undefined): MergeLog {
+export function mergeCrds(
+  existing: Crd,
+  generated: Crd,
+  base: Crd | undefined,
+): { log: MergeLog; changes: Change[] } {
   // Whether a rule can stay depends on which fields the result has, so a first round works those out.
   const draft = edited(generated, plan({ existing, generated, base, result: generated }));
   const log = plan({ existing, generated, base, result: draft });
-  reviewResult(edited(generated, log), generated, existing, log);
-  return log;
+  const result = edited(generated, log);
+  reviewResult(result, generated, existing, log);
+  return { log, changes: harmfulChanges(existing, result, log) };
 }
