@@ -211,6 +211,10 @@ export const SAFE = {
   ],
   "a bound that moved into allOf": [text({ maxLength: 3 }), text({ allOf: [{ maxLength: 3 }] })],
   "a branch added to anyOf": [ab({ anyOf: needs("a") }), ab({ anyOf: needs("a", "b") })],
+  "a oneOf that asks for less": [
+    ab({ oneOf: [{ required: ["a", "b"] }, { not: { required: ["a"] } }] }),
+    ab({ oneOf: [...needs("a"), { not: { required: ["a"] } }] }),
+  ],
   "a oneOf that is gone": [ab({ oneOf: needs("a", "b") }), ab()],
   "the anyOf that generators write for an int-or-string": [
     EITHER,
@@ -249,6 +253,10 @@ export const UNDECIDED = {
   "a branch added to oneOf that never matches with another": [
     text({ oneOf: [{ enum: ["a"] }] }),
     text({ oneOf: [{ enum: ["a"] }, { enum: ["b"] }] }),
+  ],
+  "a branch added to oneOf for a new field": [
+    object({ a: text() }, { oneOf: needs("a") }),
+    ab({ oneOf: needs("a", "b") }),
   ],
   "another default": [text({ default: "a" }), text({ default: "b" })],
   "a list that is no longer a map": [keyed(["a"]), array(item)],

@@ -18,6 +18,8 @@ import { crdPath, parseCrd, samplesOf, setting } from "./inputs.js";
 const CEL = "x-kubernetes-validations";
 const UPSTREAM = setting("UPSTREAM_DIR");
 const MUTATIONS = Number(process.env.MUTATIONS ?? 40);
+/** An API server holds back the first writes of a new kind for two seconds. */
+const WAITING = 10;
 const read = (...path) => parseCrd(readText(...path));
 const gatewayCrds = (release) =>
   readdirSync(join(UPSTREAM, "gateway-api", release)).map((file) =>
@@ -114,7 +116,7 @@ test.each([
   [
     "DNSRecordSet",
     () => [2024, 2026].map((year) => [read(crdPath(`dnsrecordset-${year}`))]),
-    { breaking: 0, review: 3, witnesses: 0 },
+    { breaking: 0, review: 0, witnesses: 0 },
   ],
 ])("the release %s", async (_, sides, expected) => {
   const [olds, nows] = sides();
@@ -148,11 +150,15 @@ test("a real rule that is added back gets a witness, at least five times in six"
       })),
     ),
   );
-  const proven = await inParallel(cases, ({ now, at, index }) => {
-    const old = structuredClone(now);
-    nodesIn(old)[at].schema[CEL].splice(index, 1);
-    return expectWitnesses(cluster, old, now, changesBetween(old, now));
-  });
+  const proven = await inParallel(
+    cases,
+    ({ now, at, index }) => {
+      const old = structuredClone(now);
+      nodesIn(old)[at].schema[CEL].splice(index, 1);
+      return expectWitnesses(cluster, old, now, changesBetween(old, now));
+    },
+    WAITING,
+  );
   const count = proven.filter(Boolean).length;
   console.log(`${count} of ${cases.length} rules got a witness`);
   expect(count / cases.length).toBeGreaterThanOrEqual(5 / 6);
@@ -251,7 +257,7 @@ describe("random changes to real CRDs", () => {
       const cases = Array.from({ length: MUTATIONS }, () =>
         mutated(old, random, ({ field }) => reached.has(field.id)),
       );
-      await inParallel(cases, ({ crd, field }) => tryOut(old, crd, field, objects));
+      await inParallel(cases, ({ crd, field }) => tryOut(old, crd, field, objects), WAITING);
     },
     3_600_000,
   );

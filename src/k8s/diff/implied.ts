@@ -1,4 +1,5 @@
 // Whether the old schema of a field already refused all that a new keyword refuses.
+
 import { isObject, type JsonObject, listAt } from "../../base/json/values.js";
 import { formatOf } from "../structural/formats.js";
 import { roleOf, settingOf, valuesOf } from "../structural/keyword-table.js";
@@ -6,6 +7,7 @@ import { typeOf } from "../structural/keywords.js";
 import { othersNode, propertyNames, type SchemaNode } from "../structural/nodes.js";
 import { isAsStrict } from "../structural/strictness.js";
 import { shortestTexts } from "../witness/texts.js";
+import { followsByPresence } from "./presence.js";
 
 /** A bound of a number with its `exclusive` flag. For integers, `> 0` is `>= 1`. */
 function reach(
@@ -92,7 +94,9 @@ export function isImplied(old: SchemaNode, demands: JsonObject): boolean {
     return (
       valuesOf(key, old.schema).some(
         (was) => settingOf({ [key]: was }, key) !== undefined && isAsStrictAs(was),
-      ) || followsFromOthers(old, demands, key)
+      ) ||
+      followsFromOthers(old, demands, key) ||
+      followsByPresence(old.schema, { [key]: demands[key] })
     );
   });
 }

@@ -63,12 +63,16 @@ export const options: Comparer = (altered) => {
 };
 
 export const junctor: Comparer = (altered) => {
-  const { key, from, to } = altered;
-  const counts = [from, to].map((branches) => listAt(branches, []).length);
+  const { old, now, key, from, to } = altered;
+  const counts = [from, to].map((branches) => listAt(branches, []).length) as [number, number];
+  const hasGrown = counts[1] > counts[0];
   const sizes = counts[0] === counts[1] ? "" : `, from ${counts[0]} to ${counts[1]} branches`;
   return {
     ...(from !== undefined && to !== undefined && { message: `${key} was rewritten${sizes}` }),
-    ...validation(altered),
+    // A value may match an added branch as well as its own, so that is never taken for safe.
+    ...(key === "oneOf" && hasGrown
+      ? { threats: [{ old, now, demands: { oneOf: to } }] }
+      : validation(altered)),
   };
 };
 

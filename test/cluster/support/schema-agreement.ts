@@ -55,13 +55,13 @@ export async function installOver(cluster, crd, stored) {
   return created;
 }
 
-export async function inParallel(items, act) {
+export async function inParallel(items, act, width = 4) {
   const results = [];
   const queue = items.entries();
   const work = async () => {
     for (const [at, item] of queue) results[at] = await act(item);
   };
-  await Promise.all([work(), work(), work(), work()]);
+  await Promise.all(Array.from({ length: width }, work));
   return results;
 }
 
