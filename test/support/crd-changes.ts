@@ -62,6 +62,11 @@ export const REFUSING = {
     number({ minimum: 1, maximum: 1.9, exclusiveMaximum: false }),
     "forgiven",
   ],
+  "an exclusive bound whose fraction the API server drops": [
+    number({ maximum: 2 }),
+    number({ maximum: 2.5, exclusiveMaximum: true }),
+    "forgiven",
+  ],
   multipleOf: [int({ multipleOf: 10, minimum: 15 }), int({ multipleOf: 20, minimum: 15 }), "forgiven"],
   "maxLength under a pattern": [
     text({ pattern: "^v[0-9]+(-[a-z]{3})*$" }),
@@ -258,6 +263,7 @@ export const UNDECIDED = {
     object({ a: text() }, { oneOf: needs("a") }),
     ab({ oneOf: needs("a", "b") }),
   ],
+  "a narrower type that the enum had already": [{ ...EITHER, enum: ["a"] }, text({ enum: ["a"] })],
   "another default": [text({ default: "a" }), text({ default: "b" })],
   "a list that is no longer a map": [keyed(["a"]), array(item)],
   "an atomic map": [map(text()), map(text(), { "x-kubernetes-map-type": "atomic" })],

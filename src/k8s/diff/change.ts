@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import type { JsonPath } from "../../base/json/values.js";
 import type { Path } from "../field/path.js";
-import type { WitnessSearch, Write } from "../witness/search.js";
+import type { WitnessSearch } from "../witness/search.js";
+import type { Write } from "../witness/threat.js";
 import { isWatched } from "./dependents.js";
 import { type Difference, type Effect, type Severity, UNAFFECTED } from "./difference.js";
 import { effectOf } from "./effects.js";

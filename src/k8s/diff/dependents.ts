@@ -1,10 +1,11 @@
 // A keyword that did not change can refuse an object once the value that it sees does, as with a new default.
+
 import { type JsonObject, listAt } from "../../base/json/values.js";
 import { settingOf } from "../structural/keyword-table.js";
 import { CEL_RULES, hasDefault, JUNCTORS, listMapKeys } from "../structural/keywords.js";
 import { nameOf, type SchemaNode } from "../structural/nodes.js";
 import { type Clue, type Hints, keywordHints, naming } from "../witness/hints.js";
-import type { Threat } from "../witness/search.js";
+import type { Threat } from "../witness/threat.js";
 import type { Pair } from "./pair.js";
 import { ruleIdentity, rulesOf } from "./rule-identity.js";
 

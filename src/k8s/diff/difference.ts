@@ -1,6 +1,6 @@
 import type { JsonPath } from "../../base/json/values.js";
 import type { Path } from "../field/path.js";
-import type { Threat } from "../witness/search.js";
+import type { Threat } from "../witness/threat.js";
 
 export const SEVERITIES = ["breaking", "review", "safe"] as const;
 export type Severity = (typeof SEVERITIES)[number];

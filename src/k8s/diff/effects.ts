@@ -1,9 +1,10 @@
 // What happens to a stored object that a new keyword refuses.
+
 import { type JsonObject, listAt } from "../../base/json/values.js";
 import { readsOldSelf } from "../cel/old-self.js";
 import { CEL_RULES, listMapKeys, typeOf } from "../structural/keywords.js";
 import { listWithoutKeys } from "../structural/nodes.js";
-import type { Evidence, Threat } from "../witness/search.js";
+import type { Evidence, Threat } from "../witness/threat.js";
 import { type Effect, UNAFFECTED } from "./difference.js";
 
 /** Server-side apply reads an object by its schema's types and list keys, and answers 500 if it cannot. */

@@ -23,10 +23,10 @@ function reach(
 }
 
 function isWithin(old: JsonObject, demands: JsonObject, key: "minimum" | "maximum"): boolean {
-  const [[was, wasOpen], [now, isOpen]] = [old, demands].map((one) =>
-    reach(one, key, typeOf(old) !== "number"),
-  ) as [[number, boolean], [number, boolean]];
-  return was < now || (was === now && (wasOpen || !isOpen));
+  return (typeOf(old) === "number" ? [true, false] : [true]).every((isInteger) => {
+    const [[was, wasOpen], [now, isOpen]] = [reach(old, key, isInteger), reach(demands, key, isInteger)];
+    return was < now || (was === now && (wasOpen || !isOpen));
+  });
 }
 
 /** Whether the old patterns and lengths leave no string whose length is between the two. */

@@ -26,25 +26,24 @@ const WIDER: Readonly<Record<string, readonly string[]>> = {
   string: ["int-or-string"],
 };
 
-function typeDifference(pair: Pair, isWider: boolean): Difference {
+/** The root is an object, whether or not its schema says so. */
+const typeIn = ({ parent, schema }: SchemaNode): string => (parent ? typeOf(schema) : "object");
+
+const includes = (wide: string, narrow: string): boolean =>
+  wide === "any" || WIDER[narrow]?.includes(wide) === true;
+
+function typeDifference(pair: Pair, from: string, to: string): Difference {
   const { old, now } = pair;
-  const [from, to] = [typeOf(old.schema), typeOf(now.schema)];
-  const was =
-    from === "any" && old.schema === ANYTHING
-      ? "the field was kept as an unknown one, and now has the type"
-      : `the type went from ${from} to`;
-  return {
-    what: "type",
-    from,
-    to,
-    message: `${was} ${to}`,
-    field: now.field,
-    at: [...now.path, "type"],
-    severity: isWider ? "safe" : "breaking",
-    threats: isWider
-      ? dependentsOf(now, pair, "differs")
-      : [{ old, now, demands: { ...typeDemands(now.schema), nullable: true } }],
-  };
+  const change = { what: "type", from, to, field: now.field, at: [...now.path, "type"] };
+  const message =
+    old.schema === ANYTHING
+      ? `the field was kept as an unknown one, and now has the type ${to}`
+      : `the type went from ${from} to ${to}`;
+  if (includes(to, from))
+    return { ...change, message, severity: "safe", threats: dependentsOf(now, pair, "differs") };
+  const threats = [{ old, now, demands: { ...typeDemands(now.schema), nullable: true } }];
+  // The old schema may have allowed only values of the narrower type.
+  return { ...change, message, severity: includes(from, to) ? "review" : "breaking", threats };
 }
 
 function addedField(now: SchemaNode, parent: Pair, name: string): Difference {
@@ -117,7 +116,7 @@ function memberDifferences(pair: Pair, minor: Minor): Difference[] {
 }
 
 function innerDifferences(pair: Pair, minor: Minor): Difference[] {
-  const type = typeOf(pair.old.schema);
+  const type = typeIn(pair.old);
   if (type === "object" || type === "any")
     return [...memberDifferences(pair, minor), ...otherMembers(pair, minor)];
   const [old, now] = [itemOf(pair.old), itemOf(pair.now)];
@@ -127,11 +126,11 @@ function innerDifferences(pair: Pair, minor: Minor): Difference[] {
 export function schemaDifferences(pair: Pair, minor: Minor): Difference[] {
   const { old, now } = pair;
   if (keepsUnknownFields(old) === keepsUnknownFields(now) && isSameJson(old.schema, now.schema)) return [];
-  const [from, to] = [typeOf(old.schema), typeOf(now.schema)];
-  const isWider = to === "any" || WIDER[from]?.includes(to) === true;
-  const ofType = from === to ? [] : [typeDifference(pair, isWider)];
-  // Where a value of the old type is refused, what else changed below it says nothing more.
-  if (from !== to && !isWider) return ofType;
+  const [from, to] = [typeIn(old), typeIn(now)];
+  const ofType = from === to ? [] : [typeDifference(pair, from, to)];
+  // Where the two types have nothing in common, or the old schema said nothing, the other keywords say nothing more.
+  const isComparable = from === to || includes(to, from) || (from !== "any" && includes(from, to));
+  if (!isComparable) return ofType;
   return [
     ...ofType,
     ...keywordDifferences(pair, minor),

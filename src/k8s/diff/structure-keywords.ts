@@ -6,7 +6,7 @@ import { settingOf } from "../structural/keyword-table.js";
 import { hasDefault, listMapKeys } from "../structural/keywords.js";
 import { nameOf } from "../structural/nodes.js";
 import { NO_HINTS } from "../witness/hints.js";
-import type { Threat } from "../witness/search.js";
+import type { Threat } from "../witness/threat.js";
 import type { Comparer } from "./comparer.js";
 import { dependentsOf } from "./dependents.js";
 import type { Effect } from "./difference.js";

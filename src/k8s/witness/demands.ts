@@ -1,4 +1,5 @@
 // Judges one value by some keywords of its own schema, and not by those of the values inside it.
+
 import { type JsonObject, listAt, without } from "../../base/json/values.js";
 import { memoized } from "../../base/memoized.js";
 import { runOwnRules } from "../structural/cel-rules.js";
@@ -10,12 +11,7 @@ import { breaksLaterFormat } from "../structural/later-formats.js";
 import { listKeyErrors } from "../structural/list-keys.js";
 import type { SchemaNode } from "../structural/nodes.js";
 import type { Minor } from "../versions.js";
-
-/**
- * - `refused` is forgiven in a stored object while the value is unchanged, and `unforgivable` is not.
- * - `unknown` means that a CEL rule could not be run.
- */
-export type Outcome = "passes" | "refused" | "unforgivable" | "unknown";
+import type { Outcome, Threat } from "./threat.js";
 
 /** All that a schema demands of its own value. */
 export const demandsOf: (schema: JsonObject) => JsonObject = memoized((schema) =>
@@ -28,6 +24,12 @@ export class DemandJudge {
 
   constructor(minor: Minor) {
     this.#minor = minor;
+  }
+
+  /** `undefined` unless the threat refuses the value. */
+  refusalBy({ demands, now }: Threat, value: unknown, old?: unknown): Outcome | undefined {
+    const outcome = this.judge(demands, now, value, old);
+    return outcome === "refused" || outcome === "unforgivable" ? outcome : undefined;
   }
 
   /** `node` gives the defaults, and the types for CEL. With `old`, the write is an update. */

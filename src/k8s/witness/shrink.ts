@@ -2,15 +2,17 @@ import { isContainer, type JsonPath, valueAt } from "../../base/json/values.js";
 import { type Edit, editedValue } from "../editing/edit.js";
 
 /** A longer list or map has that size on purpose. */
-const MAX_MEMBERS = 16;
+const MAX_MEMBERS = 32;
 const PLAIN = "a";
 
+export function stepsInto(value: unknown): JsonPath {
+  return Array.isArray(value) ? [...value.keys()] : isContainer(value) ? Object.keys(value) : [];
+}
+
 function* pathsIn(value: unknown, path: JsonPath): Generator<JsonPath> {
-  const steps = Array.isArray(value) ? [...value.keys()] : isContainer(value) ? Object.keys(value) : [];
+  const steps = stepsInto(value);
   // The last item comes first, so that removing it does not move those that are still to come.
-  for (const step of Array.isArray(value) && steps.length > MAX_MEMBERS
-    ? []
-    : steps.slice(0, 4 * MAX_MEMBERS).reverse()) {
+  for (const step of steps.length > MAX_MEMBERS ? [] : steps.toReversed()) {
     yield [...path, step];
     yield* pathsIn(valueAt(value, [step]), [...path, step]);
   }

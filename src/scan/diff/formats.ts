@@ -2,7 +2,7 @@ import { printable } from "../../base/text/printing.js";
 import { counted } from "../../base/text/words.js";
 import { changeLine, subjectOf } from "../../k8s/diff/change-text.js";
 import { printManifests } from "../../k8s/manifests/print.js";
-import type { Write } from "../../k8s/witness/search.js";
+import type { Write } from "../../k8s/witness/threat.js";
 import { positionOf, withPosition } from "../report/json.js";
 import { JsonList, jsonText } from "../report/json-stream.js";
 import { JunitCases } from "../report/junit.js";

@@ -80,6 +80,15 @@ test("the type and the metadata are kept whether or not the schema names them, a
   expect(witness.object.metadata).toEqual({ name: "0" });
 });
 
+test("a root with no type is an object", () => {
+  const open = { "x-kubernetes-preserve-unknown-fields": true };
+  const changes = changesOf(
+    crdOf("Thing", open),
+    crdOf("Thing", { ...open, type: "object", required: ["spec"] }),
+  );
+  expect(changes).toMatchObject([{ what: "required", witness: { object: { kind: "Thing" } } }]);
+});
+
 describe("outside the schemas", () => {
   const version = (name, more) => ({
     name,
