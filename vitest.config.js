@@ -7,7 +7,7 @@ const withCluster = { testTimeout: 300_000, hookTimeout: 120_000, maxWorkers: 2 
 
 // These wait for real time limits and reloads, pack the package or start many commands, and would keep `npm test` from being quick.
 const LONG = [
-  "test/cli/{install,modules,overrides}.test.ts",
+  "test/cli/{crd-diff,install,modules,overrides}.test.ts",
   "test/engine/{lookups,scope}/commands.test.ts",
   "test/webhook/processes/runaway.test.ts",
   "test/webhook/server/{budget,operation}.test.ts",

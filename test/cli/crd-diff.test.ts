@@ -156,7 +156,9 @@ test.concurrent("a git revision can be the old side, for a file, a folder, or a 
   );
   mkdirSync(join(root, "moved"));
   renameSync(join(root, "config/crd/a.yaml"), join(root, "moved/b.yaml"));
-  expect(await last(["--git=HEAD", "moved"])).toBe("error: HEAD has no manifests at moved");
+  expect(await last(["--git=HEAD", "moved"])).toMatch(
+    /^error: HEAD has no manifests at moved; if the CRDs have moved/,
+  );
   expect(await last(["--git=HEAD", "config", "moved"])).toBe(
     "2 CRDs compared: 2 breaking, 1 to review, 1 safe",
   );

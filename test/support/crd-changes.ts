@@ -133,7 +133,7 @@ export const REFUSING = {
   "the default of a required field, removed": [
     ab({ required: ["b"] }, text({ default: "x" })),
     ab({ required: ["b"] }),
-    "forgiven",
+    "unaffected",
   ],
   "a default that a rule refuses": [
     ruled(ab(), "!has(self.a) || !has(self.b)"),
@@ -167,6 +167,29 @@ export const REFUSING = {
     "stuck",
   ],
   "a field that becomes immutable": [short, ruled(short, "self == oldSelf"), "unaffected"],
+  "an object that becomes immutable": [item, ruled(item, "self == oldSelf"), "unaffected"],
+  "an object inside another that becomes immutable": [
+    object({ c: object({ d: ab() }) }, { required: ["c"] }),
+    ruled(object({ c: object({ d: ab() }) }, { required: ["c"] }), "self.c == oldSelf.c"),
+    "unaffected",
+  ],
+  "items that become immutable": [keyed(["a"]), keyed(["a"], ruled(item, "self == oldSelf")), "unaffected"],
+  "a field that becomes immutable beside a rule that an update needs another field for": [
+    ruled(ab({}, short), "self.a == oldSelf.a"),
+    ruled(ab({}, ruled(short, "self == oldSelf")), "self.a == oldSelf.a"),
+    "unaffected",
+  ],
+  "a number that must rise with every update": [int(), ruled(int(), "self > oldSelf"), "stuck"],
+  "a rule that does its own ratcheting": [
+    short,
+    ruled(short, { rule: "oldSelf.orValue('') == self || size(self) <= 5", optionalOldSelf: true }),
+    "forgiven",
+  ],
+  "a rule about a new field that has a default": [
+    object({ a: text() }),
+    ruled(ab({}, text({ default: "x" })), "!has(self.b) || has(self.a)"),
+    "forgiven",
+  ],
   "a field that cannot be unset": [ab(), ruled(ab(), "!has(oldSelf.a) || has(self.a)"), "unaffected"],
 };
 

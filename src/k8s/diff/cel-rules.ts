@@ -11,7 +11,9 @@ import { changeText, shown } from "./wording.js";
 
 const WORDING = ["message", "messageExpression", "reason", "fieldPath"];
 
-const ruleOf = (entry: unknown): string => textAt(entry, ["rule"]).trim();
+const ruleOf = (entry: unknown): string =>
+  textAt(entry, ["rule"]).trim() +
+  (valueAt(entry, ["optionalOldSelf"]) === true ? " // optionalOldSelf" : "");
 const messageOf = (entry: unknown): string =>
   textAt(entry, ["message"]) || textAt(entry, ["messageExpression"]);
 const describe = (entry: unknown): string => `the rule ${shown(ruleOf(entry))}`;

@@ -19,7 +19,8 @@ function valueText(value: unknown): string | undefined {
 function refusalText({ refused, field }: Change): string[] {
   if (refused === undefined) return [];
   const values = [refused.before, refused.value].filter((value) => value !== undefined).map(valueText);
-  if (refused.field.segments.length === 0 || values.includes(undefined)) return ["it has a witness"];
+  if (refused.field.segments.length === 0 || values.includes(undefined))
+    return ["`crd diff --show-witnesses` shows what it refuses"];
   const place = refused.field.id === field?.id ? "" : ` as ${refused.field}`;
   return [`it refuses ${values.length > 1 ? "a change from " : ""}${values.join(" to ")}${place}`];
 }

@@ -7,33 +7,20 @@ import { type Change, changeOf, settled } from "./change.js";
 import { DELETED, type Difference } from "./difference.js";
 import { schemaDifferences } from "./schemas.js";
 import { crdSettings, versionSettings } from "./settings.js";
-import { droppedVersion, newStorage } from "./storage.js";
+import { droppedVersion, newStorage, newVersion } from "./storage.js";
 
-function servingChanges(old: Definition, before: Version, now: Definition, minor: Minor): Change[] {
-  const { name, isServed } = before;
-  const after = versionNamed(now, name);
-  if (isServed === (after?.isServed ?? false)) return [];
-  const difference = {
+function noLongerServed(old: Definition, before: Version, now: Definition, minor: Minor): Change[] {
+  const after = versionNamed(now, before.name);
+  if (!before.isServed || after?.isServed) return [];
+  const change = changeOf(now.name, before.name, {
     what: "served",
+    from: before.name,
     at: after ? [...after.path, "served"] : [...now.path, "spec", "versions"],
-  };
-  if (!isServed)
-    return [
-      changeOf(now.name, name, {
-        ...difference,
-        to: name,
-        message: "the version is now served",
-        severity: "safe",
-      }),
-    ];
-  const message = "the version is no longer served, so its clients get a 404";
+    message: "the version is no longer served, so its clients get a 404",
+    severity: "breaking",
+  });
   const object = new WitnessSearch({ old: [old, before], now: [old, before] }, minor).plainObject();
-  return [
-    {
-      ...changeOf(now.name, name, { ...difference, from: name, message, severity: "breaking" }),
-      witness: object && { object },
-    },
-  ];
+  return [{ ...change, witness: object && { object } }];
 }
 
 /** Nothing is written in a version that is not served, but what is stored in it is still read by its schema. */
@@ -91,23 +78,18 @@ const withPlainNumbers = ({ value, path }: Definition): Definition =>
 /** Throws an `InputError` for a schema that does not compile. */
 export function compareCrds(givenOld: Definition, givenNow: Definition, minor: Minor): Change[] {
   const [old, now] = [withPlainNumbers(givenOld), withPlainNumbers(givenNow)];
-  const added = now.versions.filter(({ name }) => !versionNamed(old, name));
+  const added = now.versions.filter(({ name, isServed }) => {
+    const before = versionNamed(old, name);
+    return before === undefined || (isServed && !before.isServed);
+  });
   return [
     ...[...crdSettings(old, now), ...newStorage(old, now, minor)].map((one) =>
       changeOf(now.name, undefined, one),
     ),
     ...old.versions.flatMap((one) => [
-      ...servingChanges(old, one, now, minor),
+      ...noLongerServed(old, one, now, minor),
       ...contentChanges(old, one, now, minor),
     ]),
-    ...added.map(({ name, path: at }) =>
-      changeOf(now.name, name, {
-        what: "version",
-        to: name,
-        at,
-        message: "the version was added",
-        severity: "safe",
-      }),
-    ),
+    ...added.map((version) => changeOf(now.name, version.name, newVersion(version, old, now, minor))),
   ];
 }

@@ -72,7 +72,11 @@ const OF_VERSION: readonly Setting[] = [
   },
   {
     path: ["subresources", "scale"],
-    added: ["review", "so a count of replicas is refused unless it is from 0 to 2147483647"],
+    added: [
+      "review",
+      "so a count of replicas is refused unless it is from 0 to 2147483647",
+      { name: "stuck", text: "is stuck if its count is outside that range" },
+    ],
     removed: ["breaking", "so kubectl scale and autoscalers get a 404"],
     changed: ["review", "so autoscalers read or write other fields"],
   },

@@ -33,26 +33,53 @@ export function droppedVersion(old: Definition, { name, isStorage }: Version, no
       };
 }
 
-/** With no conversion webhook, an object is stored as it was written, but pruned by the storage version's schema. */
+/**
+ * With no conversion webhook, an object is read and written in each version as it is stored, but pruned by that
+ * version's schema. So a version that is new to clients or to storage must hold what the old storage version holds.
+ */
+function lossesIn(
+  version: Version,
+  old: Definition,
+  now: Definition,
+  minor: Minor,
+): Pick<Difference, "severity" | "stored"> & { remark: string } {
+  const strategy = textAt(now.value, ["spec", "conversion", "strategy"]);
+  const stored = old.versions.find(({ isStorage }) => isStorage);
+  const misfits = (
+    stored && strategy !== "Webhook" ? schemaDifferences({ old: stored.root, now: version.root }, minor) : []
+  ).filter((one) => one.stored?.name === "pruned" || (one.what === "type" && one.severity === "breaking"));
+  if (misfits.length === 0) return { severity: "safe", remark: "" };
+  const fields = misfits.map(({ field }) => `${field}`);
+  const some = listed(
+    fields.length > 3 ? [...fields.slice(0, 3), `${fields.length - 3} more`] : fields,
+    "and",
+  );
+  return {
+    // Many projects add their conversion webhook with a kustomize patch, which these files do not show.
+    severity: strategy === "None" ? "breaking" : "review",
+    remark: `; ${version.name} cannot hold ${some} of ${stored?.name}, and the CRD names no conversion webhook`,
+    stored: misfits.some(({ what }) => what !== "type")
+      ? { name: "pruned", text: `loses what ${version.name} lacks, when it is next written in that version` }
+      : { name: "apply-fails", text: `fails under server-side apply in ${version.name}` },
+  };
+}
+
 export function newStorage(old: Definition, now: Definition, minor: Minor): Difference[] {
   const [from, to] = [old, now].map(({ versions }) => versions.find(({ isStorage }) => isStorage));
   if (!from || !to || from.name === to.name) return [];
-  const change = { what: "storage", from: from.name, to: to.name, at: [...to.path, "storage"] };
-  const message = `the storage version went from ${from.name} to ${to.name}`;
-  const isConverted = textAt(now.value, ["spec", "conversion", "strategy"]) === "Webhook";
-  const lost = (isConverted ? [] : schemaDifferences({ old: from.root, now: to.root }, minor))
-    .filter(({ stored }) => stored?.name === "pruned")
-    .map(({ field }) => `${field}`);
-  if (lost.length === 0) return [{ ...change, message, severity: "safe" }];
-  const some = listed(lost.length > 3 ? [...lost.slice(0, 3), `${lost.length - 3} more`] : lost, "and");
-  const stored = { name: "pruned", text: `loses ${some} when it is next written` } as const;
-  // Many projects add their conversion webhook with a kustomize patch, which these files do not show.
-  return [
-    {
-      ...change,
-      message: `${message}, which lacks fields, and the CRD names no conversion webhook`,
-      severity: "review",
-      stored,
-    },
-  ];
+  const { remark, ...harm } = lossesIn(to, old, now, minor);
+  const message = `the storage version went from ${from.name} to ${to.name}${remark}`;
+  return [{ what: "storage", from: from.name, to: to.name, at: [...to.path, "storage"], message, ...harm }];
+}
+
+/** A version that the old CRD does not have, or does not serve. */
+export function newVersion(version: Version, old: Definition, now: Definition, minor: Minor): Difference {
+  const { name, path: at, isServed, isStorage } = version;
+  const change = versionNamed(old, name)
+    ? { what: "served", message: "the version is now served" }
+    : { what: "version", message: "the version was added" };
+  // The line about the storage version says what that one loses.
+  if (!isServed || isStorage) return { ...change, to: name, at, severity: "safe" };
+  const { remark, ...harm } = lossesIn(version, old, now, minor);
+  return { ...change, to: name, at, message: change.message + remark, ...harm };
 }

@@ -3,7 +3,7 @@
 import { type JsonObject, listAt } from "../../base/json/values.js";
 import { listed } from "../../base/text/words.js";
 import { settingOf } from "../structural/keyword-table.js";
-import { hasDefault, listMapKeys } from "../structural/keywords.js";
+import { hasDefault, itemSchema, listMapKeys, typeOf } from "../structural/keywords.js";
 import { nameOf } from "../structural/nodes.js";
 import { NO_HINTS } from "../witness/hints.js";
 import type { Threat } from "../witness/threat.js";
@@ -20,7 +20,12 @@ export const defaultValue: Comparer = (altered) => {
     to === undefined
       ? { name: "unaffected", text: "keeps the value if it was written with it" }
       : { name: "defaulted", text: "gets the new default if it lacks the field" };
-  const threats = dependentsOf(now, parent, shift);
+  const threats = dependentsOf(
+    now,
+    parent,
+    shift,
+    [from, to].map((value) => ({ about: [nameOf(now) ?? ""], value })),
+  );
   // A null item used to get the default.
   const ofNull =
     parent?.now.schema.type === "array"
@@ -85,6 +90,13 @@ export const listType: Comparer = (altered) => {
   const isLooser =
     to === "atomic" || (oldKeys && (to === "set" || oldKeys.every((name) => keys?.includes(name))));
   const message = changeText("the list type", from, to);
+  if (to === "set" && ["object", "array"].includes(typeOf(itemSchema(now.schema)))) {
+    const stored = {
+      name: "apply-fails",
+      text: "fails under server-side apply, which takes only a set of scalars",
+    } as const;
+    return { from, to, message, severity: "breaking", stored };
+  }
   return isLooser
     ? { from, to, message: `${message}, ${MERGES}`, severity: "review" }
     : {

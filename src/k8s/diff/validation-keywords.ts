@@ -6,11 +6,12 @@ import { formatOf } from "../structural/formats.js";
 import { settingOf } from "../structural/keyword-table.js";
 import { hasDefault, isConverted, propertySchema } from "../structural/keywords.js";
 import { firstCheckedIn } from "../structural/later-formats.js";
-import { propertyNames } from "../structural/nodes.js";
+import { propertyNames, type SchemaNode } from "../structural/nodes.js";
 import { BOUND_OF } from "../structural/strictness.js";
 import type { Comparer } from "./comparer.js";
 import { dependentsOf } from "./dependents.js";
 import type { Difference } from "./difference.js";
+import { effectOf } from "./effects.js";
 import { hasAtMost, isImplied } from "./implied.js";
 import type { Pair } from "./pair.js";
 import { changeText, shown } from "./wording.js";
@@ -20,6 +21,9 @@ function threatOf({ old, now }: Pair, demands: JsonObject): Pick<Difference, "th
 }
 
 export const validation: Comparer = (altered) => threatOf(altered, { [altered.key]: altered.to });
+
+/** Go's conversion of such a float to an int64 gives the lowest int64 there. */
+const OVERFLOWS = "which overflows in an API server on x86-64, so that every integer is refused";
 
 /** `exclusiveMinimum` is a part of `minimum`. */
 export const bound: Comparer = (altered) => {
@@ -32,6 +36,16 @@ export const bound: Comparer = (altered) => {
   );
   if (from === to) return [];
   const message = changeText(key, from, to).replaceAll("`", "");
+  const overflows = ({ schema }: SchemaNode): boolean =>
+    key === "maximum" && Number(schema.maximum) >= 2 ** 63;
+  if (overflows(now) && !overflows(old))
+    return {
+      from,
+      to,
+      message: `${message}, ${OVERFLOWS}`,
+      severity: "breaking",
+      stored: effectOf({ old, now, demands: {} }, undefined),
+    };
   return { from, to, message, ...threatOf(altered, { [key]: now.schema[key], [flag]: now.schema[flag] }) };
 };
 

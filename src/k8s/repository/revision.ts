@@ -51,7 +51,10 @@ export function filesInRevision(revision: string, path: string): ManifestFile[] 
   const paths = `${listing}`
     .split("\0")
     .filter((one) => one !== "" && (one === named || MANIFEST_NAME.test(one)));
-  if (paths.length === 0) throw new InputError(`${revision} has no manifests at ${path}`);
+  if (paths.length === 0)
+    throw new InputError(
+      `${revision} has no manifests at ${path}; if the CRDs have moved, give their old path first`,
+    );
   return contentsOf(folder, revision, paths).map((content, at) => {
     const inFolder = paths[at] as string;
     const name = `${revision}:${relative(".", join(folder, inFolder))}`;

@@ -26,10 +26,8 @@ export class DemandJudge {
     this.#minor = minor;
   }
 
-  /** `undefined` unless the threat refuses the value. */
-  refusalBy({ demands, now }: Threat, value: unknown, old?: unknown): Outcome | undefined {
-    const outcome = this.judge(demands, now, value, old);
-    return outcome === "refused" || outcome === "unforgivable" ? outcome : undefined;
+  refuses({ demands, now }: Threat, value: unknown, old?: unknown): boolean {
+    return ["refused", "unforgivable"].includes(this.judge(demands, now, value, old));
   }
 
   /** `node` gives the defaults, and the types for CEL. With `old`, the write is an update. */

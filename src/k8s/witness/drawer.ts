@@ -56,11 +56,14 @@ function scalarsOf(node: SchemaNode, given: Hints): unknown[] {
 export class Drawer {
   readonly #random = new Random();
   readonly #judge: DemandJudge;
+  readonly #isUpdated: boolean;
   readonly #plain = new Map<JsonObject, unknown>();
   #steps = 0;
 
-  constructor(judge: DemandJudge) {
+  /** With `isUpdated`, a value must also pass as an update of itself, since a rule about a change may need other fields. */
+  constructor(judge: DemandJudge, isUpdated = false) {
     this.#judge = judge;
+    this.#isUpdated = isUpdated;
   }
 
   /** Sets how many more values may be judged. */
@@ -71,7 +74,9 @@ export class Drawer {
 
   accepts(node: SchemaNode, value: unknown): boolean {
     this.#steps--;
-    return value !== undefined && this.#judge.judge(demandsOf(node.schema), node, value) === "passes";
+    const passes = (old?: unknown): boolean =>
+      this.#judge.judge(demandsOf(node.schema), node, value, old) === "passes";
+    return value !== undefined && passes() && (!this.#isUpdated || passes(value));
   }
 
   /** Valid values, the plainest first. There may be repeats. */
@@ -195,22 +200,26 @@ export class Drawer {
     return values.includes(undefined) ? undefined : values;
   }
 
-  /** The required fields, and some of those that the hints name. */
+  /** Some of the fields that the hints name. If they name none, a rule may read the object whole, so any field will do. */
+  #chosenNames(schema: JsonObject, hints: Hints): string[] {
+    const all = propertyNames(schema);
+    const hinted = all.filter((name) => hints.names.has(name));
+    const density = this.#random.pick([0.2, 0.6, 0.95]);
+    if (hinted.length > 0) return hinted.filter(() => this.#random.chance(density));
+    return all.length > 0 && this.#random.chance(density) ? [this.#random.pick(all)] : [];
+  }
+
+  /** The required fields, and with hints some others. */
   #properties(node: SchemaNode, hints: Hints | undefined): [string, unknown][] {
     const { schema } = node;
     const required = (listAt(schema, ["required"]) as string[]).filter(
       (name) => !hasDefault(propertySchema(schema, name) ?? {}),
     );
-    const density = this.#random.pick([0.2, 0.6, 0.95]);
-    const hinted = propertyNames(schema).filter(
-      (name) => hints?.names.has(name) && this.#random.chance(density),
-    );
-    const drawn = [...new Set([...required, ...hinted])].map((name): [string, unknown] => {
+    const chosen = hints ? this.#chosenNames(schema, hints) : [];
+    const drawn = [...new Set([...required, ...chosen])].map((name): [string, unknown] => {
       const member = propertyNode(node, name) ?? othersNode(node, name);
-      return [
-        name,
-        member && (hints?.names.has(name) ? this.#randomValue(member, hints) : this.#plainValue(member)),
-      ];
+      const isRandom = hints && (hints.names.has(name) || chosen.includes(name));
+      return [name, member && (isRandom ? this.#randomValue(member, hints) : this.#plainValue(member))];
     });
     const typeFields = Object.entries(TYPE_FIELDS).filter(([name]) => !propertySchema(schema, name)?.enum);
     return isEmbeddedResource(schema) ? [...drawn, ...typeFields] : drawn;

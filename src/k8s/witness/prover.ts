@@ -1,8 +1,10 @@
 // Judges a whole object under both CRDs, as `check` would.
+
 import { type JsonObject, type JsonPath, valueAt, without } from "../../base/json/values.js";
 import { editedValue } from "../editing/edit.js";
 import type { Path, Segment } from "../field/path.js";
 import { CrdSchema } from "../structural/crd-schema.js";
+import { withDefaults } from "../structural/defaults.js";
 import type { Minor } from "../versions.js";
 import type { DemandJudge } from "./demands.js";
 import { shrunk, stepsInto } from "./shrink.js";
@@ -71,13 +73,19 @@ export class Prover {
   #proof(object: JsonObject, threat: Threat, before: unknown): Evidence | undefined {
     for (const path of pathsOf(object, threat.old.field)) {
       const value = valueAt(object, path);
-      const outcome = this.#judge.refusalBy(threat, value, before);
-      if (outcome === undefined) continue;
+      if (!this.#judge.refuses(threat, value, before)) continue;
       const write = this.#writeOf(object, path, before);
       const { errors } = this.#schemas[write.subresource ?? "object"][1].prepare(object, write.from);
       // An unknown field is refused only if the client asks for that.
       const isRefused = errors.some(({ rule, isForgiven }) => !isForgiven && rule !== "crd-unknown-field");
-      return isRefused && this.oldAccepts(write) ? { value, before, outcome, write } : undefined;
+      if (!isRefused || !this.oldAccepts(write)) return undefined;
+      const stored = withDefaults(before ?? value, threat.old.schema);
+      return {
+        value,
+        before,
+        write,
+        ifUnchanged: this.#judge.judge(threat.demands, threat.now, stored, stored),
+      };
     }
     return undefined;
   }

@@ -1,9 +1,9 @@
 // Looks for a whole object that one version of the old CRD accepts, and that the new CRD refuses for a given reason.
 
-import { isObject, type JsonObject, listAt, textAt } from "../../base/json/values.js";
-import { readsOldSelf } from "../cel/old-self.js";
+import { isObject, type JsonObject } from "../../base/json/values.js";
+import { itemKeyOf } from "../structural/correlation.js";
 import { settingOf } from "../structural/keyword-table.js";
-import { CEL_RULES } from "../structural/keywords.js";
+import { listMapKeys } from "../structural/keywords.js";
 import type { SchemaNode } from "../structural/nodes.js";
 import type { Minor } from "../versions.js";
 import { DemandJudge, demandsOf } from "./demands.js";
@@ -12,6 +12,7 @@ import { routeTo, withHeader } from "./header.js";
 import { combined, type Hints, keywordHints, NO_HINTS } from "./hints.js";
 import { Prover } from "./prover.js";
 import type { Evidence, Example, Threat, VersionPair } from "./threat.js";
+import { isAboutChange } from "./threat.js";
 
 /** How many values are tried for the field that changed, and how many whole objects are built around those that fail. */
 const VALUE_TRIES = 1500;
@@ -24,8 +25,11 @@ const PARTNERS = 6;
 /** etcd stores an object of up to 1.5 MiB. */
 const MAX_WITNESS_LENGTH = 1_000_000;
 
-const isAboutChange = ({ demands }: Threat): boolean =>
-  listAt(demands, [CEL_RULES]).some((entry) => readsOldSelf(textAt(entry, ["rule"])));
+/** An item of a list that is a map is compared only with the old item that has its key. */
+function canBePaired({ parent }: SchemaNode, value: unknown, before: unknown): boolean {
+  const keys = listMapKeys(parent?.schema ?? {});
+  return before === undefined || keys === undefined || itemKeyOf(value, keys) === itemKeyOf(before, keys);
+}
 
 /** Each value by itself and, with `areUpdates`, before and after its partners. */
 function* writesOf(
@@ -77,7 +81,8 @@ export class WitnessSearch {
   }
 
   find(threat: Threat): Evidence | undefined {
-    const drawer = new Drawer(this.#judge);
+    const isUpdated = isAboutChange(threat) || `${threat.old.field}`.startsWith("status");
+    const drawer = new Drawer(this.#judge, isUpdated);
     const route = routeTo(threat.old, this.#root);
     const hints = combined(keywordHints(threat.demands), threat.hints ?? NO_HINTS);
     let unproven: Evidence | undefined;
@@ -98,10 +103,10 @@ export class WitnessSearch {
     const given = (threat.values ?? []).filter((value) => drawer.accepts(node, value));
     const values = [given, drawer.values(node, hints, VALUE_TRIES)];
     for (const [value, before] of writesOf(values, isAboutChange(threat))) {
-      const outcome = this.#judge.refusalBy(threat, value, before);
+      if (!this.#judge.refuses(threat, value, before)) continue;
       const isAllowed =
         before === undefined || this.#judge.judge(demandsOf(node.schema), node, value, before) === "passes";
-      if (outcome && isAllowed) yield { value, before, outcome };
+      if (isAllowed && canBePaired(threat.now, value, before)) yield { value, before };
     }
   }
 }

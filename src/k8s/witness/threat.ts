@@ -1,5 +1,8 @@
 import type { JsonObject } from "../../base/json/values.js";
+import { listAt, textAt } from "../../base/json/values.js";
+import { readsOldSelf } from "../cel/old-self.js";
 import type { Definition, Version } from "../crd/definition.js";
+import { CEL_RULES } from "../structural/keywords.js";
 import type { SchemaNode } from "../structural/nodes.js";
 import type { Hints } from "./hints.js";
 
@@ -12,6 +15,9 @@ export interface Threat {
   /** Values to try first. */
   readonly values?: readonly unknown[];
 }
+
+export const isAboutChange = ({ demands }: Threat): boolean =>
+  listAt(demands, [CEL_RULES]).some((entry) => readsOldSelf(textAt(entry, ["rule"])));
 
 /** A create, or with `from` an update of that stored object. */
 export interface Write {
@@ -31,12 +37,13 @@ export interface Example {
   readonly value: unknown;
   /** For a rule about a change, the value before it. */
   readonly before?: unknown;
-  readonly outcome: Outcome;
 }
 
 export interface Evidence extends Example {
   /** `undefined` if no whole object could be built around the value. */
   readonly write: Write | undefined;
+  /** What the threat makes of an update that leaves the stored value alone. */
+  readonly ifUnchanged?: Outcome;
 }
 
 export interface VersionPair {

@@ -6,7 +6,7 @@ import { re2 } from "../../../src/k8s/structural/re2.js";
 import { shortestTexts } from "../../../src/k8s/witness/texts.js";
 import { SEED } from "../../support/arbitraries.js";
 import { PRUNING, REFUSING, SAFE, SAME, UNDECIDED, withField } from "../../support/crd-changes.js";
-import { crdOf, object, text } from "../../support/crds.js";
+import { array, crdOf, object, text } from "../../support/crds.js";
 
 const changesOf = (old, now, minor = 34) => compareCrds(definitionOf(old), definitionOf(now), minor);
 const ofField = ([old, now], minor) => changesOf(withField(old), withField(now), minor);
@@ -80,6 +80,17 @@ test("the type and the metadata are kept whether or not the schema names them, a
   expect(witness.object.metadata).toEqual({ name: "0" });
 });
 
+test("what the API server mishandles is breaking, although the schema allows no less", () => {
+  const maximum = (value) => ({ type: "integer", maximum: value });
+  const listOfObjects = (more) =>
+    array(object({ a: text() }, { required: ["a"], "x-kubernetes-map-type": "atomic" }), more);
+  const keyed = listOfObjects({ "x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["a"] });
+  expect(ofField([maximum(100), maximum(2n ** 63n - 1n)])).toMatchObject([{ severity: "breaking" }]);
+  expect(ofField([keyed, listOfObjects({ "x-kubernetes-list-type": "set" })])).toMatchObject([
+    { severity: "breaking", stored: { name: "apply-fails" } },
+  ]);
+});
+
 test("a root with no type is an object", () => {
   const open = { "x-kubernetes-preserve-unknown-fields": true };
   const changes = changesOf(
@@ -150,7 +161,11 @@ describe("outside the schemas", () => {
       { ...v2, storage: true },
     ];
     expect(changesOf(crd([v1, v2]), crd(moved))).toMatchObject([
-      { severity: "review", stored: { text: "loses v1 when it is next written" } },
+      {
+        severity: "review",
+        message: expect.stringContaining("v2 cannot hold v1 of v1"),
+        stored: { name: "pruned" },
+      },
     ]);
     const webhook = { conversion: { strategy: "Webhook" } };
     expect(changesOf(crd([v1, v2], webhook), crd(moved, webhook))).toMatchObject([{ severity: "safe" }]);
@@ -185,6 +200,23 @@ describe("outside the schemas", () => {
       { severity, version: "v1" },
     ]);
   });
+
+  test.each([
+    [object({ v1: text(), more: text() }), undefined, "safe", "unaffected"],
+    [object({}), undefined, "review", "pruned"],
+    [object({}), "None", "breaking", "pruned"],
+    [object({ v1: { type: "integer" } }), "None", "breaking", "apply-fails"],
+    [object({}), "Webhook", "safe", "unaffected"],
+  ])(
+    "a new version must hold what is stored: %j, converted by %s",
+    (openAPIV3Schema, strategy, severity, name) => {
+      const spec = { conversion: strategy && { strategy } };
+      const added = { ...v2, schema: { openAPIV3Schema } };
+      expect(changesOf(crd([v1], spec), crd([v1, added], spec))).toMatchObject([
+        { severity, stored: { name } },
+      ]);
+    },
+  );
 
   test("a version that is not served refuses nothing", () => {
     const stricter = {
