@@ -179,6 +179,11 @@ export const REFUSING = {
     ruled(ab({}, ruled(short, "self == oldSelf")), "self.a == oldSelf.a"),
     "unaffected",
   ],
+  "a list that becomes nullable under a rule that counts on its default": [
+    ruled(object({ l: array(text(), { default: [] }) }), "size(self.l) < 9"),
+    ruled(object({ l: array(text(), { default: [], nullable: true }) }), "size(self.l) < 9"),
+    "unaffected",
+  ],
   "a number that must rise with every update": [int(), ruled(int(), "self > oldSelf"), "stuck"],
   "a rule that does its own ratcheting": [
     short,

@@ -19,7 +19,7 @@ const CEL = "x-kubernetes-validations";
 const UPSTREAM = setting("UPSTREAM_DIR");
 const MUTATIONS = Number(process.env.MUTATIONS ?? 40);
 /** An API server holds back the first writes of a new kind for two seconds. */
-const WAITING = 10;
+const WAITING = 6;
 const read = (...path) => parseCrd(readText(...path));
 const gatewayCrds = (release) =>
   readdirSync(join(UPSTREAM, "gateway-api", release)).map((file) =>

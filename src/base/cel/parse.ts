@@ -92,6 +92,7 @@ class Parser {
     if (!MACRO.test(name)) return this.#members(node("method", name, [target, ...args]));
     const hasTwo = name.startsWith("transform") || (name !== "map" && args.length === 3);
     const declared = args.splice(0, hasTwo ? 2 : 1).map(({ text }) => text);
+    if (args.length === 0) throw new SyntaxError(`${name} needs a variable and an expression`);
     return this.#members(node("loop", name, [target, ...args], declared));
   }
 }

@@ -66,16 +66,17 @@ export function keywordDifferences(pair: Pair, minor: Minor): Difference[] {
   return [...new Set(keys.map((key) => PART_OF.get(key) ?? key))].flatMap((key) => {
     const [from, to] = [old, now].map(({ schema }) => settingOf(schema, key));
     const compare = KEYWORDS.has(key) ? COMPARERS.get(key) : unknown;
-    const usual = {
-      what: key,
-      from,
-      to,
-      message: changeText(key, from, to),
-      field: now.field,
-      at: [...now.path, key],
-    };
-    return [compare?.({ ...pair, key, from, to, minor }) ?? []]
-      .flat()
-      .map((found) => ({ ...usual, severity: "safe" as const, ...found }));
+    return [compare?.({ ...pair, key, from, to, minor }) ?? []].flat().map(
+      (found): Difference => ({
+        what: key,
+        from,
+        to,
+        field: now.field,
+        at: [...now.path, key],
+        severity: "safe",
+        ...found,
+        message: found.message ?? changeText(key, from, to),
+      }),
+    );
   });
 }

@@ -21,16 +21,16 @@ import { typeDemands } from "./structure-keywords.js";
 import { shown } from "./wording.js";
 
 /** The types that take every value of another. */
-const WIDER: Readonly<Record<string, readonly string[]>> = {
-  integer: ["number", "int-or-string"],
-  string: ["int-or-string"],
-};
+const WIDER: ReadonlyMap<string, readonly string[]> = new Map([
+  ["integer", ["number", "int-or-string"]],
+  ["string", ["int-or-string"]],
+]);
 
 /** The root is an object, whether or not its schema says so. */
 const typeIn = ({ parent, schema }: SchemaNode): string => (parent ? typeOf(schema) : "object");
 
 const includes = (wide: string, narrow: string): boolean =>
-  wide === "any" || WIDER[narrow]?.includes(wide) === true;
+  wide === "any" || WIDER.get(narrow)?.includes(wide) === true;
 
 function typeDifference(pair: Pair, from: string, to: string): Difference {
   const { old, now } = pair;

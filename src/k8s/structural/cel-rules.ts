@@ -107,16 +107,12 @@ class Evaluation implements CelOutcome {
 
   visit(site: Site): void {
     if (site.value === null || !holdsRules(site.schema)) return;
-    this.runAll(listAt(site.schema, [CEL_RULES]), site);
+    for (const entry of listAt(site.schema, [CEL_RULES]).filter(isObject)) this.run(entry, site);
     const oldOf = oldChildOf(site);
     for (const child of childrenOf(site)) this.visit({ ...child, old: oldOf(child) ?? undefined });
   }
 
-  runAll(entries: readonly unknown[], site: Site): void {
-    for (const entry of site.value === null ? [] : entries.filter(isObject)) this.#run(entry, site);
-  }
-
-  #run(entry: JsonObject, site: Site): void {
+  run(entry: JsonObject, site: Site): void {
     const [rule, message] = [textAt(entry, ["rule"]).trim(), textAt(entry, ["message"]).trim()];
     try {
       const { readsOld, run } = ruleOf(entry);
@@ -161,13 +157,16 @@ export function runCelRules(
   return evaluation;
 }
 
-/** Runs some rules on one value, and none on the values inside it. */
+/** Runs some rules on one value, until one does not hold. */
 export function runOwnRules(
   entries: readonly unknown[],
   described: DescribedValue,
   old: unknown,
 ): CelOutcome {
   const evaluation = new Evaluation(() => false);
-  evaluation.runAll(entries, { ...described, old: old ?? undefined });
+  for (const entry of described.value === null ? [] : entries.filter(isObject)) {
+    evaluation.run(entry, { ...described, old: old ?? undefined });
+    if (evaluation.errors.length + evaluation.skipped.size > 0) break;
+  }
   return evaluation;
 }

@@ -90,5 +90,5 @@ export function settingOf(schema: JsonObject, key: string): unknown {
 export function valuesOf(key: string, schema: unknown): unknown[] {
   if (!isObject(schema)) return [];
   const inner = listAt(schema, ["allOf"]).flatMap((branch) => valuesOf(key, branch));
-  return schema[key] === undefined ? inner : [schema[key], ...inner];
+  return (schema[key] ?? null) === null ? inner : [schema[key], ...inner];
 }

@@ -2,7 +2,13 @@
 import { isObject, type JsonObject, listAt, without } from "../../base/json/values.js";
 import { memoized } from "../../base/memoized.js";
 import { settingOf } from "../structural/keyword-table.js";
-import { hasDefault, isEmbeddedResource, propertySchema } from "../structural/keywords.js";
+import {
+  CEL_RULES,
+  hasDefault,
+  isEmbeddedResource,
+  listMapKeys,
+  propertySchema,
+} from "../structural/keywords.js";
 import {
   itemsNode,
   nameOf,
@@ -19,6 +25,7 @@ import { scalarsFor, serialScalars, sizesNear } from "./scalars.js";
 /** How many random values are tried when the plainest is refused, and how many changes to an object that is refused. */
 const TRIES = 100;
 const REPAIRS = 16;
+const PAIRS_A_STEP = 50;
 const MAX_ITEMS = 10_001;
 /** In a longer list or map, every item is plain. */
 const FEW = 4;
@@ -66,14 +73,16 @@ export class Drawer {
     this.#isUpdated = isUpdated;
   }
 
-  /** Sets how many more values may be judged. */
+  /** Sets how much more work may be done. Judging a value, or running a rule on it, is one step. */
   allowing(steps: number): this {
     this.#steps = steps;
     return this;
   }
 
   accepts(node: SchemaNode, value: unknown): boolean {
-    this.#steps--;
+    // A rule may compare every item of a list with every other.
+    const pairs = Array.isArray(value) && node.schema[CEL_RULES] ? value.length ** 2 : 0;
+    this.#steps -= 1 + listAt(node.schema, [CEL_RULES]).length + Math.floor(pairs / PAIRS_A_STEP);
     const passes = (old?: unknown): boolean =>
       this.#judge.judge(demandsOf(node.schema), node, value, old) === "passes";
     return value !== undefined && passes() && (!this.#isUpdated || passes(value));
@@ -89,10 +98,7 @@ export class Drawer {
     // A member has no valid value, and nothing around it can change that.
     if (plainest === undefined) return;
     if (this.accepts(node, plainest)) yield plainest;
-    for (let left = tries; left > 0 && this.#steps > 0; left--) {
-      const value = this.#randomContainer(node, left % 2 === 0 ? hints : withOwn(hints)(node.schema), goal);
-      if (value !== undefined) yield value;
-    }
+    yield* this.#randomContainers(node, hints, tries, goal);
   }
 
   /** The plainest valid value that holds the goal. With hints, a random one. */
@@ -127,16 +133,34 @@ export class Drawer {
 
   /** A valid value: often one that the hints name, and sometimes the plainest. */
   #randomValue(node: SchemaNode, hints: Hints): unknown {
-    if (isContainer(node)) return this.#randomContainer(node, hints, undefined) ?? this.#plainValue(node);
     const stated = cluesFor(node, hints).filter(
       ({ value, about }) => about.length > 0 && value !== undefined,
     );
+    if (isContainer(node)) {
+      const isNull =
+        stated.some(({ value }) => value === null) && this.#random.chance(0.5) && this.accepts(node, null);
+      return isNull ? null : (this.#randomContainer(node, hints, undefined) ?? this.#plainValue(node));
+    }
     for (let left = 3; left > 0 && this.#random.chance(0.8); left--) {
       const isStated = stated.length > 0 && this.#random.chance(0.5);
       const value = isStated ? this.#random.pick(stated).value : this.#random.pick(scalarsOf(node, hints));
       if (this.accepts(node, value)) return value;
     }
     return this.#plainValue(node);
+  }
+
+  *#randomContainers(
+    node: SchemaNode,
+    hints: Hints,
+    tries: number,
+    goal: Goal | undefined,
+  ): Generator<unknown> {
+    // Where many tries in a row give nothing valid, the schema demands what cannot be drawn.
+    for (let [left, misses] = [tries, 0]; left > 0 && misses < TRIES && this.#steps > 0; left--) {
+      const value = this.#randomContainer(node, left % 2 === 0 ? hints : withOwn(hints)(node.schema), goal);
+      misses = value === undefined ? misses + 1 : 0;
+      if (value !== undefined) yield value;
+    }
   }
 
   /** Where the schema's own rules refuse an object, one other field is often enough, such as the `type` of a union. */
@@ -194,10 +218,20 @@ export class Drawer {
     const values = [...given];
     while (values.length < size && this.#steps > 0) {
       if (hints === undefined || size > FEW) values.push(this.#serialValue(item, values.length));
-      else if (values.length > 0 && this.#random.chance(0.25)) values.push(this.#random.pick(values));
+      else if (values.length > 0 && this.#random.chance(0.35))
+        values.push(this.#twin(item, this.#random.pick(values), hints));
       else values.push(this.#randomValue(item, hints));
     }
     return values.includes(undefined) ? undefined : values;
+  }
+
+  /** The same item, or one that differs in one field, for the rules that demand that items are unique. */
+  #twin(item: SchemaNode, original: unknown, hints: Hints): unknown {
+    if (!isObject(original) || this.#random.chance(0.3)) return original;
+    const name = this.#random.pick(listMapKeys(item.parent?.schema ?? {}) ?? propertyNames(item.schema));
+    const member = name === undefined ? undefined : propertyNode(item, name);
+    const twin = member && { ...original, [name]: this.#randomValue(member, hints) ?? original[name] };
+    return this.accepts(item, twin) ? twin : original;
   }
 
   /** Some of the fields that the hints name. If they name none, a rule may read the object whole, so any field will do. */

@@ -42,7 +42,7 @@ const EXAMPLES: ReadonlyMap<string, readonly string[]> = new Map(
 );
 
 /** The last ones are for the functions of CEL that parse a string. */
-const TEXTS = ["b", "", "A", "0", "-", "a b", "a.b", "a/b", "é", "1", "1Gi", "50%", "1.2.3"].concat(
+const TEXTS = ["b", "", "A", "0", "-", "a b", "a-0", "a.b", "a/b", "é", "1", "1Gi", "50%", "1.2.3"].concat(
   ["duration", "ipv4", "ipv6", "cidr", "uri", "datetime"].flatMap((format) => EXAMPLES.get(format) ?? []),
 );
 

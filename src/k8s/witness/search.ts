@@ -17,9 +17,9 @@ import { isAboutChange } from "./threat.js";
 /** How many values are tried for the field that changed, and how many whole objects are built around those that fail. */
 const VALUE_TRIES = 1500;
 const OBJECT_TRIES = 30;
-/** How many values may be judged, at any depth, for each of those two. */
-const VALUE_STEPS = 60_000;
-const OBJECT_STEPS = 4000;
+/** How many steps may be taken for each of those two. */
+const VALUE_STEPS = 100_000;
+const OBJECT_STEPS = 8000;
 /** For a rule about a change, each value is paired with this many of the first ones, and of the latest. */
 const PARTNERS = 6;
 /** etcd stores an object of up to 1.5 MiB. */

@@ -24,7 +24,7 @@ export const SEMVER: CallOperator = strict({
 
 /**
  * A duration is short, but the API server would charge a CRD for two patterns on a string of 3 MiB, unless the field has a
- * `maxLength`. It does not follow the field into a list.
+ * `maxLength`. Its estimate loses track of a field that is put into a list.
  */
 function celIsDuration(text: Cel): Cel {
   const bound = local("durationText");

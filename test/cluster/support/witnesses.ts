@@ -68,14 +68,16 @@ export class Trial {
   }
 
   /** `to` is what follows the collection's path, with the query. */
-  send(object, to, options) {
+  async send(object, to, options) {
     const version = object.apiVersion.split("/")[1];
     const body = {
       ...object,
       apiVersion: `${this.#group}/${version}`,
       metadata: { ...object.metadata, namespace: undefined },
     };
-    return this.#cluster.api(this.#collection(version) + to, { body, ...options });
+    const answer = await this.#cluster.api(this.#collection(version) + to, { body, ...options });
+    // The API server says this while it replaces the handler of a CRD.
+    return answer.json?.message === "apiserver is shutting down" ? this.send(object, to, options) : answer;
   }
 
   /** Stores what a write needs, and gives a function that makes the write as a dry run. */
@@ -92,24 +94,28 @@ export class Trial {
   }
 }
 
-/** Each witness is accepted under the old CRD, with no unknown field, and refused once the CRD is the new one. */
+/** Each witness is accepted under the old CRD, with no unknown field, and refused under the new one. */
 export async function expectWitnesses(cluster, old, now, changes) {
   const proven = changes.filter(({ witness }) => witness);
   if (proven.length === 0) return 0;
-  const trial = await new Trial(cluster, old).install();
+  const [trial, fresh] = await Promise.all([old, now].map((crd) => new Trial(cluster, crd).install()));
   const title = ({ field, message, witness }) =>
     `${field}: ${message} ${JSON.stringify(witness).slice(0, 2000)}`;
   const writes = await Promise.all(proven.map(({ witness }, at) => trial.prepare(witness, `w${at}`)));
-  for (const [at, write] of writes.entries())
-    expect((await write("Strict")).json.message, title(proven[at])).toBeUndefined();
-  await trial.upgrade(now);
-  for (const [at, write] of writes.entries()) {
-    const refusal = proven[at].what === "served" ? 404 : 422;
-    await until(
-      `the refusal of ${title(proven[at])}`,
-      async () => (await write("Ignore")).status === refusal,
-    );
+  const [before, after] = await Promise.all([
+    Promise.all(writes.map((write) => write("Strict"))),
+    Promise.all(
+      proven.map(({ witness }) => (witness.from ? undefined : fresh.send(witness.object, "?dryRun=All"))),
+    ),
+  ]);
+  // An update needs its stored object, and so the same CRD.
+  if (after.includes(undefined)) await trial.upgrade(now);
+  for (const [at, change] of proven.entries()) {
+    expect(before[at].json.message, title(change)).toBeUndefined();
+    if (after[at]) expect(after[at].status, title(change)).toBe(change.what === "served" ? 404 : 422);
+    else
+      await until(`the refusal of ${title(change)}`, async () => (await writes[at]("Ignore")).status === 422);
   }
-  await trial.remove();
+  await Promise.all([trial.remove(), fresh.remove()]);
   return proven.length;
 }

@@ -191,3 +191,16 @@ test("two fields that print alike each get their own enum, and get it taken back
   const restored = await decorate(crd, ...flags("{ advice: f.warning(f.required(spec.a)) }"));
   expect(specOf(restored.crd).properties).toEqual(properties);
 });
+
+test("a rule that fits only by the maxLength of an int-or-string needs Kubernetes 1.34", async () => {
+  const module = validatorsModule(`export default f.defineValidator({
+    group: "test.example", versions: ["v1"], kind: "Thing", resource: "things",
+    schema: z.object({ spec: z.object({ sizes: z.array(z.union([z.string(), z.int()])) }) }),
+    rules: ({ spec }) => ({ small: f.must(f.quantity(f.each(spec.sizes)).atMost("1Gi"), "is too large") }) });`);
+  const sizes = array({ "x-kubernetes-int-or-string": true, maxLength: 20 }, { maxItems: 100 });
+  const { stderr } = await command(
+    yaml(crdOf("Thing", object({ spec: object({ sizes }) }))),
+    `--validators=${module}`,
+  );
+  expect(stderr).toMatch(/small is in the CRD\n.*needs Kubernetes 1.34/);
+});

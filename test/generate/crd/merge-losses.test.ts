@@ -167,6 +167,11 @@ describe("a CEL rule", () => {
     expect(specOf((await mergeSpecs(existing, object({}), object({}))).crd)).toEqual(existing);
   });
 
+  test("that is kept twice is up for review, since server-side apply refuses that", async () => {
+    const twice = text({ [CEL]: ["one", "other"].map((message) => ({ rule: "self != ''", message })) });
+    expect((await mergeSpecs(twice, text())).report.at(-1)).toMatch(/^review.*is there twice/);
+  });
+
   test("is reported whole", async () => {
     const entry = { rule: `self != '${"a".repeat(300)}'`, message: "m" };
     const ruled = (...entries) => object({ a: text({ [CEL]: entries }) });

@@ -91,6 +91,14 @@ test("what the API server mishandles is breaking, although the schema allows no 
   ]);
 });
 
+test("a keyword that means nothing by itself is no change, and a rule that is not CEL is for review", () => {
+  expect(ofField([text(), text({ exclusiveMaximum: true, "x-kubernetes-list-map-keys": ["a"] })])).toEqual(
+    [],
+  );
+  const ruled = array(text(), { "x-kubernetes-validations": [{ rule: "self.all()" }] });
+  expect(ofField([array(text()), ruled])).toMatchObject([{ severity: "review" }]);
+});
+
 test("a root with no type is an object", () => {
   const open = { "x-kubernetes-preserve-unknown-fields": true };
   const changes = changesOf(
