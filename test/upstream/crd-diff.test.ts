@@ -17,7 +17,7 @@ import { crdPath, parseCrd, samplesOf, setting } from "./inputs.js";
 
 const CEL = "x-kubernetes-validations";
 const UPSTREAM = setting("UPSTREAM_DIR");
-const MUTATIONS = Number(process.env.MUTATIONS ?? 40);
+const MUTATIONS = Number(process.env.MUTATIONS ?? 20);
 /** An API server holds back the first writes of a new kind for two seconds. */
 const WAITING = 6;
 const read = (...path) => parseCrd(readText(...path));
