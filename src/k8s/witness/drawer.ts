@@ -25,7 +25,9 @@ import { scalarsFor, serialScalars, sizesNear } from "./scalars.js";
 /** How many random values are tried when the plainest is refused, and how many changes to an object that is refused. */
 const TRIES = 100;
 const REPAIRS = 16;
+/** This many comparisons of two items count as one step. */
 const PAIRS_A_STEP = 50;
+/** One more than the highest `maxItems` that is common. */
 const MAX_ITEMS = 10_001;
 /** In a longer list or map, every item is plain. */
 const FEW = 4;

@@ -11,8 +11,7 @@ import { Drawer } from "./drawer.js";
 import { routeTo, withHeader } from "./header.js";
 import { combined, type Hints, keywordHints, NO_HINTS } from "./hints.js";
 import { Prover } from "./prover.js";
-import type { Evidence, Example, Threat, VersionPair } from "./threat.js";
-import { isAboutChange } from "./threat.js";
+import { type Evidence, type Example, isAboutChange, type Threat, type VersionPair } from "./threat.js";
 
 /** How many values are tried for the field that changed, and how many whole objects are built around those that fail. */
 const VALUE_TRIES = 1500;
